@@ -1,0 +1,85 @@
+//! Messages from the catalogue that the page uses too.
+
+use std::{collections::HashMap, sync::LazyLock};
+
+use ajar::report::{Hint, Problem, SchemaError};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+static CATALOGUE: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../../../locales/en.json")).expect("the catalogue maps ids to text")
+});
+
+/// Fills each `{name}` in a message from `fields`. A list reads "a, b or c".
+pub fn say(id: &str, fields: &Value) -> String {
+    let mut parts = CATALOGUE[id].split(['{', '}']);
+    let mut out = parts.next().unwrap_or_default().to_owned();
+    while let (Some(name), Some(after)) = (parts.next(), parts.next()) {
+        let tick = if out.ends_with('`') { "`" } else { "" };
+        let items = fields[name].as_array().map_or(std::slice::from_ref(&fields[name]), Vec::as_slice);
+        for (index, item) in items.iter().enumerate() {
+            match index {
+                0 => {}
+                _ if index + 1 == items.len() => out += &format!("{tick} {} {tick}", CATALOGUE["list.or"]),
+                _ => out += &format!("{tick}, {tick}"),
+            }
+            out += &item.as_str().map_or_else(|| item.to_string(), str::to_owned);
+        }
+        out += after;
+    }
+    out
+}
+
+/// The message for a value whose `kind` names it within `section`.
+pub fn tagged(section: &str, value: &impl Serialize) -> String {
+    let fields = json!(value);
+    match fields["cause"].as_str() {
+        Some(cause) => say(&format!("syntax.{cause}"), &fields),
+        None => say(&format!("{section}.{}", fields["kind"].as_str().unwrap_or_default()), &fields),
+    }
+}
+
+pub fn problem(problem: &Problem) -> String {
+    tagged("problem", problem)
+}
+
+pub fn with_hint(message: String, hint: Option<&Hint>) -> String {
+    hint.map(|hint| format!("{message} {}", tagged("hint", hint))).unwrap_or(message)
+}
+
+pub fn schema_error(name: &str, error: &SchemaError) -> String {
+    let place = &error.place;
+    let pointer = if place.pointer.is_empty() { String::new() } else { format!(" {}:", place.pointer) };
+    let message = with_hint(problem(&error.problem), error.hint.as_ref());
+    format!(
+        "{}:{}:{}:{pointer} {message}",
+        place.resource.as_deref().unwrap_or(name),
+        place.range.line,
+        place.range.column
+    )
+}
+
+/// The name that a value has in a scenario or a report.
+pub fn name(value: &impl Serialize) -> String {
+    json!(value).as_str().unwrap_or_default().to_owned()
+}
+
+/// Escapes what a terminal would act on: control characters, and marks that reorder text. JSON stays the same JSON.
+pub fn inert(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\0'..='\u{1f}'
+            | '\u{7f}'..='\u{9f}'
+            | '\u{61c}'
+            | '\u{200e}'
+            | '\u{200f}'
+            | '\u{2028}'..='\u{202e}'
+            | '\u{2066}'..='\u{2069}' => {
+                out += &format!("\\u{:04x}", u32::from(character));
+            }
+            _ => out.push(character),
+        }
+    }
+    out
+}

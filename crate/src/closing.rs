@@ -1,0 +1,185 @@
+//! The closing rule: which keys are undeclared, given the trail of which subschemas applied where.
+
+use hashbrown::HashSet;
+
+use crate::{
+    json::{NodeId, Tape},
+    schema::{Force, InPlace, Schema, SchemaId},
+};
+
+/// One fact that the evaluator learnt about a value.
+#[derive(Clone, Copy, Debug)]
+pub struct Mark {
+    pub node: NodeId,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// This subschema applies to the object.
+    Applies(SchemaId),
+    /// The object is not free-form. If `settled`, the evaluator already knows that no key is undeclared.
+    Listed { settled: bool },
+    /// This subschema does not apply, but the keys it names count as declared, as those of an `if` do.
+    Names(SchemaId),
+    /// The value is declared whole, as by `const` or `enum`.
+    Fixed,
+}
+
+/// An undeclared key.
+#[derive(Clone, Copy, Debug)]
+pub struct Stray {
+    pub key: NodeId,
+    /// `closed-root` objects to it too: its object is the top one, or was forced closed.
+    pub always: bool,
+}
+
+/// How closing treats an object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Closable,
+    ForcedClosed,
+    ForcedOpen,
+    ExtensionZone,
+    FreeForm,
+}
+
+#[inline]
+pub fn undeclared(schema: &Schema, tape: &Tape, trail: &[Mark]) -> Vec<Stray> {
+    let unsettled = trail.iter().any(|mark| mark.role == Role::Listed { settled: false });
+    if unsettled || schema.has_overrides {
+        Applied::new(schema, tape, trail).undeclared()
+    } else {
+        Vec::new()
+    }
+}
+
+/// A trail, grouped by value.
+pub struct Applied<'a> {
+    schema: &'a Schema,
+    tape: &'a Tape<'a>,
+    /// Sorted by node, and within one node from the outermost subschema in.
+    marks: Vec<Mark>,
+}
+
+impl<'a> Applied<'a> {
+    pub fn new(schema: &'a Schema, tape: &'a Tape<'a>, trail: &[Mark]) -> Self {
+        let mut marks = trail.to_vec();
+        marks.sort_by_key(|mark| mark.node);
+        Self { schema, tape, marks }
+    }
+
+    pub fn marks(&self, node: NodeId) -> &[Mark] {
+        let rest = &self.marks[self.marks.partition_point(|mark| mark.node < node)..];
+        &rest[..rest.partition_point(|mark| mark.node == node)]
+    }
+
+    /// The subschemas that apply to an object, outermost first.
+    pub fn subschemas(&self, object: NodeId) -> impl Iterator<Item = SchemaId> + Clone {
+        applying(self.marks(object))
+    }
+
+    pub fn standing(&self, marks: &[Mark]) -> Standing {
+        let subschemas = || applying(marks).map(|id| self.schema.get(id));
+        let allows_others =
+            || subschemas().flat_map(|subschema| subschema.other_keys()).any(|id| !self.schema.get(id).never);
+        match subschemas().find_map(|subschema| subschema.force) {
+            Some(Force::Open) => Standing::ForcedOpen,
+            Some(Force::Closed) => Standing::ForcedClosed,
+            None if allows_others() => Standing::ExtensionZone,
+            None if marks.iter().any(|mark| matches!(mark.role, Role::Listed { .. })) => Standing::Closable,
+            None => Standing::FreeForm,
+        }
+    }
+
+    pub fn undeclared(&self) -> Vec<Stray> {
+        let mut strays = Vec::new();
+        for marks in self.marks.chunk_by(|a, b| a.node == b.node) {
+            let object = marks[0].node;
+            let always = match self.standing(marks) {
+                Standing::ForcedClosed => true,
+                Standing::Closable
+                    if !marks.iter().any(|mark| mark.role == Role::Listed { settled: true }) =>
+                {
+                    object == Tape::ROOT
+                }
+                _ => continue,
+            };
+            let keys = self
+                .tape
+                .keys(object)
+                .filter(|&key| !applying(marks).any(|id| self.declares(id, object, key)));
+            strays.extend(keys.map(|key| Stray { key, always }));
+        }
+        if !strays.is_empty() {
+            let excused = self.excused_keys();
+            strays.retain(|stray| !excused.contains(&stray.key));
+        }
+        strays
+    }
+
+    /// Whether a subschema's own keywords name or match a key.
+    pub fn declares(&self, id: SchemaId, object: NodeId, key: NodeId) -> bool {
+        let (subschema, name) = (self.schema.get(id), self.tape.text(key));
+        let in_rules = subschema.object.as_ref().is_some_and(|rules| {
+            rules.find(self.tape.hash(key), name).is_some()
+                || rules.patterns.iter().any(|(pattern, _)| pattern.is_match(name))
+                || rules.needs.iter().any(|needs| {
+                    *needs.trigger == *name
+                        || (needs.names.iter().any(|needed| **needed == *name)
+                            && self.tape.get(object, &needs.trigger).is_some())
+                })
+        });
+        in_rules
+            || subschema
+                .in_place
+                .iter()
+                .any(|rule| matches!(rule, InPlace::Dependent { trigger, .. } if **trigger == *name))
+    }
+
+    /// Keys that count as declared although no applying subschema declares them.
+    fn excused_keys(&self) -> HashSet<NodeId> {
+        let (mut excused, mut naming, mut fixed) = (HashSet::new(), Vec::new(), Vec::new());
+        for mark in &self.marks {
+            match mark.role {
+                Role::Names(id) => naming.push((id, mark.node)),
+                Role::Fixed => fixed.push(mark.node),
+                _ => {}
+            }
+        }
+        while let Some(node) = fixed.pop() {
+            excused.extend(self.tape.keys(node));
+            fixed.extend(self.tape.children(node));
+        }
+        let mut seen = HashSet::new();
+        while let Some((id, node)) = naming.pop() {
+            if !self.tape.kind(node).is_container() || !seen.insert((id, node)) {
+                continue;
+            }
+            let subschema = self.schema.get(id);
+            excused.extend(self.tape.keys(node).filter(|&key| self.declares(id, node, key)));
+            naming.extend(subschema.in_place.iter().flat_map(InPlace::branches).map(|branch| (branch, node)));
+            if let Some(rules) = &subschema.object {
+                for key in self.tape.keys(node).filter(|key| self.tape.kind(key + 1).is_container()) {
+                    naming.extend(rules.declared_schemas(self.tape.text(key)).map(|child| (child, key + 1)));
+                }
+            }
+            if let Some(rules) = &subschema.array {
+                naming.extend(
+                    self.tape
+                        .items(node)
+                        .enumerate()
+                        .filter_map(|(index, item)| Some((rules.item(index)?, item))),
+                );
+            }
+        }
+        excused
+    }
+}
+
+fn applying(marks: &[Mark]) -> impl Iterator<Item = SchemaId> + Clone {
+    marks.iter().filter_map(|mark| match mark.role {
+        Role::Applies(id) => Some(id),
+        _ => None,
+    })
+}

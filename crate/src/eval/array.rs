@@ -1,0 +1,58 @@
+//! The keywords of arrays.
+
+use super::{Cause, Context, Evaluator, Step};
+use crate::{
+    json::{Kind, NodeId, first_repeat},
+    schema::{ArrayRules, Contains, SchemaId},
+};
+
+impl Evaluator<'_, '_> {
+    pub(super) fn array<const THOROUGH: bool>(
+        &mut self,
+        id: SchemaId,
+        rules: &ArrayRules,
+        node: NodeId,
+        context: Context,
+    ) -> Step {
+        let mut items = self.tape.cursor(node, Kind::Array);
+        self.count::<THOROUGH>(id, node, rules.count, items.remaining(), ["minItems", "maxItems"])?;
+        let mut index = 0;
+        while let Some(schema) = rules.item(index)
+            && let Some(item) = items.item(&self.tape)
+        {
+            self.descend::<THOROUGH>(schema, item)?;
+            self.note_evaluated(item, context);
+            index += 1;
+        }
+        if let Some(contains) = &rules.contains {
+            self.contains::<THOROUGH>(id, contains, node, context)?;
+        }
+        if rules.unique
+            && let Some((item, first)) = first_repeat(&self.tape, node)
+        {
+            self.fail::<THOROUGH>(id, item, |_| Cause::Repeated { first })?;
+        }
+        Ok(())
+    }
+
+    fn contains<const THOROUGH: bool>(
+        &mut self,
+        id: SchemaId,
+        rule: &Contains,
+        node: NodeId,
+        context: Context,
+    ) -> Step {
+        let mut items = self.tape.cursor(node, Kind::Array);
+        let mut matches = 0;
+        while let Some(item) = items.item(&self.tape) {
+            if self.satisfies(rule.schema, item, Context::default()) {
+                matches += 1;
+                if rule.evaluates {
+                    self.note_evaluated(item, context);
+                }
+            }
+        }
+        let too_few = if rule.count.min == 1 { "contains" } else { "minContains" };
+        self.count::<THOROUGH>(id, node, rule.count, matches, [too_few, "maxContains"])
+    }
+}

@@ -1,0 +1,107 @@
+//! The conversions of `controlled` and the guesses of `loose`. A value is converted only where it has failed, and once.
+
+use super::{Context, Evaluator};
+use crate::{
+    json::{Change, Kind, NodeId},
+    schema::{ObjectRules, Types},
+};
+
+impl Evaluator<'_, '_> {
+    /// Replaces a value with the first conversion to one of the `wanted` kinds that `fits`.
+    pub(super) fn convert(
+        &mut self,
+        node: NodeId,
+        wanted: Types,
+        fits: &dyn Fn(&Self, NodeId) -> bool,
+    ) -> bool {
+        if !self.policy.converts() || !matches!(self.tape.node(node).change, None | Some(Change::Wrapped)) {
+            return false;
+        }
+        let targets = [Kind::Integer, Kind::Boolean, Kind::Object, Kind::String, Kind::Array];
+        let is_wanted =
+            |&kind: &Kind| wanted.has(kind) || (kind == Kind::Integer && wanted.has(Kind::Decimal));
+        for change in
+            [Change::Converted, Change::Guessed].into_iter().take(1 + usize::from(self.policy.guess))
+        {
+            for target in targets.into_iter().filter(is_wanted) {
+                let candidate = match change {
+                    Change::Converted => self.lossless(node, target),
+                    _ => self.guess(node, target),
+                };
+                if let Some(candidate) = candidate.filter(|&candidate| fits(self, candidate)) {
+                    self.tape.replace(node, candidate, change);
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    /// Each lossless conversion reads a string as the JSON it holds.
+    fn lossless(&mut self, node: NodeId, target: Kind) -> Option<NodeId> {
+        let (text, switches) = (self.tape.string(node)?, self.policy.convert);
+        let holds_target = match target {
+            Kind::Integer => switches.numbers && looks_numeric(text),
+            Kind::Boolean => switches.booleans && matches!(text, "true" | "false"),
+            Kind::Object => switches.json && text.trim_start().starts_with('{'),
+            Kind::Array => switches.json && text.trim_start().starts_with('['),
+            _ => false,
+        };
+        holds_target.then(|| self.tape.push_parsed(node))?
+    }
+
+    fn guess(&mut self, node: NodeId, target: Kind) -> Option<NodeId> {
+        let kind = self.tape.kind(node);
+        let text = if kind.is_container() { String::new() } else { self.tape.text(node).trim().to_owned() };
+        match (kind, target) {
+            (Kind::Null | Kind::Array, _) => None,
+            (_, Kind::Array) => (self.tape.node(node).change.is_none()).then(|| self.tape.push_wrapper(node)),
+            (Kind::String, Kind::Integer) => {
+                let unpadded = self.tape.push_leaf(Kind::String, &without_leading_zeros(&text));
+                self.lossless(unpadded, target)
+            }
+            (Kind::Boolean, Kind::Integer) => {
+                Some(self.tape.push_leaf(target, if text == "true" { "1" } else { "0" }))
+            }
+            (Kind::String | Kind::Integer, Kind::Boolean) => match text.to_ascii_lowercase().as_str() {
+                "true" | "yes" | "on" | "1" => Some(self.tape.push_leaf(target, "true")),
+                "false" | "no" | "off" | "0" => Some(self.tape.push_leaf(target, "false")),
+                _ => None,
+            },
+            (Kind::Boolean | Kind::Integer | Kind::Decimal, Kind::String) => {
+                Some(self.tape.push_leaf(target, &text))
+            }
+            _ => None,
+        }
+    }
+
+    /// Hides a declared optional key whose value is a `null` that it may not be.
+    pub(super) fn read_null_as_absent(&mut self, rules: &ObjectRules, key: NodeId) -> bool {
+        if !self.policy.convert.nulls || self.tape.kind(key + 1) != Kind::Null {
+            return false;
+        }
+        let name = self.tape.text(key).to_owned();
+        let absent = !rules.named(&name).is_some_and(|property| property.required)
+            && rules
+                .declared_schemas(&name)
+                .any(|schema| !self.satisfies(schema, key + 1, Context::default()));
+        if absent {
+            self.tape.hide(key, Change::NullAsAbsent);
+        }
+        absent
+    }
+}
+
+/// Rules out white space and other kinds of value; the parser decides the rest.
+fn looks_numeric(text: &str) -> bool {
+    text.starts_with(|first: char| first == '-' || first.is_ascii_digit())
+        && text.ends_with(|last: char| last.is_ascii_digit())
+}
+
+fn without_leading_zeros(text: &str) -> String {
+    let (sign, mut digits) = text.split_at(usize::from(text.starts_with('-')));
+    while matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..]) {
+        digits = &digits[1..];
+    }
+    format!("{sign}{digits}")
+}

@@ -1,0 +1,172 @@
+//! The keywords of objects, and `unevaluated*`.
+
+use super::{Cause, Context, Evaluator, Lift, Shape, Step};
+use crate::{
+    json::{Kind, NodeId},
+    schema::{ObjectRules, SchemaId, Subschema},
+};
+
+impl Evaluator<'_, '_> {
+    pub(super) fn object<const THOROUGH: bool>(
+        &mut self,
+        id: SchemaId,
+        rules: &ObjectRules,
+        node: NodeId,
+        context: Context,
+    ) -> Step<Shape> {
+        let (mut count, mut required, mut all_declared) = (0, 0, true);
+        let mut keys = self.tape.cursor(node, Kind::Object);
+        while let Some(key) = keys.key(&self.tape) {
+            if THOROUGH && self.read_null_as_absent(rules, key) {
+                continue;
+            }
+            count += 1;
+            let mut handed_down = false;
+            let property = rules.find(self.tape.hash(key), self.tape.text(key));
+            if let Some(property) = property {
+                required += usize::from(property.required);
+                if let Some(schema) = property.schema {
+                    self.descend::<THOROUGH>(schema, key + 1)?;
+                    handed_down = true;
+                }
+            }
+            for (pattern, schema) in &rules.patterns {
+                if pattern.is_match(self.tape.text(key)) {
+                    self.descend::<THOROUGH>(*schema, key + 1)?;
+                    handed_down = true;
+                }
+            }
+            all_declared &= handed_down || property.is_some();
+            if handed_down {
+                self.note_evaluated(key, context);
+            } else if let Some(schema) = rules.additional {
+                self.other_key::<THOROUGH>(id, "additionalProperties", schema, key, context)?;
+            }
+            if rules.names.is_some_and(|names| !self.satisfies(names, key, Context::default())) {
+                self.fail::<THOROUGH>(id, key, |_| Cause::KeyName)?;
+            }
+        }
+        if required < rules.required {
+            let names =
+                rules.properties.iter().filter(|property| property.required).map(|property| &*property.name);
+            self.demand::<THOROUGH>(id, node, "required", None, names)?;
+        }
+        for needs in &rules.needs {
+            if self.tape.get(node, &needs.trigger).is_some() {
+                self.demand::<THOROUGH>(
+                    id,
+                    node,
+                    needs.keyword,
+                    Some(&needs.trigger),
+                    needs.names.iter().map(|name| &**name),
+                )?;
+            }
+        }
+        self.count::<THOROUGH>(id, node, rules.count, count, ["minProperties", "maxProperties"])?;
+        let mut shape = self.other_keys_shape(rules.additional);
+        shape.add(Shape::LISTED, rules.lists_keys);
+        shape.add(Shape::SETTLED, all_declared);
+        Ok(shape)
+    }
+
+    /// Fails once for each of `names` that the object lacks.
+    fn demand<'name, const THOROUGH: bool>(
+        &mut self,
+        id: SchemaId,
+        node: NodeId,
+        keyword: &'static str,
+        trigger: Option<&str>,
+        names: impl Iterator<Item = &'name str>,
+    ) -> Step {
+        for name in names {
+            if self.tape.get(node, name).is_none() {
+                let trigger = || trigger.map(Into::into);
+                self.fail::<THOROUGH>(id, node, |_| Cause::Missing {
+                    keyword,
+                    names: vec![name.into()],
+                    trigger: trigger(),
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Applies `additionalProperties` or `unevaluatedProperties` to one key.
+    #[inline(always)]
+    fn other_key<const THOROUGH: bool>(
+        &mut self,
+        id: SchemaId,
+        keyword: &'static str,
+        schema: SchemaId,
+        key: NodeId,
+        context: Context,
+    ) -> Step {
+        if !self.schema.get(schema).never {
+            self.descend::<THOROUGH>(schema, key + 1)?;
+        } else if self.is_lifted(context) {
+            return Ok(());
+        } else {
+            self.fail::<THOROUGH>(id, key, |_| Cause::ExtraKey { keyword })?;
+        }
+        self.note_evaluated(key, context);
+        Ok(())
+    }
+
+    fn is_lifted(&self, context: Context) -> bool {
+        match self.policy.lift {
+            Lift::Nowhere => false,
+            Lift::WhereForced => context.has(Context::FORCED_OPEN),
+            Lift::Everywhere => true,
+        }
+    }
+
+    #[inline(always)]
+    fn other_keys_shape(&self, schema: Option<SchemaId>) -> Shape {
+        match schema {
+            None => Shape::default(),
+            Some(schema) if self.schema.get(schema).never => Shape::LISTED,
+            Some(_) => Shape::SETTLED,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn note_evaluated(&mut self, child: NodeId, context: Context) {
+        if context.has(Context::COLLECTING) {
+            self.evaluated.push(child);
+        }
+    }
+
+    /// Applies `unevaluated*` to the children that nothing recorded from `first` on has evaluated.
+    pub(super) fn unevaluated<const THOROUGH: bool>(
+        &mut self,
+        id: SchemaId,
+        subschema: &Subschema,
+        node: NodeId,
+        context: Context,
+        first: usize,
+    ) -> Step<Shape> {
+        let known = first..self.evaluated.len();
+        self.evaluated[known.clone()].sort_unstable();
+        let is_new =
+            |evaluator: &Self, child| evaluator.evaluated[known.clone()].binary_search(&child).is_err();
+        let (mut items, mut keys) =
+            (self.tape.cursor(node, Kind::Array), self.tape.cursor(node, Kind::Object));
+        while let Some(schema) = subschema.unevaluated_items
+            && let Some(item) = items.item(&self.tape)
+        {
+            if is_new(self, item) {
+                self.descend::<THOROUGH>(schema, item)?;
+                self.note_evaluated(item, context);
+            }
+        }
+        let schema = subschema.unevaluated_properties.filter(|_| self.tape.kind(node) == Kind::Object);
+        while let Some(schema) = schema
+            && let Some(key) = keys.key(&self.tape)
+        {
+            if is_new(self, key) {
+                self.other_key::<THOROUGH>(id, "unevaluatedProperties", schema, key, context)?;
+            }
+        }
+        Ok(self.other_keys_shape(schema))
+    }
+}

@@ -1,0 +1,147 @@
+//! `type`, `const`, `enum`, and the keywords of numbers and strings.
+
+use super::{Cause, Evaluator, Step};
+use crate::{
+    closing::{Mark, Role},
+    json::{Decimal, Kind, NodeId, equal, key_hash},
+    schema::{Choices, Counts, NumberTest, SchemaId, StringRules, Subschema, Types, table_hash},
+};
+
+impl Evaluator<'_, '_> {
+    /// The value's kind is not one that `type` lists.
+    pub(super) fn other_type<const THOROUGH: bool>(
+        &mut self,
+        id: SchemaId,
+        subschema: &Subschema,
+        node: NodeId,
+    ) -> Step {
+        if subschema.never {
+            return self.fail::<THOROUGH>(id, node, |_| Cause::Never);
+        }
+        let fits = |evaluator: &Self, node| evaluator.has_type(subschema, node);
+        if fits(self, node) || (THOROUGH && self.convert(node, subschema.types, &fits)) {
+            return Ok(());
+        }
+        self.fail::<THOROUGH>(id, node, |_| Cause::Expected {
+            keyword: "type",
+            types: subschema.types,
+            choices: Vec::new(),
+        })
+    }
+
+    fn has_type(&self, subschema: &Subschema, node: NodeId) -> bool {
+        let kind = self.tape.kind(node);
+        let takes_whole_decimals =
+            subschema.types.has(Kind::Integer) && !subschema.strict_integers && !self.policy.strict_integers;
+        !self.typed
+            || subschema.types.has(kind)
+            || (kind == Kind::Decimal
+                && takes_whole_decimals
+                && Decimal::parse(self.tape.text(node)).is_integer())
+    }
+
+    pub(super) fn choices<const THOROUGH: bool>(
+        &mut self,
+        id: SchemaId,
+        subschema: &Subschema,
+        choices: &Choices,
+        node: NodeId,
+    ) -> Step {
+        let mut allowed = self.is_among(subschema, choices, node);
+        if THOROUGH && !allowed && self.policy.converts() {
+            let tape = self.schema.tape(subschema);
+            let kinds = Types(choices.values.iter().fold(0, |kinds, &value| kinds | tape.kind(value) as u8));
+            allowed = self.convert(node, kinds, &|evaluator, candidate| {
+                evaluator.has_type(subschema, candidate) && evaluator.is_among(subschema, choices, candidate)
+            });
+        }
+        if self.tape.kind(node).is_container() {
+            self.trail.push(Mark { node, role: Role::Fixed });
+        }
+        if allowed {
+            return Ok(());
+        }
+        self.fail::<THOROUGH>(id, node, |_| Cause::Expected {
+            keyword: choices.keyword,
+            types: Types::NONE,
+            choices: vec![id],
+        })
+    }
+
+    #[inline]
+    pub(super) fn is_among(&self, subschema: &Subschema, choices: &Choices, node: NodeId) -> bool {
+        let tape = self.schema.tape(subschema);
+        match (self.tape.string(node), &choices.strings) {
+            (Some(text), Some(table)) => {
+                table.find(table_hash(key_hash(text)), |&value| tape.text(value) == text).is_some()
+            }
+            (Some(text), None) => choices.values.iter().any(|&value| tape.string(value) == Some(text)),
+            (None, _) => choices.values.iter().any(|&value| equal(tape, value, &self.tape, node)),
+        }
+    }
+
+    pub(super) fn number<const THOROUGH: bool>(
+        &mut self,
+        id: SchemaId,
+        subschema: &Subschema,
+        node: NodeId,
+    ) -> Step {
+        for rule in &subschema.number {
+            let value = Decimal::parse(self.tape.text(node));
+            let holds = match rule.test {
+                NumberTest::AtLeast => value.compare(&rule.limit).is_ge(),
+                NumberTest::Above => value.compare(&rule.limit).is_gt(),
+                NumberTest::AtMost => value.compare(&rule.limit).is_le(),
+                NumberTest::Below => value.compare(&rule.limit).is_lt(),
+                NumberTest::MultipleOf => value.is_multiple_of(&rule.limit),
+            };
+            if !holds {
+                self.fail::<THOROUGH>(id, node, |_| Cause::Number {
+                    keyword: rule.keyword,
+                    test: rule.test,
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn string<const THOROUGH: bool>(
+        &mut self,
+        id: SchemaId,
+        rules: &StringRules,
+        node: NodeId,
+    ) -> Step {
+        // A character is one to four bytes, which usually settles the length without counting.
+        let bytes = self.tape.text(node).len();
+        if bytes > rules.length.max || bytes.div_ceil(4) < rules.length.min {
+            let length = self.tape.text(node).chars().count();
+            self.count::<THOROUGH>(id, node, rules.length, length, ["minLength", "maxLength"])?;
+        }
+        if rules.pattern.as_ref().is_some_and(|pattern| !pattern.is_match(self.tape.text(node))) {
+            self.fail::<THOROUGH>(id, node, |_| Cause::Pattern)?;
+        }
+        let asserted = rules.format.filter(|_| self.policy.assert_format || rules.asserts_format);
+        if asserted.is_some_and(|format| !format.accepts(self.tape.text(node))) {
+            self.fail::<THOROUGH>(id, node, |_| Cause::Format)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn count<const THOROUGH: bool>(
+        &mut self,
+        id: SchemaId,
+        node: NodeId,
+        bounds: Counts,
+        count: usize,
+        [min, max]: [&'static str; 2],
+    ) -> Step {
+        if count < bounds.min {
+            self.fail::<THOROUGH>(id, node, |_| Cause::Count { keyword: min, limit: bounds.min, count })?;
+        }
+        if count > bounds.max {
+            self.fail::<THOROUGH>(id, node, |_| Cause::Count { keyword: max, limit: bounds.max, count })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,177 @@
+//! One error per mistake: faults and undeclared keys, less the repeats and the echoes.
+
+use std::rc::Rc;
+
+use hashbrown::{HashMap, HashSet};
+
+use super::{EXCERPT, Explainer};
+use crate::{
+    closing::Stray,
+    eval::{Cause, FailedUnion, Fault},
+    json::{NodeId, pointer_steps},
+    report::{Hint, Issue, KeyValue, OtherBranch, Problem, UnionNote},
+    schema::{InPlace, SchemaId},
+};
+
+/// How many of a union's other branches are listed, and how many errors for each.
+const OTHER_BRANCHES: usize = 12;
+const ERRORS_PER_BRANCH: usize = 3;
+
+#[derive(Clone, Copy)]
+enum Mistake<'a> {
+    Fault(&'a Fault),
+    Undeclared(NodeId),
+}
+
+impl Explainer<'_> {
+    /// The first `limit` errors in the order they were sent, and how many there are.
+    pub fn issues(&self, strays: &[Stray], limit: usize) -> (Vec<Issue>, usize) {
+        let mistakes = self.mistakes(&self.evaluator.faults, strays);
+        let mut noted = HashSet::new();
+        let describe = |mistake: &Mistake| match *mistake {
+            Mistake::Undeclared(key) => self.undeclared_issue(key),
+            Mistake::Fault(fault) => {
+                let unions = fault.unions.iter().filter(|union| noted.insert(Rc::as_ptr(union)));
+                Issue {
+                    unions: unions.map(|union| self.union_note(union)).collect(),
+                    ..self.fault_issue(fault)
+                }
+            }
+        };
+        (mistakes.iter().take(limit).map(describe).collect(), mistakes.len())
+    }
+
+    fn mistakes<'f>(&self, faults: &'f [Fault], strays: &[Stray]) -> Vec<Mistake<'f>> {
+        let mut by_node: HashMap<NodeId, Vec<&Fault>> = HashMap::new();
+        for fault in faults {
+            by_node.entry(fault.node).or_default().push(fault);
+        }
+        let mut extra_keys: HashSet<NodeId> = strays.iter().map(|stray| stray.key).collect();
+        extra_keys.extend(
+            faults
+                .iter()
+                .filter(|fault| matches!(fault.cause, Cause::ExtraKey { .. }))
+                .map(|fault| fault.node),
+        );
+        let mut mistakes = Vec::new();
+        for (index, fault) in by_node.values().flat_map(|faults| faults.iter().enumerate()) {
+            let here = &by_node[&fault.node];
+            let repeats = here[..index]
+                .iter()
+                .any(|earlier| !is_echo(earlier, here) && self.say_the_same(earlier, fault));
+            if !repeats && !is_echo(fault, here) && !self.is_misnamed(fault, &extra_keys) {
+                mistakes.push((fault.node, index, Mistake::Fault(fault)));
+            }
+        }
+        let unreported = strays.iter().filter(|stray| !by_node.contains_key(&stray.key));
+        mistakes.extend(unreported.map(|stray| (stray.key, 0, Mistake::Undeclared(stray.key))));
+        mistakes.sort_by_key(|&(node, index, _)| (self.tape.node(node).span.start, node, index));
+        mistakes.into_iter().map(|(_, _, mistake)| mistake).collect()
+    }
+
+    fn say_the_same(&self, a: &Fault, b: &Fault) -> bool {
+        match (&a.cause, &b.cause) {
+            (Cause::ExtraKey { .. }, Cause::ExtraKey { .. }) => true,
+            (Cause::Missing { names: x, .. }, Cause::Missing { names: y, .. }) => x == y,
+            (x, y) => {
+                std::mem::discriminant(x) == std::mem::discriminant(y) && self.problem(a) == self.problem(b)
+            }
+        }
+    }
+
+    /// Whether a key is missing only because it was sent under a name that is itself reported.
+    fn is_misnamed(&self, fault: &Fault, extra_keys: &HashSet<NodeId>) -> bool {
+        let Cause::Missing { names, .. } = &fault.cause else { return false };
+        let [name] = names.as_slice() else { return false };
+        self.sent_as(fault.node, name).is_some_and(|key| {
+            extra_keys.contains(&key)
+                && matches!(self.key_hint(key), Some(Hint::DidYouMean { name: meant }) if *meant == **name)
+        })
+    }
+
+    fn fault_issue(&self, fault: &Fault) -> Issue {
+        let (node, problem) = match self.required_null(fault) {
+            Some(key) => (key, Problem::RequiredNull { key: self.tape.text(key).to_owned() }),
+            None => (fault.node, self.problem(fault)),
+        };
+        let schema = Some(self.schema.place(fault.schema, &self.keyword_steps(fault)));
+        match (&fault.cause, &problem) {
+            (Cause::ExtraKey { .. }, Problem::Undeclared { .. }) => {
+                Issue { schema, ..self.undeclared_issue(node) }
+            }
+            (_, Problem::RequiredNull { .. }) => Issue { schema, ..self.issue_at(node, problem) },
+            _ => Issue { schema, hint: self.fault_hint(fault), ..self.issue_at(node, problem) },
+        }
+    }
+
+    /// The `null` that was read as absent, if that is why a key is missing.
+    fn required_null(&self, fault: &Fault) -> Option<NodeId> {
+        let Cause::Missing { names, .. } = &fault.cause else { return None };
+        let mut keys = self.tape.sent_keys(fault.node);
+        keys.find(|&key| {
+            self.tape.node(key).change.is_some() && names.iter().any(|name| **name == *self.tape.text(key))
+        })
+    }
+
+    pub(super) fn undeclared_issue(&self, key: NodeId) -> Issue {
+        let object = self.paths().parent(key).unwrap_or(key);
+        let lists_keys =
+            |&id: &SchemaId| self.schema.get(id).object.as_ref().is_some_and(|rules| rules.lists_keys);
+        let listing = self.applied.subschemas(object).min_by_key(|id| !lists_keys(id));
+        Issue {
+            schema: listing.map(|id| self.schema.place(id, &["properties"])),
+            hint: self.key_hint(key),
+            object: self.address(object),
+            ..self.issue_at(key, Problem::Undeclared { key: self.tape.text(key).to_owned() })
+        }
+    }
+
+    fn union_note(&self, union: &FailedUnion) -> UnionNote {
+        let other = |(index, branch, faults): &(usize, SchemaId, Vec<Fault>)| {
+            let errors =
+                self.mistakes(faults, &[]).into_iter().take(ERRORS_PER_BRANCH).filter_map(|mistake| {
+                    match mistake {
+                        Mistake::Fault(fault) => {
+                            Some(Issue { hint: None, object: None, ..self.fault_issue(fault) })
+                        }
+                        Mistake::Undeclared(_) => None,
+                    }
+                });
+            OtherBranch { name: self.branch_name(*index, *branch), errors: errors.collect() }
+        };
+        let key_value = |value| KeyValue {
+            key: self.tape.text(value - 1).to_owned(),
+            value: self.tape.excerpt(value, EXCERPT),
+        };
+        UnionNote {
+            keyword: union.keyword,
+            schema: self.schema.place(union.schema, &[union.keyword]),
+            meant: union.meant.map(|(index, branch)| self.branch_name(index, branch)),
+            tag: union.tag.map(key_value),
+            others: union.others.iter().take(OTHER_BRANCHES).map(other).collect(),
+            other_count: union.others.len(),
+        }
+    }
+
+    /// A branch's title, else the name of the definition it refers to, else its number.
+    pub(super) fn branch_name(&self, index: usize, branch: SchemaId) -> String {
+        let title = Some(self.schema.keyword_text(branch, "title")).filter(|title| !title.is_empty());
+        let definition = || match self.schema.get(branch).in_place.as_slice() {
+            [InPlace::Ref(reference)] => {
+                pointer_steps(&self.schema.place(reference.target, &[]).pointer).last()
+            }
+            _ => None,
+        };
+        title.map(str::to_owned).or_else(definition).unwrap_or_else(|| format!("#{}", index + 1))
+    }
+}
+
+/// Whether a fault only follows from the value being of the wrong kind, which `others` at the same value report.
+fn is_echo(fault: &Fault, others: &[&Fault]) -> bool {
+    let wrong_type = |fault: &Fault| matches!(fault.cause, Cause::Expected { keyword: "type", .. });
+    let follows = matches!(
+        fault.cause,
+        Cause::Expected { .. } | Cause::Not | Cause::Ambiguous { .. } | Cause::NoBranch { .. }
+    );
+    follows && !wrong_type(fault) && others.iter().any(|other| wrong_type(other))
+}

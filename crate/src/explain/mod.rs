@@ -1,0 +1,210 @@
+//! Turns what a walk recorded into a cell's report. This runs only for the rows on show.
+
+mod diff;
+mod hint;
+mod issues;
+mod problem;
+
+use std::cell::OnceCell;
+
+use hashbrown::{HashMap, HashSet};
+
+use crate::{
+    closing::{Applied, Role, Standing, Stray},
+    eval::{Evaluator, Halt},
+    json::{Change, Kind, Node, NodeId, Paths, Positions, Range, Tape, abridge},
+    judge::Plan,
+    report::{
+        Cell, Conversion, ConversionKind, Issue, ListCounts, OpenObject, OpenReason, Outcome, Place, Problem,
+        Verdict,
+    },
+    schema::Schema,
+};
+
+/// The most characters of a value quoted in a message.
+const EXCERPT: usize = 60;
+
+pub struct Explainer<'a> {
+    evaluator: &'a Evaluator<'a, 'a>,
+    schema: &'a Schema,
+    tape: &'a Tape<'a>,
+    positions: &'a Positions,
+    applied: Applied<'a>,
+    paths: OnceCell<Paths>,
+    /// Each edited node as it was sent.
+    originals: HashMap<NodeId, Node>,
+}
+
+impl<'a> Explainer<'a> {
+    pub fn new(evaluator: &'a Evaluator<'a, 'a>, positions: &'a Positions) -> Self {
+        let Evaluator { schema, tape, trail, .. } = evaluator;
+        let originals = tape.edits().iter().map(|edit| (edit.id, edit.before)).collect();
+        Self {
+            evaluator,
+            schema,
+            tape,
+            positions,
+            applied: Applied::new(schema, tape, trail),
+            paths: OnceCell::new(),
+            originals,
+        }
+    }
+
+    /// The cell, with at most `limit` entries in each list, and without its value.
+    pub fn cell(&self, plan: &Plan, outcome: Outcome, limit: usize) -> Cell {
+        if let Some(halt) = self.evaluator.halt {
+            return Cell::bare(outcome, vec![self.halt_issue(halt, outcome)]);
+        }
+        let mut strays = self.applied.undeclared();
+        strays.sort_by_key(|stray| self.tape.node(stray.key).span.start);
+        if outcome.verdict() != Verdict::Pass {
+            strays.retain(|stray| plan.objects_to(stray));
+            let (errors, count) = self.issues(&strays, limit);
+            return Cell {
+                counts: ListCounts { errors: count, ..ListCounts::default() },
+                ..Cell::bare(outcome, errors)
+            };
+        }
+        let slipped: Vec<_> = strays.iter().map(|stray| stray.key).collect();
+        let (dropped, converted) = (
+            self.edited(|change| change == Change::Dropped),
+            self.edited(|change| change != Change::Dropped),
+        );
+        let open = self.open_objects(&strays);
+        let undeclared =
+            |keys: &[NodeId]| keys.iter().take(limit).map(|&key| self.undeclared_issue(key)).collect();
+        Cell {
+            slipped: undeclared(&slipped),
+            dropped: undeclared(&dropped),
+            converted: converted.iter().take(limit).map(|&node| self.conversion(node)).collect(),
+            left_open: open
+                .iter()
+                .take(limit)
+                .map(|&(object, reason)| self.open_object(object, reason))
+                .collect(),
+            counts: ListCounts {
+                errors: 0,
+                slipped: slipped.len(),
+                dropped: dropped.len(),
+                converted: converted.len(),
+                left_open: open.len(),
+            },
+            ..Cell::bare(outcome, Vec::new())
+        }
+    }
+
+    fn halt_issue(&self, halt: Halt, outcome: Outcome) -> Issue {
+        let (id, keyword, problem) = match halt {
+            Halt::Loop(id, keyword) => (id, keyword, Problem::ReferenceLoop),
+            Halt::TooDeep(id) => (id, "$ref", Problem::TooDeep),
+            Halt::TooMuchWork(id, keyword) => (id, keyword, Problem::TooMuchWork),
+        };
+        let problem = if outcome == Outcome::Unknown { problem } else { Problem::Unexplained };
+        Issue { schema: Some(self.schema.place(id, &[keyword])), ..self.issue_at(Tape::ROOT, problem) }
+    }
+
+    /// The edited nodes, in the order they were sent.
+    fn edited(&self, wanted: fn(Change) -> bool) -> Vec<NodeId> {
+        let edits = self.tape.edits().iter().filter(|edit| edit.after.change.is_some_and(wanted));
+        let mut nodes: Vec<_> = edits.map(|edit| (edit.after.span.start, edit.id)).collect();
+        nodes.sort_unstable();
+        nodes.into_iter().map(|(_, node)| node).collect()
+    }
+
+    fn conversion(&self, node: NodeId) -> Conversion {
+        let change = self.tape.node(node).change;
+        let absent = change == Some(Change::NullAsAbsent);
+        Conversion {
+            path: self.path(node),
+            range: self.range(node),
+            from: if absent { self.tape.excerpt(node + 1, EXCERPT) } else { self.before_conversion(node) },
+            to: (!absent).then(|| self.tape.excerpt(node, EXCERPT)),
+            kind: match change {
+                Some(Change::NullAsAbsent) => ConversionKind::Absent,
+                Some(Change::Guessed) => ConversionKind::Guessed,
+                _ => ConversionKind::Converted,
+            },
+        }
+    }
+
+    /// What a converted value was.
+    fn before_conversion(&self, node: NodeId) -> String {
+        let before = &self.originals[&node];
+        match before.kind {
+            Kind::Object => "{…}".to_owned(),
+            _ => abridge(&self.tape.scalar_json(before), EXCERPT),
+        }
+    }
+
+    /// The objects that closing leaves open. Those that no subschema reaches count only at the top of their part.
+    fn open_objects(&self, strays: &[Stray]) -> Vec<(NodeId, OpenReason)> {
+        let stray_values: HashSet<_> = strays.iter().map(|stray| stray.key + 1).collect();
+        let (mut found, mut pending) = (Vec::new(), vec![(Tape::ROOT, false)]);
+        while let Some((node, mut inside_open)) = pending.pop() {
+            let marks = self.applied.marks(node);
+            if stray_values.contains(&node) || marks.iter().any(|mark| mark.role == Role::Fixed) {
+                continue;
+            }
+            if self.tape.kind(node) == Kind::Object && !(inside_open && marks.is_empty()) {
+                let reason = match self.applied.standing(marks) {
+                    Standing::Closable | Standing::ForcedClosed => None,
+                    Standing::ForcedOpen => Some(OpenReason::Forced),
+                    Standing::ExtensionZone => Some(OpenReason::ExtensionZone),
+                    Standing::FreeForm => Some(OpenReason::FreeForm),
+                };
+                inside_open = reason.is_some();
+                found.extend(reason.map(|reason| (node, reason)));
+            }
+            let containers = self.tape.children(node).filter(|&child| self.tape.kind(child).is_container());
+            pending.extend(containers.map(|child| (child, inside_open)));
+        }
+        found.sort_by_key(|&(node, _)| self.tape.node(node).span.start);
+        found
+    }
+
+    fn open_object(&self, object: NodeId, reason: OpenReason) -> OpenObject {
+        let schema = self.applied.subschemas(object).next().map(|id| self.schema.place(id, &[]));
+        OpenObject {
+            path: self.path(object),
+            range: self.range(object),
+            reason,
+            object: self.address(object),
+            schema,
+        }
+    }
+
+    /// The address that forces an object: that of its override if it has one, else that of its use.
+    fn address(&self, object: NodeId) -> Option<String> {
+        let id = self.applied.subschemas(object).min_by_key(|&id| self.schema.get(id).force.is_none())?;
+        Some(self.schema.place(id, &[]).address())
+    }
+
+    fn issue_at(&self, node: NodeId, problem: Problem) -> Issue {
+        Issue { path: self.path(node), node, ..Issue::bare(self.range(node), problem) }
+    }
+
+    fn paths(&self) -> &Paths {
+        self.paths.get_or_init(|| Paths::new(self.tape))
+    }
+
+    fn path(&self, node: NodeId) -> String {
+        self.paths().pointer(self.tape, node)
+    }
+
+    fn range(&self, node: NodeId) -> Range {
+        self.positions.range(self.tape.source(), self.paths().headline(self.tape, node))
+    }
+}
+
+/// The keys of the row on the tape that lost to a later key of the same name.
+pub fn repeated_keys(tape: &Tape, positions: &Positions, limit: usize) -> Vec<Place> {
+    let paths = OnceCell::new();
+    let place = |&key: &NodeId| {
+        let paths = paths.get_or_init(|| Paths::new(tape));
+        Place {
+            path: paths.pointer(tape, key),
+            range: positions.range(tape.source(), paths.headline(tape, key)),
+        }
+    };
+    tape.repeated_keys().iter().take(limit).map(place).collect()
+}

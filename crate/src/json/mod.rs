@@ -1,0 +1,21 @@
+//! JSON text as a flat tape of nodes that remember where they came from.
+
+mod equal;
+mod number;
+mod parse;
+mod pointer;
+mod position;
+mod rows;
+mod syntax;
+mod tape;
+mod write;
+
+pub use equal::{equal, first_repeat};
+pub use number::Decimal;
+pub use parse::{MAX_NESTING, key_hash};
+pub use pointer::{Paths, pointer_steps, push_step};
+pub use position::{Positions, Range};
+pub use rows::next_row;
+pub use syntax::{SyntaxCause, SyntaxError};
+pub use tape::{Change, Edit, Kind, Node, NodeId, Span, Tape};
+pub use write::{abridge, quote};

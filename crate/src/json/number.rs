@@ -1,0 +1,168 @@
+//! Exact arithmetic on numbers as they were written. No step expands an exponent, so `1e999999999` is cheap.
+
+use std::{borrow::Cow, cmp::Ordering, hash::Hasher};
+
+use num_bigint::BigUint;
+
+/// Exponents of up to this many digits fit an `i64` with room for the digits' own shift.
+const MAX_EXPONENT_DIGITS: usize = 18;
+
+pub(super) fn exponent_fits(number: &[u8]) -> bool {
+    let exponent = number.iter().skip_while(|byte| !matches!(byte, b'e' | b'E'));
+    exponent.skip_while(|byte| !matches!(byte, b'1'..=b'9')).count() <= MAX_EXPONENT_DIGITS
+}
+
+/// The number `sign × 0.digits × 10^magnitude`.
+#[derive(Clone, Debug)]
+pub struct Decimal<'text> {
+    sign: i8,
+    magnitude: i64,
+    /// From the first digit that is not zero to the last. A decimal point may lie between.
+    digits: Cow<'text, [u8]>,
+}
+
+impl<'text> Decimal<'text> {
+    /// `text` is a number that the parser accepted.
+    pub fn parse(text: &'text str) -> Self {
+        let unsigned = text.strip_prefix('-').unwrap_or(text);
+        let split = unsigned.bytes().position(|byte| matches!(byte, b'e' | b'E')).unwrap_or(unsigned.len());
+        let exponent: i64 = unsigned.get(split + 1..).map_or(0, |digits| digits.parse().unwrap_or(0));
+        let mantissa = &unsigned.as_bytes()[..split];
+        let significant = |byte: &u8| matches!(byte, b'1'..=b'9');
+        let (Some(first), Some(last)) =
+            (mantissa.iter().position(significant), mantissa.iter().rposition(significant))
+        else {
+            return Self { sign: 0, magnitude: 0, digits: Cow::Borrowed(&[]) };
+        };
+        let point = mantissa.iter().position(|&byte| byte == b'.').unwrap_or(mantissa.len());
+        Self {
+            sign: if unsigned.len() < text.len() { -1 } else { 1 },
+            magnitude: exponent + point as i64 - first as i64 + i64::from(first > point),
+            digits: Cow::Borrowed(&mantissa[first..=last]),
+        }
+    }
+
+    pub fn into_owned(self) -> Decimal<'static> {
+        Decimal { digits: Cow::Owned(self.digits.into_owned()), ..self }
+    }
+
+    fn digits(&self) -> impl Iterator<Item = u8> {
+        self.digits.iter().filter(|&&byte| byte != b'.').map(|byte| byte - b'0')
+    }
+
+    /// The power of ten of the last significant digit.
+    fn scale(&self) -> i64 {
+        self.magnitude - self.digits().count() as i64
+    }
+
+    pub fn is_integer(&self) -> bool {
+        self.scale() >= 0
+    }
+
+    pub fn is_positive(&self) -> bool {
+        self.sign > 0
+    }
+
+    /// The value as a count, or the largest count if it is larger. Nothing for a negative or a fraction.
+    pub fn to_count(&self) -> Option<usize> {
+        let whole = self.digits().chain(std::iter::repeat(0)).take(self.magnitude.clamp(0, 24) as usize);
+        (self.sign >= 0 && self.is_integer()).then(|| {
+            whole.fold(0_usize, |count, digit| count.saturating_mul(10).saturating_add(digit.into()))
+        })
+    }
+
+    /// `divisor` is above zero.
+    pub fn is_multiple_of(&self, divisor: &Decimal) -> bool {
+        if self.sign == 0 {
+            return true;
+        }
+        // Neither run of digits ends in zero, so a finer last digit than the divisor's can never divide out.
+        let Ok(shift) = u64::try_from(self.scale() - divisor.scale()) else { return false };
+        // Powers of ten only supply twos and fives, and the divisor has fewer than four of either per digit.
+        let zeros = std::iter::repeat_n(0, shift.min(4 * divisor.digits.len() as u64) as usize);
+        let dividend = self.digits().chain(zeros);
+        if divisor.digits.len() <= 18 {
+            let modulus = divisor.digits().fold(0, |value, digit| value * 10 + u64::from(digit));
+            return dividend.fold(0, |rest, digit| (rest * 10 + u64::from(digit)) % modulus) == 0;
+        }
+        let big = |digits: Vec<u8>| BigUint::from_radix_be(&digits, 10).expect("decimal digits");
+        big(dividend.collect()) % big(divisor.digits().collect()) == BigUint::ZERO
+    }
+
+    pub fn compare(&self, other: &Decimal) -> Ordering {
+        self.sign.cmp(&other.sign).then_with(|| {
+            let size = self.magnitude.cmp(&other.magnitude).then_with(|| self.digits().cmp(other.digits()));
+            if self.sign < 0 { size.reverse() } else { size }
+        })
+    }
+
+    /// Equal numbers hash alike, however they are written.
+    pub(super) fn hash(&self, hasher: &mut impl Hasher) {
+        hasher.write_i8(self.sign);
+        hasher.write_i64(self.magnitude);
+        self.digits().for_each(|digit| hasher.write_u8(digit));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn orders_numbers_exactly() {
+        let ascending = [
+            "-1e999999999",
+            "-10",
+            "-0.5",
+            "0",
+            "1e-999999999",
+            "0.09",
+            "0.1",
+            "9007199254740992",
+            "9007199254740993",
+        ];
+        for (index, left) in ascending.iter().enumerate() {
+            for (other, right) in ascending.iter().enumerate() {
+                assert_eq!(
+                    Decimal::parse(left).compare(&Decimal::parse(right)),
+                    index.cmp(&other),
+                    "{left} {right}"
+                );
+            }
+        }
+        for (left, right) in [("1", "1.0"), ("-0", "0e5"), ("120", "1.2E+2"), ("0.050", "5e-2")] {
+            assert_eq!(
+                Decimal::parse(left).compare(&Decimal::parse(right)),
+                Ordering::Equal,
+                "{left} {right}"
+            );
+        }
+    }
+
+    #[test]
+    fn divides_exactly() {
+        for (value, divisor, expected) in [
+            ("19.99", "0.01", true),
+            ("19.995", "0.01", false),
+            ("1e999999999", "0.5", true),
+            ("1e999999999", "1024", true),
+            ("1e999999999", "3", false),
+            ("1e-999999999", "1", false),
+            ("-4.35", "0.05", true),
+            ("246913578024691357802469135782", "123456789012345678901234567891", true),
+            ("246913578024691357802469135783", "123456789012345678901234567891", false),
+        ] {
+            assert_eq!(
+                Decimal::parse(value).is_multiple_of(&Decimal::parse(divisor)),
+                expected,
+                "{value} {divisor}"
+            );
+        }
+    }
+
+    #[test]
+    fn reads_counts() {
+        let counts = ["0", "2.0", "1e2", "1e99", "-1", "1.5"].map(|text| Decimal::parse(text).to_count());
+        assert_eq!(counts, [Some(0), Some(2), Some(100), Some(usize::MAX), None, None]);
+    }
+}

@@ -1,0 +1,74 @@
+//! JSON Pointers (RFC 6901) to and from nodes.
+
+use super::{NodeId, Span, Tape};
+
+pub fn push_step(pointer: &mut String, step: &str) {
+    pointer.push('/');
+    pointer.push_str(&step.replace('~', "~0").replace('/', "~1"));
+}
+
+pub fn pointer_steps(pointer: &str) -> impl Iterator<Item = String> {
+    pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~"))
+}
+
+/// The way up from each node of a tape. Built only when there is something to report.
+#[derive(Debug)]
+pub struct Paths {
+    parents: Vec<Option<(NodeId, Step)>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Step {
+    Key(NodeId),
+    Index(u32),
+}
+
+impl Paths {
+    pub fn new(tape: &Tape) -> Self {
+        let mut parents = vec![None; tape.node_count()];
+        let mut pending = vec![Tape::ROOT];
+        while let Some(parent) = pending.pop() {
+            for (index, item) in tape.items(parent).enumerate() {
+                parents[item as usize] = Some((parent, Step::Index(index as u32)));
+                pending.push(item);
+            }
+            for key in tape.sent_keys(parent) {
+                parents[key as usize..][..2].fill(Some((parent, Step::Key(key))));
+                pending.push(key + 1);
+            }
+        }
+        Self { parents }
+    }
+
+    pub fn parent(&self, id: NodeId) -> Option<NodeId> {
+        self.parents[id as usize].map(|(parent, _)| parent)
+    }
+
+    /// The key that `id` is, or is the value of.
+    pub fn key(&self, id: NodeId) -> Option<NodeId> {
+        match self.parents[id as usize] {
+            Some((_, Step::Key(key))) => Some(key),
+            _ => None,
+        }
+    }
+
+    /// A key and its value have the same pointer.
+    pub fn pointer(&self, tape: &Tape, id: NodeId) -> String {
+        let Some((parent, step)) = self.parents[id as usize] else { return String::new() };
+        let mut pointer = self.pointer(tape, parent);
+        match step {
+            Step::Key(key) => push_step(&mut pointer, tape.text(key)),
+            Step::Index(index) => push_step(&mut pointer, &index.to_string()),
+        }
+        pointer
+    }
+
+    /// What to mark for a node: a member with its key, and only the head of a value that spans lines.
+    pub fn headline(&self, tape: &Tape, id: NodeId) -> Span {
+        let key = self.key(id);
+        let value = tape.node(key.map_or(id, |key| key + 1)).span;
+        let start = key.map_or(value.start, |key| tape.node(key).span.start);
+        let spans_lines = memchr::memchr(b'\n', tape.source()[value.bytes()].as_bytes()).is_some();
+        Span { start, end: if spans_lines { value.start + 1 } else { value.end } }
+    }
+}

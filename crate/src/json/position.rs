@@ -1,0 +1,65 @@
+//! Byte offsets as editors and people count them.
+
+use serde::Serialize;
+
+use super::Span;
+
+/// A place in a text. `from` and `to` count UTF-16 units from 0; `line` and `column` count lines and characters from 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Range {
+    pub from: u32,
+    pub to: u32,
+    pub line: u32,
+    pub column: u32,
+}
+
+const STRIDE: usize = 256;
+
+/// Counts kept every [`STRIDE`] bytes, as far into the text as has been asked for.
+#[derive(Debug, Default)]
+pub struct Positions {
+    checkpoints: std::cell::RefCell<Vec<Count>>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Count {
+    units: u32,
+    line: u32,
+    column: u32,
+}
+
+impl Positions {
+    /// `text` is the same at every call.
+    pub fn range(&self, text: &str, span: Span) -> Range {
+        let (start, end) = (self.count(text, span.start as usize), self.count(text, span.end as usize));
+        Range { from: start.units, to: end.units, line: start.line + 1, column: start.column + 1 }
+    }
+
+    fn count(&self, text: &str, at: usize) -> Count {
+        let mut checkpoints = self.checkpoints.borrow_mut();
+        while checkpoints.len() <= at / STRIDE {
+            let end = checkpoints.len() * STRIDE;
+            let next =
+                checkpoints.last().map_or(Count::default(), |last| last.advance(text, end - STRIDE, end));
+            checkpoints.push(next);
+        }
+        checkpoints[at / STRIDE].advance(text, at - at % STRIDE, at)
+    }
+}
+
+impl Count {
+    fn advance(mut self, text: &str, from: usize, to: usize) -> Self {
+        let bytes = text.as_bytes();
+        for (at, &byte) in (from..to).zip(&bytes[from..to]) {
+            let starts_character = u32::from(byte & 0xc0 != 0x80);
+            self.units += starts_character + u32::from(byte >= 0xf0);
+            if byte == b'\n' || (byte == b'\r' && bytes.get(at + 1) != Some(&b'\n')) {
+                (self.line, self.column) = (self.line + 1, 0);
+            } else {
+                self.column += starts_character;
+            }
+        }
+        self
+    }
+}

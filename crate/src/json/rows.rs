@@ -1,0 +1,107 @@
+//! Splits text into payloads: JSON Lines, or values one after another.
+//!
+//! A sound value ends where the parser says. A broken one is cut off by the layout of the lines
+//! around it, so that it spoils its own row only.
+
+use jiter::Jiter;
+
+use super::{Span, Tape};
+
+/// The next payload at or after `from`, and whether it is sound. A sound one is left on the tape.
+#[inline]
+pub fn next_row(tape: &mut Tape, from: usize) -> Option<(Span, bool)> {
+    let (start, len) = (skip_blank(tape.source(), from), tape.source().len());
+    if start == len {
+        return None;
+    }
+    Some(match tape.read_value(Span::new(start, len)) {
+        Ok(end) if ends_cleanly(&tape.source()[end..]) => (Span::new(start, end), true),
+        _ => (Span::new(start, broken_row_end(tape.source(), start)), false),
+    })
+}
+
+/// Skips white space, and the byte-order mark that starts a file or each file of several joined.
+#[inline]
+pub(super) fn skip_blank(source: &str, mut at: usize) -> usize {
+    loop {
+        match &source.as_bytes()[at..] {
+            [b' ' | b'\t' | b'\r' | b'\n', ..] => at += 1,
+            [0xef, 0xbb, 0xbf, ..] => at += 3,
+            _ => return at,
+        }
+    }
+}
+
+/// Whether the rest of the line after a value is blank or starts another value.
+#[inline]
+fn ends_cleanly(rest: &str) -> bool {
+    if rest.starts_with('\n') {
+        return true;
+    }
+    let next = rest.trim_start_matches([' ', '\t', '\u{feff}']);
+    next.is_empty()
+        || next.starts_with(['\n', '\r', '{', '['])
+        || ((next.len() < rest.len() || next.starts_with('"'))
+            && Jiter::new(next.as_bytes()).next_skip().is_ok())
+}
+
+fn broken_row_end(source: &str, start: usize) -> usize {
+    let bytes = source.as_bytes();
+    let indent = bytes[..start].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+    let mut row = BrokenRow { indent, open: Vec::new(), last: 0, spread: false };
+    let (mut at, mut end, mut in_string, mut first_line) = (start, start, false, true);
+    while let Some(&byte) = bytes.get(at) {
+        at += 1;
+        match byte {
+            b'\n' | b'\r' => {
+                row.spread |= first_line && end == start + 1 && !row.open.is_empty();
+                if row.ends_before(&source[at..]) {
+                    break;
+                }
+                (in_string, first_line) = (false, false);
+                continue;
+            }
+            b' ' | b'\t' => continue,
+            b'\\' if in_string && matches!(bytes.get(at), Some(b'"' | b'\\')) => at += 1,
+            b'"' => in_string = !in_string,
+            _ if in_string => {}
+            b'{' | b'[' if row.open.is_empty() && matches!(row.last, b'}' | b']') => break,
+            b'{' | b'[' => row.open.push(byte),
+            b'}' | b']' => drop(row.open.pop()),
+            _ => {}
+        }
+        (row.last, end) = (byte, at);
+    }
+    end
+}
+
+/// What is known of a broken payload so far.
+struct BrokenRow {
+    indent: usize,
+    open: Vec<u8>,
+    /// The last byte that was not white space.
+    last: u8,
+    /// It began with a bracket alone on its line, as pretty-printed JSON does.
+    spread: bool,
+}
+
+impl BrokenRow {
+    /// Whether the line that starts `rest` belongs to the next payload.
+    fn ends_before(&self, rest: &str) -> bool {
+        let line = rest.trim_start_matches([' ', '\t']);
+        let deeper = rest.len() - line.len() > self.indent;
+        if line.is_empty() || line.starts_with(['\n', '\r', '}', ']', ',']) {
+            return false;
+        }
+        if line.starts_with(['{', '[']) {
+            let is_item = self.spread && self.open.last() == Some(&b'[') && matches!(self.last, b'[' | b',');
+            return self.open.is_empty() || !(deeper || is_item);
+        }
+        !deeper && (self.open.is_empty() || !(self.spread || starts_with_key(line)))
+    }
+}
+
+fn starts_with_key(line: &str) -> bool {
+    let mut jiter = Jiter::new(line.as_bytes());
+    jiter.next_bytes().is_ok() && jiter.peek().is_ok_and(|next| next.into_inner() == b':')
+}

@@ -1,0 +1,334 @@
+//! The flat form of a JSON value, and the edits that stripping and converting lay over it.
+
+use std::borrow::Cow;
+
+/// An index into a [`Tape`].
+pub type NodeId = u32;
+
+/// A range of bytes in the source text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    pub fn bytes(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// What a node is. Each kind is one bit, so that a `type` check is a mask.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Kind {
+    Null = 1,
+    Boolean = 2,
+    /// A number written with no fraction and no exponent.
+    Integer = 4,
+    /// Any other number, `1.0` included.
+    Decimal = 8,
+    String = 16,
+    Array = 32,
+    Object = 64,
+}
+
+impl Kind {
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Integer | Self::Decimal)
+    }
+
+    pub fn is_container(self) -> bool {
+        matches!(self, Self::Array | Self::Object)
+    }
+}
+
+/// One value or key. An object's children alternate: a key, then its value at the next index.
+#[derive(Clone, Copy, Debug)]
+pub struct Node {
+    pub kind: Kind,
+    /// The text lies in the tape's own buffer, not in the source.
+    pub(super) buffered: bool,
+    /// A key that iteration skips: dropped by an edit, or repeated later in its object.
+    pub(super) hidden: bool,
+    /// How this node came to be, if it was not sent this way.
+    pub change: Option<Change>,
+    pub span: Span,
+    /// A value's next sibling, or a key's hash.
+    pub(super) link: u32,
+    /// Where a scalar's text starts, or a container's first child.
+    pub(super) first: u32,
+    /// A scalar's length in bytes, or a container's number of children.
+    pub(super) len: u32,
+}
+
+/// Why a node differs from what was sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    /// A conversion that loses nothing.
+    Converted,
+    /// A conversion that guesses.
+    Guessed,
+    /// The lone value inside a one-item array that was made for it.
+    Wrapped,
+    /// The key of a `null` that is read as absent.
+    NullAsAbsent,
+    /// An undeclared key that was stripped.
+    Dropped,
+}
+
+/// One replaced node, kept so that the edit can be undone, redone or shown.
+#[derive(Clone, Copy, Debug)]
+pub struct Edit {
+    pub id: NodeId,
+    pub before: Node,
+    pub after: Node,
+}
+
+/// Parsed JSON. One tape is reused for row after row of the same source.
+#[derive(Clone, Debug, Default)]
+pub struct Tape<'source> {
+    pub(super) source: Cow<'source, str>,
+    /// Unescaped strings and the text of converted values.
+    pub(super) buffer: String,
+    pub(super) nodes: Vec<Node>,
+    pub(super) repeated: Vec<NodeId>,
+    /// The parser's scratch space: hash and id of each key in the objects still open.
+    pub(super) open_keys: Vec<(u32, NodeId)>,
+    edits: Vec<Edit>,
+}
+
+impl<'source> Tape<'source> {
+    /// The first value read.
+    pub const ROOT: NodeId = 0;
+
+    pub fn new(source: impl Into<Cow<'source, str>>) -> Self {
+        Self { source: source.into(), ..Self::default() }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.buffer.clear();
+        self.nodes.clear();
+        self.repeated.clear();
+        self.edits.clear();
+    }
+
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    #[inline]
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id as usize]
+    }
+
+    #[inline]
+    pub fn kind(&self, id: NodeId) -> Kind {
+        self.node(id).kind
+    }
+
+    /// A string's or key's content, or any other scalar as it was written.
+    #[inline]
+    pub fn text(&self, id: NodeId) -> &str {
+        self.text_of(self.node(id))
+    }
+
+    #[inline]
+    pub(super) fn text_of(&self, node: &Node) -> &str {
+        let home: &str = if node.buffered { &self.buffer } else { &self.source };
+        &home[node.first as usize..(node.first + node.len) as usize]
+    }
+
+    /// The [`key_hash`](super::key_hash) of a key.
+    #[inline]
+    pub fn hash(&self, key: NodeId) -> u32 {
+        self.node(key).link
+    }
+
+    pub fn string(&self, id: NodeId) -> Option<&str> {
+        (self.kind(id) == Kind::String).then(|| self.text(id))
+    }
+
+    pub fn boolean(&self, id: NodeId) -> Option<bool> {
+        (self.kind(id) == Kind::Boolean).then(|| self.text(id) == "true")
+    }
+
+    /// A walk over a container's children that holds no borrow, so that the tape can be edited on the way.
+    #[inline]
+    pub fn cursor(&self, id: NodeId, kind: Kind) -> Cursor {
+        let node = self.node(id);
+        Cursor { next: node.first, left: if node.kind == kind { node.len } else { 0 } }
+    }
+
+    /// An array's items; nothing for any other kind.
+    pub fn items(&self, id: NodeId) -> impl Iterator<Item = NodeId> + Clone {
+        let mut cursor = self.cursor(id, Kind::Array);
+        std::iter::from_fn(move || cursor.item(self))
+    }
+
+    /// The keys that count in an object; nothing for any other kind. The value of `key` is `key + 1`.
+    pub fn keys(&self, id: NodeId) -> impl Iterator<Item = NodeId> + Clone {
+        let mut cursor = self.cursor(id, Kind::Object);
+        std::iter::from_fn(move || cursor.key(self))
+    }
+
+    /// Every key that was sent, with the dropped and the repeated ones.
+    pub fn sent_keys(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        let mut cursor = self.cursor(id, Kind::Object);
+        std::iter::from_fn(move || cursor.sent_key(self))
+    }
+
+    /// The values directly inside an array or object.
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        self.items(id).chain(self.keys(id).map(|key| key + 1))
+    }
+
+    /// The value of the key `name`.
+    pub fn get(&self, object: NodeId, name: &str) -> Option<NodeId> {
+        let hash = super::key_hash(name);
+        self.keys(object).find(|&key| self.hash(key) == hash && self.text(key) == name).map(|key| key + 1)
+    }
+
+    pub fn is_hidden(&self, key: NodeId) -> bool {
+        self.node(key).hidden
+    }
+
+    /// Keys that lost to a later key of the same name.
+    pub fn repeated_keys(&self) -> &[NodeId] {
+        &self.repeated
+    }
+
+    pub fn edits(&self) -> &[Edit] {
+        &self.edits
+    }
+
+    /// Puts `with`, a node made by one of the `push_` methods, in the place of the value `id`.
+    pub fn replace(&mut self, id: NodeId, with: NodeId, change: Change) {
+        let before = *self.node(id);
+        let after = Node { link: before.link, span: before.span, change: Some(change), ..*self.node(with) };
+        self.redo(&[Edit { id, before, after }]);
+    }
+
+    /// Removes a key and its value from their object.
+    pub fn hide(&mut self, key: NodeId, change: Change) {
+        let before = *self.node(key);
+        self.redo(&[Edit { id: key, before, after: Node { hidden: true, change: Some(change), ..before } }]);
+    }
+
+    /// Takes back every edit but the first `keep`.
+    #[inline]
+    pub fn undo(&mut self, keep: usize) {
+        while self.edits.len() > keep
+            && let Some(edit) = self.edits.pop()
+        {
+            self.nodes[edit.id as usize] = edit.before;
+        }
+    }
+
+    pub fn redo(&mut self, edits: &[Edit]) {
+        for edit in edits {
+            self.nodes[edit.id as usize] = edit.after;
+        }
+        self.edits.extend_from_slice(edits);
+    }
+
+    /// Adds a free-standing scalar, or an empty container.
+    pub fn push_leaf(&mut self, kind: Kind, text: &str) -> NodeId {
+        let first = self.buffer.len();
+        self.buffer.push_str(text);
+        self.nodes.push(Node {
+            buffered: true,
+            ..Node::new(kind, Span::default(), Span::new(first, self.buffer.len()))
+        });
+        self.nodes.len() as NodeId - 1
+    }
+
+    /// Adds a free-standing array whose one item is the value `id`.
+    pub fn push_wrapper(&mut self, id: NodeId) -> NodeId {
+        let item = self.nodes.len();
+        self.nodes.push(Node { change: Some(Change::Wrapped), ..*self.node(id) });
+        self.nodes.push(Node::new(Kind::Array, Span::default(), Span::new(item, item + 1)));
+        item as NodeId + 1
+    }
+
+    /// Adds the value that the string `id` holds as JSON text, if it holds one. Its nodes all point at the string.
+    /// Text with a repeated key is left alone, since reading it would lose a value.
+    pub fn push_parsed(&mut self, id: NodeId) -> Option<NodeId> {
+        let mut inner = Tape::new(self.text(id).to_owned());
+        inner.read_document().ok().filter(|()| inner.repeated.is_empty())?;
+        let (base, span) = (self.nodes.len() as NodeId, self.node(id).span);
+        let mut nodes = inner.nodes.clone();
+        for (index, node) in nodes.iter_mut().enumerate() {
+            node.span = span;
+            node.link = node.link.wrapping_add(base);
+            if node.kind.is_container() {
+                node.first += base;
+            } else {
+                (node.buffered, node.first) = (true, self.buffer.len() as u32);
+                self.buffer.push_str(inner.text(index as NodeId));
+            }
+        }
+        for key in (0..nodes.len() as NodeId).flat_map(|object| inner.sent_keys(object)) {
+            nodes[key as usize].link = inner.hash(key);
+        }
+        self.nodes.extend(nodes);
+        Some(base)
+    }
+}
+
+impl Node {
+    /// `content` is a scalar's text, or a container's first child and that plus its number of children.
+    #[inline]
+    pub(super) fn new(kind: Kind, span: Span, content: Span) -> Self {
+        let (first, len) = (content.start, content.end - content.start);
+        Self { kind, buffered: false, hidden: false, change: None, span, link: 0, first, len }
+    }
+}
+
+/// See [`Tape::cursor`].
+#[derive(Clone, Copy)]
+pub struct Cursor {
+    next: NodeId,
+    left: u32,
+}
+
+impl Cursor {
+    /// How many children are still to come, hidden keys included.
+    pub fn remaining(&self) -> usize {
+        self.left as usize
+    }
+
+    #[inline]
+    pub fn item(&mut self, tape: &Tape) -> Option<NodeId> {
+        self.left = self.left.checked_sub(1)?;
+        let item = self.next;
+        self.next = tape.node(item).link;
+        Some(item)
+    }
+
+    #[inline]
+    pub fn key(&mut self, tape: &Tape) -> Option<NodeId> {
+        loop {
+            let key = self.sent_key(tape)?;
+            if !tape.node(key).hidden {
+                return Some(key);
+            }
+        }
+    }
+
+    #[inline]
+    fn sent_key(&mut self, tape: &Tape) -> Option<NodeId> {
+        self.left = self.left.checked_sub(1)?;
+        let key = self.next;
+        self.next = tape.node(key + 1).link;
+        Some(key)
+    }
+}

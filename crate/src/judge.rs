@@ -1,0 +1,179 @@
+//! Turns a column into a short series of policies, and the walks under them into a cell's outcome.
+//!
+//! The series runs from the least permissive policy to the most, and the first that passes decides. That order is
+//! what makes the laws hold: nothing is lifted, converted or dropped unless the payload needs it. Columns that share
+//! a policy share its walk.
+
+use crate::{
+    closing::{self, Stray},
+    column::{Conversions, Keys, Mode, Types},
+    eval::{Evaluator, Lift, Policy},
+    json::{Change, Tape},
+    report::Outcome,
+    schema::Schema,
+};
+
+/// One conversion can bring another subschema into play, as when it changes the answer to an `if`.
+const MAX_ROUNDS: usize = 8;
+
+/// How one column judges.
+#[derive(Debug)]
+pub struct Plan {
+    keys: Keys,
+    policies: Vec<Policy>,
+}
+
+impl Plan {
+    pub fn new(mode: Mode, schema: &Schema) -> Self {
+        let plain = Policy {
+            assert_format: mode.assert_format,
+            strict_integers: mode.strict_integers,
+            ..Policy::default()
+        };
+        let lenient = match mode.types {
+            Types::Strict => None,
+            Types::Controlled => Some(Policy { convert: mode.convert, ..plain }),
+            Types::Loose => Some(Policy { convert: Conversions::ALL, guess: true, ..plain }),
+            Types::Unchecked => Some(Policy { unchecked: true, ..plain }),
+        };
+        let lift = match mode.keys {
+            Keys::AsWritten => None,
+            Keys::Open => schema.forbids_keys().then_some(Lift::Everywhere),
+            _ => schema.has_overrides.then_some(Lift::WhereForced),
+        };
+        let with_lift = |policy: Policy| [Some(policy), lift.map(|lift| Policy { lift, ..policy })];
+        Self {
+            keys: mode.keys,
+            policies: [plain].into_iter().chain(lenient).flat_map(with_lift).flatten().collect(),
+        }
+    }
+
+    /// Whether the column rejects a payload for this undeclared key.
+    pub fn objects_to(&self, stray: &Stray) -> bool {
+        match self.keys {
+            Keys::AsWritten | Keys::Open => false,
+            Keys::ClosedRoot => stray.always,
+            Keys::Closed | Keys::Strip => true,
+        }
+    }
+}
+
+/// What one policy makes of a payload, whichever column asks.
+#[derive(Clone, Copy)]
+struct Assessment {
+    valid: bool,
+    halted: bool,
+    changed: bool,
+    /// The undeclared key that the most columns would object to.
+    stray: Option<Stray>,
+}
+
+impl Assessment {
+    fn is_closed(self) -> bool {
+        self.valid && self.stray.is_none()
+    }
+}
+
+/// Judges the row that is on its evaluator's tape.
+pub struct Judge<'schema, 'text> {
+    pub evaluator: Evaluator<'schema, 'text>,
+    known: Vec<(Policy, Assessment)>,
+}
+
+impl<'schema, 'text> Judge<'schema, 'text> {
+    pub fn new(schema: &'schema Schema, payloads: &'text str) -> Self {
+        Self { evaluator: Evaluator::new(schema, Tape::new(payloads)), known: Vec::new() }
+    }
+
+    /// The tape, to read the next row onto.
+    pub fn next_tape(&mut self) -> &mut Tape<'text> {
+        self.known.clear();
+        &mut self.evaluator.tape
+    }
+
+    /// The column's outcome, and the policy that decided it.
+    #[inline]
+    pub fn decide(&mut self, plan: &Plan) -> (Outcome, Policy) {
+        let mut policy = plan.policies[0];
+        let mut found = self.assess(policy);
+        for &next in &plan.policies[1..] {
+            if found.valid || found.halted {
+                break;
+            }
+            (policy, found) = (next, self.assess(next));
+        }
+        if plan.keys == Keys::Strip && !found.halted && !found.is_closed() {
+            policy.strip = true;
+            found = self.assess(policy);
+            // Leniency can bring in a branch that stripping cannot satisfy, where a stricter policy had none.
+            for stricter in plan.policies.iter().rev().map(|&other| Policy { strip: true, ..other }) {
+                if !found.is_closed() && !found.halted && self.assess(stricter).is_closed() {
+                    (policy, found) = (stricter, self.assess(stricter));
+                }
+            }
+        }
+        let outcome = match found {
+            Assessment { halted: true, .. } => Outcome::Unknown,
+            Assessment { valid: false, .. } => Outcome::Rejected,
+            Assessment { stray: Some(stray), .. } if plan.objects_to(&stray) => Outcome::Rejected,
+            Assessment { stray: Some(_), .. } => Outcome::Slipped,
+            Assessment { changed: true, .. } => Outcome::Changed,
+            _ => Outcome::Clean,
+        };
+        (outcome, policy)
+    }
+
+    fn assess(&mut self, policy: Policy) -> Assessment {
+        if let Some(&(_, found)) = self.known.iter().find(|known| known.0 == policy) {
+            return found;
+        }
+        let valid = self.walk(policy);
+        let Evaluator { schema, tape, trail, halt, .. } = &self.evaluator;
+        let strays = if valid { closing::undeclared(schema, tape, trail) } else { Vec::new() };
+        let stray = strays.into_iter().max_by_key(|stray| stray.always);
+        let found = Assessment { valid, halted: halt.is_some(), changed: !tape.edits().is_empty(), stray };
+        self.known.push((policy, found));
+        found
+    }
+
+    /// Repairs the payload as the policy allows, and says whether the result is valid. The edits stay on the tape.
+    /// The verdict always comes from a walk that repairs nothing, so whatever is delivered passes as it stands.
+    #[inline]
+    fn walk(&mut self, policy: Policy) -> bool {
+        self.evaluator.tape.undo(0);
+        if policy.repairs() {
+            self.repair(policy);
+            if self.evaluator.halt.is_some() {
+                return false;
+            }
+        }
+        self.evaluator.passes_at(Tape::ROOT, policy.without_repairs())
+    }
+
+    fn repair(&mut self, policy: Policy) {
+        let evaluator = &mut self.evaluator;
+        for _ in 0..MAX_ROUNDS {
+            let edits = evaluator.tape.edits().len();
+            evaluator.examine_at(Tape::ROOT, policy);
+            if evaluator.tape.edits().len() == edits || evaluator.halt.is_some() {
+                break;
+            }
+        }
+        if policy.strip {
+            for stray in closing::undeclared(evaluator.schema, &evaluator.tape, &evaluator.trail) {
+                evaluator.tape.hide(stray.key, Change::Dropped);
+            }
+        }
+    }
+
+    /// Leaves on the evaluator all there is to say about a cell that `policy` decided: edits, trail, faults and halt.
+    pub fn replay(&mut self, policy: Policy) {
+        if self.walk(policy) || self.evaluator.halt.is_some() {
+            return;
+        }
+        if policy.repairs() && self.walk(Policy { keep_closest: true, ..policy }) {
+            self.walk(policy);
+        }
+        self.evaluator.examine_at(Tape::ROOT, policy.without_repairs());
+    }
+}

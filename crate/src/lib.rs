@@ -1,0 +1,22 @@
+//! Ajar shows what a JSON Schema lets through.
+//!
+//! Data flows one way: text → [`json`] tapes → a compiled [`schema`] → the evaluator, given a
+//! [`column`]'s policy → a [`report`]. [`Session`] drives it all, for the page and the command alike.
+//! Nothing here does I/O or words a message.
+
+mod closing;
+pub mod column;
+pub mod complete;
+mod eval;
+mod explain;
+mod format;
+pub mod json;
+mod judge;
+pub mod report;
+pub mod scenario;
+pub mod schema;
+mod session;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
+
+pub use session::{Detail, MAX_PAYLOAD_BYTES, Session};

@@ -1,0 +1,300 @@
+//! What the core tells the page and the command: plain data, with kinds in the place of words.
+
+use crate::{
+    json::{NodeId, Range, SyntaxCause},
+    schema::Draft,
+};
+
+/// Declares types that cross to JavaScript as JSON.
+macro_rules! plain_data {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+        #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+        #[serde(rename_all = "camelCase")]
+        $item
+    )*};
+}
+pub(crate) use plain_data;
+
+plain_data! {
+    #[derive(Copy)]
+    pub enum Verdict { Pass, Reject, Unreadable, Unknown }
+
+    /// A verdict, with the passes told apart.
+    #[derive(Copy)]
+    pub enum Outcome {
+        Clean,
+        /// It passes, and the handler receives keys that the schema never declared.
+        Slipped,
+        /// It passes once keys are dropped or values converted.
+        Changed,
+        Rejected,
+        Unreadable,
+        Unknown,
+    }
+
+    pub struct Row {
+        pub index: usize,
+        pub range: Range,
+        /// The start of the payload as it was typed, on one line.
+        pub excerpt: String,
+        pub disagrees: bool,
+        /// Keys that lost to a later key of the same name.
+        pub repeated: Vec<Place>,
+        pub cells: Vec<Cell>,
+    }
+
+    pub struct Cell {
+        pub verdict: Verdict,
+        pub outcome: Outcome,
+        /// What the handler receives, as JSON text.
+        pub value: Option<String>,
+        pub errors: Vec<Issue>,
+        /// Undeclared keys that reach the handler.
+        pub slipped: Vec<Issue>,
+        pub dropped: Vec<Issue>,
+        pub converted: Vec<Conversion>,
+        pub left_open: Vec<OpenObject>,
+        /// The full lengths of the lists above, which the page asks to have cut short.
+        pub counts: ListCounts,
+    }
+
+    #[derive(Copy, Default)]
+    pub struct ListCounts { pub errors: usize, pub slipped: usize, pub dropped: usize, pub converted: usize, pub left_open: usize }
+
+    /// A value or key in the payloads.
+    pub struct Place { pub path: String, pub range: Range }
+
+    pub struct SchemaPlace {
+        /// The referenced schema that it lies in, or nothing for the schema itself.
+        pub resource: Option<String>,
+        pub pointer: String,
+        pub range: Range,
+    }
+
+    pub struct Issue {
+        /// A JSON Pointer to the value or key itself. For a missing key, to the object that lacks it.
+        pub path: String,
+        pub range: Range,
+        pub schema: Option<SchemaPlace>,
+        pub problem: Problem,
+        pub hint: Option<Hint>,
+        /// For an undeclared key, the address by which its object can be forced open.
+        pub object: Option<String>,
+        /// The failed unions that this is the first error of, innermost first.
+        pub unions: Vec<UnionNote>,
+        #[serde(skip)]
+        pub(crate) node: NodeId,
+    }
+
+    pub struct UnionNote {
+        pub keyword: &'static str,
+        pub schema: SchemaPlace,
+        /// The name of the branch that was evidently meant.
+        pub meant: Option<String>,
+        /// The key and value that said so.
+        pub tag: Option<KeyValue>,
+        pub others: Vec<OtherBranch>,
+        pub other_count: usize,
+    }
+
+    pub struct OtherBranch { pub name: String, pub errors: Vec<Issue> }
+
+    pub struct KeyValue { pub key: String, pub value: String }
+
+    pub struct Conversion {
+        pub path: String,
+        pub range: Range,
+        pub from: String,
+        /// Nothing for a `null` that is read as absent.
+        pub to: Option<String>,
+        pub kind: ConversionKind,
+    }
+
+    #[derive(Copy)]
+    pub enum ConversionKind { Converted, Guessed, Absent }
+
+    /// An object that closing leaves open.
+    pub struct OpenObject {
+        pub path: String,
+        pub range: Range,
+        pub reason: OpenReason,
+        pub schema: Option<SchemaPlace>,
+        /// The address by which it can be forced closed.
+        pub object: Option<String>,
+    }
+
+    #[derive(Copy)]
+    pub enum OpenReason { ExtensionZone, FreeForm, Forced }
+
+    /// A cell in full, for the one that is selected.
+    pub struct Inspection { pub row: Row, pub diff: Vec<DiffLine> }
+
+    /// One line of a payload, as sent and as received.
+    pub struct DiffLine { pub depth: usize, pub sent: Option<String>, pub received: Option<String>, pub mark: Option<DiffMark> }
+
+    #[derive(Copy)]
+    pub enum DiffMark { Error, Slipped, Dropped, Converted, Repeated }
+
+    pub struct SchemaError { pub place: SchemaPlace, pub problem: Problem, pub hint: Option<Hint> }
+
+    pub struct Summary {
+        pub schema_errors: Vec<SchemaError>,
+        /// The draft in force, once the schema compiles.
+        pub draft: Option<Draft>,
+        pub idle_overrides: Vec<String>,
+        /// Why the payloads were not read at all.
+        pub refusal: Option<Problem>,
+        pub rows: usize,
+        pub disagreements: usize,
+        pub totals: Vec<Totals>,
+        /// The first syntax errors among the payloads.
+        pub syntax_errors: Vec<Issue>,
+    }
+
+    #[derive(Copy, Default)]
+    pub struct Totals { pub passed: usize, pub slipped: usize, pub changed: usize, pub rejected: usize, pub unreadable: usize, pub unknown: usize }
+
+    /// A bound, and the number or count that missed it.
+    pub struct Bound { pub limit: String, pub actual: String }
+
+    /// What is wrong. Each kind has a message in the catalogue, which may use its fields.
+    #[serde(tag = "kind")]
+    pub enum Problem {
+        Syntax(SyntaxCause),
+        Type { expected: Vec<&'static str>, actual: &'static str, value: String },
+        UnexpectedNull { expected: Vec<&'static str> },
+        /// A whole number written with a fraction or exponent, where that is not an integer.
+        WholeDecimal { value: String },
+        Choice { allowed: Vec<String>, value: String },
+        Minimum(Bound),
+        Maximum(Bound),
+        ExclusiveMinimum(Bound),
+        ExclusiveMaximum(Bound),
+        MultipleOf(Bound),
+        MinLength(Bound),
+        MaxLength(Bound),
+        MinItems(Bound),
+        MaxItems(Bound),
+        MinContains(Bound),
+        MaxContains(Bound),
+        MinProperties(Bound),
+        MaxProperties(Bound),
+        Pattern { pattern: String, value: String },
+        Format { format: String, value: String },
+        RepeatedItem { first: usize },
+        Missing { keys: Vec<String> },
+        MissingWith { keys: Vec<String>, trigger: String },
+        /// A required key whose `null` cannot be read as absent.
+        RequiredNull { key: String },
+        Undeclared { key: String },
+        /// A key that the schema declares, but not where `keyword`, which is `false`, can see it.
+        Unseen { key: String, keyword: &'static str },
+        Forbidden,
+        KeyName { key: String },
+        Not,
+        Ambiguous { first: String, second: String },
+        NoBranch { keyword: &'static str },
+        ReferenceLoop,
+        TooDeep,
+        TooMuchWork,
+        /// It fails, but finding out why was too much work.
+        Unexplained,
+        UnknownRuntime { runtime: String },
+        BadSchema,
+        BadPattern { reason: String },
+        BrokenReference { reference: String },
+        MissingResource { uri: String },
+        UnknownDialect { uri: String },
+        UnknownVocabulary { uri: String },
+        TooLarge { megabytes: usize },
+    }
+
+    /// What was probably meant.
+    #[serde(tag = "kind")]
+    pub enum Hint {
+        DidYouMean { name: String },
+        /// A missing key seems to have been sent under this name.
+        SentAs { name: String },
+        BelongsUnder { path: String },
+        BelongsAtTop,
+        DeclaredWhen { key: String, values: Vec<String> },
+        DeclaredUnless { key: String, values: Vec<String> },
+        DeclaredWith { key: String },
+        DeclaredInBranch { branch: String },
+        DeclaredIn { keyword: &'static str },
+        RequiredIsAList,
+        ValidInDraft { draft: Draft },
+    }
+}
+
+impl Outcome {
+    pub fn verdict(self) -> Verdict {
+        match self {
+            Self::Clean | Self::Slipped | Self::Changed => Verdict::Pass,
+            Self::Rejected => Verdict::Reject,
+            Self::Unreadable => Verdict::Unreadable,
+            Self::Unknown => Verdict::Unknown,
+        }
+    }
+}
+
+impl Totals {
+    pub(crate) fn count(&mut self, outcome: Outcome) {
+        self.passed += usize::from(outcome.verdict() == Verdict::Pass);
+        match outcome {
+            Outcome::Clean => {}
+            Outcome::Slipped => self.slipped += 1,
+            Outcome::Changed => self.changed += 1,
+            Outcome::Rejected => self.rejected += 1,
+            Outcome::Unreadable => self.unreadable += 1,
+            Outcome::Unknown => self.unknown += 1,
+        }
+    }
+}
+
+impl Cell {
+    /// A cell with nothing to say but these errors.
+    pub(crate) fn bare(outcome: Outcome, errors: Vec<Issue>) -> Self {
+        Self {
+            verdict: outcome.verdict(),
+            outcome,
+            value: None,
+            counts: ListCounts { errors: errors.len(), ..ListCounts::default() },
+            errors,
+            slipped: Vec::new(),
+            dropped: Vec::new(),
+            converted: Vec::new(),
+            left_open: Vec::new(),
+        }
+    }
+}
+
+impl Issue {
+    /// An issue with a whole payload.
+    pub(crate) fn bare(range: Range, problem: Problem) -> Self {
+        Self {
+            path: String::new(),
+            range,
+            schema: None,
+            problem,
+            hint: None,
+            object: None,
+            unions: Vec::new(),
+            node: 0,
+        }
+    }
+}
+
+impl SchemaPlace {
+    /// How a scenario's `overrides` name this subschema: `#/pointer`, after the resource's URI if it has one.
+    pub fn address(&self) -> String {
+        format!("{}#{}", self.resource.as_deref().unwrap_or(""), self.pointer)
+    }
+}
+
+impl Problem {
+    pub fn too_large(limit: usize) -> Self {
+        Self::TooLarge { megabytes: limit >> 20 }
+    }
+}

@@ -1,0 +1,119 @@
+//! A scenario: the whole reproducible state, as a file, a link and a draft hold it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    column::Column,
+    report::plain_data,
+    schema::{Draft, Force},
+};
+
+pub const VERSION: u32 = 1;
+pub const MAX_COLUMNS: usize = 64;
+/// The most bytes that a link may inflate to.
+pub const MAX_LINK_BYTES: usize = 16 << 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+pub struct Scenario {
+    pub version: u32,
+    pub schema: String,
+    pub payloads: String,
+    pub columns: Vec<Column>,
+    #[serde(default)]
+    pub read: Read,
+    #[serde(default)]
+    pub draft: Draft,
+    #[serde(default)]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, string>"))]
+    pub resources: BTreeMap<String, String>,
+    /// Objects forced open or closed, by [`SchemaPlace::address`](crate::report::SchemaPlace::address).
+    #[serde(default)]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, Force>"))]
+    pub overrides: BTreeMap<String, Force>,
+    #[serde(default)]
+    pub view: View,
+}
+
+/// How the texts are read. The two agree on everything that Ajar reads today, which is JSON.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Read {
+    #[default]
+    Auto,
+    Plain,
+}
+
+/// What the page shows of the results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(default, rename_all = "camelCase")]
+pub struct View {
+    /// The selected cell.
+    pub row: Option<u32>,
+    pub column: Option<u32>,
+    pub only_disagreements: bool,
+}
+
+plain_data! {
+    /// Why a file or link cannot be opened.
+    #[serde(tag = "kind")]
+    pub enum OpenError {
+        NotAScenario { reason: String },
+        NewerVersion { version: u32 },
+        ColumnCount { limit: usize },
+        DamagedLink,
+        LinkTooLarge { megabytes: usize },
+    }
+}
+
+impl Scenario {
+    pub fn new(schema: String, payloads: String, columns: Vec<Column>) -> Self {
+        let (read, draft, resources, overrides, view) = Default::default();
+        Self { version: VERSION, schema, payloads, columns, read, draft, resources, overrides, view }
+    }
+
+    pub fn parse(json: &str) -> Result<Self, OpenError> {
+        #[derive(Deserialize)]
+        #[serde(expecting = "a JSON object")]
+        struct Header {
+            version: std::num::NonZeroU32,
+        }
+        let unreadable = |error: serde_json::Error| OpenError::NotAScenario { reason: error.to_string() };
+        let version = serde_json::from_str::<Header>(json).map_err(unreadable)?.version.get();
+        if version > VERSION {
+            return Err(OpenError::NewerVersion { version });
+        }
+        let scenario: Self = serde_json::from_str(json).map_err(unreadable)?;
+        match scenario.columns.len() {
+            1..=MAX_COLUMNS => Ok(scenario),
+            _ => Err(OpenError::ColumnCount { limit: MAX_COLUMNS }),
+        }
+    }
+
+    /// Reads a link, or its fragment: `#v1=`, then the scenario's JSON as raw DEFLATE in unpadded base64url.
+    pub fn from_link(link: &str) -> Result<Self, OpenError> {
+        use base64::Engine;
+        use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
+
+        let fragment = link.trim().split_once('#').map_or(link.trim(), |(_, fragment)| fragment);
+        let (version, body) =
+            fragment.strip_prefix('v').and_then(|rest| rest.split_once('=')).ok_or(OpenError::DamagedLink)?;
+        match version.parse() {
+            Ok(VERSION) => {}
+            Ok(version) if version > VERSION => return Err(OpenError::NewerVersion { version }),
+            _ => return Err(OpenError::DamagedLink),
+        }
+        let packed = base64::engine::general_purpose::URL_SAFE_NO_PAD.decode(body.trim_end_matches('='));
+        let packed = packed.map_err(|_| OpenError::DamagedLink)?;
+        let json =
+            decompress_to_vec_with_limit(&packed, MAX_LINK_BYTES).map_err(|error| match error.status {
+                TINFLStatus::HasMoreOutput => OpenError::LinkTooLarge { megabytes: MAX_LINK_BYTES >> 20 },
+                _ => OpenError::DamagedLink,
+            })?;
+        Self::parse(std::str::from_utf8(&json).map_err(|_| OpenError::DamagedLink)?)
+    }
+}

@@ -1,0 +1,279 @@
+//! Turns each subschema's keywords into rules. A value of the wrong type is skipped here; the meta-schema reports it.
+
+use std::collections::BTreeMap;
+
+use hashbrown::HashTable;
+
+use super::{
+    ArrayRules, Choices, Conditional, Contains, Counts, Dialect, Draft, Force, InPlace, Location, Needs,
+    NumberRule, NumberTest, ObjectRules, Pattern, SchemaId, StringRules, Subschema, Types, Union,
+    link::Linker, registry::Registry, table_hash,
+};
+use crate::{
+    format::Format,
+    json::{Decimal, Kind, NodeId, Tape, key_hash},
+    report::Problem,
+};
+
+/// An `enum` of more values than this is looked up by hash.
+const SCANNED_CHOICES: usize = 12;
+
+/// Compiles every subschema that can be reached from `root`. Errors go to the registry.
+pub fn compile(registry: &mut Registry, root: Location, overrides: &BTreeMap<String, Force>) -> Linker {
+    let mut linker = Linker::default();
+    linker.id(root);
+    while let Some(&location) = linker.locations.get(linker.subschemas.len()) {
+        let resource = registry.owner(location).expect("every subschema is indexed before it is compiled");
+        linker.enter(registry, resource);
+        let dialect = registry.resources[resource as usize].dialect;
+        let mut compiler = Compiler {
+            tape: registry.tape(location),
+            linker: &mut linker,
+            dialect,
+            out: Subschema {
+                location,
+                resource,
+                strict_integers: dialect.draft == Draft::Draft4,
+                ..Subschema::default()
+            },
+            references: Vec::new(),
+            errors: Vec::new(),
+        };
+        compiler.keywords();
+        let Compiler { mut out, references, errors, .. } = compiler;
+        for (node, problem) in errors {
+            registry.report(Location { node, ..location }, problem);
+        }
+        for (keyword, value) in references {
+            let reference = linker.reference(registry, &out, keyword, value);
+            out.in_place.extend(reference.map(InPlace::Ref));
+        }
+        linker.subschemas.push(out);
+    }
+    linker.apply_overrides(registry, overrides);
+    linker
+}
+
+struct Compiler<'a> {
+    tape: &'a Tape<'static>,
+    linker: &'a mut Linker,
+    dialect: Dialect,
+    out: Subschema,
+    references: Vec<(&'static str, NodeId)>,
+    errors: Vec<(NodeId, Problem)>,
+}
+
+impl Compiler<'_> {
+    fn keywords(&mut self) {
+        let (tape, node) = (self.tape, self.out.location.node);
+        if tape.boolean(node) == Some(false) {
+            (self.out.never, self.out.types) = (true, Types::NONE);
+        }
+        if self.dialect.draft.ignores_ref_siblings()
+            && let Some(value) = tape.get(node, "$ref")
+        {
+            return self.keyword("$ref", value);
+        }
+        for key in tape.keys(node) {
+            if let Some(keyword) = self.dialect.keyword(tape.text(key)) {
+                self.keyword(keyword.name, key + 1);
+            }
+        }
+    }
+
+    fn keyword(&mut self, name: &'static str, value: NodeId) {
+        let tape = self.tape;
+        let count = self.count(value);
+        let (min, max) = (count.unwrap_or(0), count.unwrap_or(usize::MAX));
+        match name {
+            "type" => self.types(value),
+            "const" => self.choices(name, vec![value]),
+            "enum" => self.choices(name, tape.items(value).collect()),
+            "$ref" | "$dynamicRef" | "$recursiveRef" if tape.kind(value) == Kind::String => {
+                self.references.push((name, value));
+            }
+            "$ref" => {
+                self.errors.push((value, Problem::BrokenReference { reference: tape.excerpt(value, 60) }))
+            }
+
+            "minimum" if self.is_exclusive("exclusiveMinimum") => self.number(name, NumberTest::Above, value),
+            "maximum" if self.is_exclusive("exclusiveMaximum") => self.number(name, NumberTest::Below, value),
+            "minimum" => self.number(name, NumberTest::AtLeast, value),
+            "maximum" => self.number(name, NumberTest::AtMost, value),
+            "exclusiveMinimum" => self.number(name, NumberTest::Above, value),
+            "exclusiveMaximum" => self.number(name, NumberTest::Below, value),
+            "multipleOf" => self.number(name, NumberTest::MultipleOf, value),
+
+            "minLength" => self.string().length.min = min,
+            "maxLength" => self.string().length.max = max,
+            "pattern" => self.string().pattern = self.pattern(value),
+            "format" => {
+                if let Some(format) = tape.string(value).and_then(Format::named) {
+                    self.string().format = Some(format);
+                    self.string().asserts_format = self.dialect.asserts_format();
+                }
+            }
+
+            "minItems" => self.array().count.min = min,
+            "maxItems" => self.array().count.max = max,
+            "uniqueItems" => self.array().unique = tape.boolean(value) == Some(true),
+            "prefixItems" => self.array().prefix = self.schemas(value),
+            "items" if tape.kind(value) == Kind::Array => {
+                self.array().prefix = self.schemas(value);
+                self.array().rest = self.sibling_schema("additionalItems");
+            }
+            "items" => self.array().rest = Some(self.schema(value)),
+            "contains" => self.contains(value),
+            "unevaluatedItems" => self.out.unevaluated_items = Some(self.schema(value)),
+
+            "minProperties" => self.object().count.min = min,
+            "maxProperties" => self.object().count.max = max,
+            "properties" | "patternProperties" => self.properties(name == "patternProperties", value),
+            "required" => self.required(value),
+            "additionalProperties" => self.object().additional = Some(self.schema(value)),
+            "unevaluatedProperties" => self.out.unevaluated_properties = Some(self.schema(value)),
+            "propertyNames" => self.object().names = Some(self.schema(value)),
+            "dependencies" | "dependentRequired" | "dependentSchemas" => self.dependencies(name, value),
+
+            _ => self.in_place(name, value),
+        }
+    }
+
+    fn in_place(&mut self, name: &str, value: NodeId) {
+        let rule = match name {
+            "allOf" => {
+                let branches = self.schemas(value);
+                return self.out.in_place.extend(branches.into_iter().map(InPlace::AllOf));
+            }
+            "anyOf" | "oneOf" => {
+                InPlace::Union(Union { exclusive: name == "oneOf", branches: self.schemas(value), tag: None })
+            }
+            "not" => InPlace::Not(self.schema(value)),
+            "if" => InPlace::If(Conditional {
+                test: self.schema(value),
+                then: self.sibling_schema("then"),
+                otherwise: self.sibling_schema("else"),
+            }),
+            _ => return,
+        };
+        self.out.in_place.push(rule);
+    }
+
+    fn types(&mut self, value: NodeId) {
+        let names = self.tape.items(value).chain([value]).filter_map(|name| self.tape.string(name));
+        let bits = names.filter_map(|name| Types::NAMES.iter().find(|known| known.0 == name));
+        self.out.types = Types(bits.fold(0, |all, known| all | known.1));
+    }
+
+    fn choices(&mut self, keyword: &'static str, values: Vec<NodeId>) {
+        let hash = |&value: &NodeId| table_hash(key_hash(self.tape.text(value)));
+        let strings = (values.len() > SCANNED_CHOICES).then(|| {
+            let mut table = HashTable::with_capacity(values.len());
+            for value in values.iter().filter(|&&value| self.tape.kind(value) == Kind::String) {
+                table.insert_unique(hash(value), *value, hash);
+            }
+            table
+        });
+        self.out.choices.push(Choices { keyword, values, strings });
+    }
+
+    /// Draft 4 makes a bound exclusive with a boolean beside it.
+    fn is_exclusive(&self, flag: &str) -> bool {
+        self.sibling(flag).is_some_and(|value| self.tape.boolean(value) == Some(true))
+    }
+
+    fn number(&mut self, keyword: &'static str, test: NumberTest, value: NodeId) {
+        let limit = self.decimal(value).filter(|limit| test != NumberTest::MultipleOf || limit.is_positive());
+        let rule = limit.map(|limit| NumberRule { keyword, test, limit: limit.into_owned() });
+        self.out.number.extend(rule);
+    }
+
+    fn contains(&mut self, value: NodeId) {
+        let bound = |name| self.sibling(name).and_then(|value| self.count(value));
+        let count = Counts {
+            min: bound("minContains").unwrap_or(1),
+            max: bound("maxContains").unwrap_or(usize::MAX),
+        };
+        let evaluates = self.dialect.draft >= Draft::Draft2020;
+        self.array().contains = Some(Contains { schema: self.schema(value), count, evaluates });
+    }
+
+    fn properties(&mut self, by_pattern: bool, value: NodeId) {
+        let tape = self.tape;
+        self.object().lists_keys = true;
+        for key in tape.keys(value) {
+            let schema = self.schema(key + 1);
+            if !by_pattern {
+                self.object().entry(tape.text(key)).schema = Some(schema);
+            } else if let Some(pattern) = self.pattern(key) {
+                self.object().patterns.push((pattern, schema));
+            }
+        }
+    }
+
+    fn required(&mut self, value: NodeId) {
+        let tape = self.tape;
+        for name in tape.items(value).filter_map(|name| tape.string(name)) {
+            let was_required = std::mem::replace(&mut self.object().entry(name).required, true);
+            self.object().required += usize::from(!was_required);
+        }
+    }
+
+    fn dependencies(&mut self, keyword: &'static str, value: NodeId) {
+        let tape = self.tape;
+        for key in tape.keys(value) {
+            let trigger = tape.text(key).into();
+            if tape.kind(key + 1) == Kind::Array {
+                let names =
+                    tape.items(key + 1).filter_map(|name| tape.string(name)).map(Into::into).collect();
+                self.object().needs.push(Needs { keyword, trigger, names });
+            } else if keyword != "dependentRequired" {
+                let schema = self.schema(key + 1);
+                self.out.in_place.push(InPlace::Dependent { trigger, schema });
+            }
+        }
+    }
+
+    fn pattern(&mut self, value: NodeId) -> Option<Pattern> {
+        self.linker
+            .pattern(self.tape.string(value)?)
+            .map_err(|problem| self.errors.push((value, problem)))
+            .ok()
+    }
+
+    fn schema(&mut self, node: NodeId) -> SchemaId {
+        self.linker.id(Location { node, ..self.out.location })
+    }
+
+    fn schemas(&mut self, list: NodeId) -> Vec<SchemaId> {
+        self.tape.items(list).map(|item| self.schema(item)).collect()
+    }
+
+    fn sibling(&self, name: &str) -> Option<NodeId> {
+        self.dialect.keyword(name).and_then(|_| self.tape.get(self.out.location.node, name))
+    }
+
+    fn sibling_schema(&mut self, name: &str) -> Option<SchemaId> {
+        self.sibling(name).map(|value| self.schema(value))
+    }
+
+    fn decimal(&self, value: NodeId) -> Option<Decimal<'_>> {
+        self.tape.kind(value).is_number().then(|| Decimal::parse(self.tape.text(value)))
+    }
+
+    fn count(&self, value: NodeId) -> Option<usize> {
+        self.decimal(value)?.to_count()
+    }
+
+    fn string(&mut self) -> &mut StringRules {
+        self.out.string.get_or_insert_default()
+    }
+
+    fn array(&mut self) -> &mut ArrayRules {
+        self.out.array.get_or_insert_default()
+    }
+
+    fn object(&mut self) -> &mut ObjectRules {
+        self.out.object.get_or_insert_default()
+    }
+}

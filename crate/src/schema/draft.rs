@@ -1,0 +1,204 @@
+//! The drafts, and the one table of which keywords each knows and where subschemas live.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum Draft {
+    #[serde(rename = "4")]
+    Draft4,
+    #[serde(rename = "6")]
+    Draft6,
+    #[serde(rename = "7")]
+    Draft7,
+    #[serde(rename = "2019-09")]
+    Draft2019,
+    #[default]
+    #[serde(rename = "2020-12")]
+    Draft2020,
+}
+
+use Draft::{Draft4, Draft6, Draft7, Draft2019, Draft2020};
+
+impl Draft {
+    pub const ALL: [Self; 5] = [Draft4, Draft6, Draft7, Draft2019, Draft2020];
+
+    pub fn meta_uri(self) -> &'static str {
+        match self {
+            Draft4 => "http://json-schema.org/draft-04/schema",
+            Draft6 => "http://json-schema.org/draft-06/schema",
+            Draft7 => "http://json-schema.org/draft-07/schema",
+            Draft2019 => "https://json-schema.org/draft/2019-09/schema",
+            Draft2020 => "https://json-schema.org/draft/2020-12/schema",
+        }
+    }
+
+    /// The draft that a `$schema` names. People mix up `http` and `https`, and no draft is told apart by that.
+    pub fn named_by(uri: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|draft| bare(draft.meta_uri()) == bare(uri))
+    }
+
+    /// Whether a `$schema` is the old address that stood for whichever draft was current.
+    pub fn is_unversioned(uri: &str) -> bool {
+        bare(uri) == "json-schema.org/schema"
+    }
+
+    /// Until 2019-09, everything beside a `$ref` is ignored.
+    pub fn ignores_ref_siblings(self) -> bool {
+        self <= Draft7
+    }
+}
+
+fn bare(uri: &str) -> &str {
+    uri.trim_start_matches("https://").trim_start_matches("http://").trim_end_matches(['#', '/'])
+}
+
+/// A draft, less any vocabularies that a custom meta-schema leaves out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dialect {
+    pub draft: Draft,
+    vocabularies: u8,
+}
+
+const CORE: u8 = 1;
+const APPLICATOR: u8 = 2;
+const UNEVALUATED: u8 = 4;
+const VALIDATION: u8 = 8;
+const FORMAT: u8 = 16;
+const FORMAT_ASSERTION: u8 = 32;
+
+impl Dialect {
+    pub fn standard(draft: Draft) -> Self {
+        Self { draft, vocabularies: !FORMAT_ASSERTION }
+    }
+
+    pub fn core_only(draft: Draft) -> Self {
+        Self { draft, vocabularies: CORE }
+    }
+
+    /// This dialect with one more vocabulary, or nothing if the vocabulary is not a standard one.
+    pub fn with_vocabulary(self, uri: &str, required: bool) -> Option<Self> {
+        let (draft, name) = uri.strip_prefix("https://json-schema.org/draft/")?.split_once("/vocab/")?;
+        let added = match (draft, name) {
+            ("2019-09", "applicator") => APPLICATOR | UNEVALUATED,
+            ("2019-09", "format") if required => FORMAT | FORMAT_ASSERTION,
+            (_, "applicator") => APPLICATOR,
+            (_, "unevaluated") => UNEVALUATED,
+            (_, "validation") => VALIDATION,
+            (_, "format" | "format-annotation") => FORMAT,
+            (_, "format-assertion") => FORMAT | FORMAT_ASSERTION,
+            (_, "core" | "meta-data" | "content") => CORE,
+            _ => return None,
+        };
+        Some(Self { vocabularies: self.vocabularies | added, ..self })
+    }
+
+    pub fn asserts_format(self) -> bool {
+        self.vocabularies & FORMAT_ASSERTION != 0
+    }
+
+    pub fn knows(self, keyword: &Keyword) -> bool {
+        (keyword.since..=keyword.until).contains(&self.draft) && self.vocabularies & keyword.vocabulary != 0
+    }
+
+    pub fn keyword(self, name: &str) -> Option<&'static Keyword> {
+        Keyword::named(name).filter(|keyword| self.knows(keyword))
+    }
+}
+
+/// What a keyword's value is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holds {
+    /// A subschema, or an array of them.
+    Schemas,
+    /// An object whose values are subschemas.
+    SchemaMap,
+    Data,
+}
+
+#[derive(Debug)]
+pub struct Keyword {
+    pub name: &'static str,
+    pub holds: Holds,
+    since: Draft,
+    until: Draft,
+    vocabulary: u8,
+}
+
+macro_rules! keywords {
+    ($($name:literal $holds:ident $vocabulary:ident $since:ident $until:ident,)*) => {
+        impl Keyword {
+            pub const ALL: &[Self] = &[$(keywords!(@one $name $holds $vocabulary $since $until)),*];
+
+            pub fn named(name: &str) -> Option<&'static Self> {
+                match name {
+                    $($name => Some(&keywords!(@one $name $holds $vocabulary $since $until)),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+    (@one $name:literal $holds:ident $vocabulary:ident $since:ident $until:ident) => {
+        Keyword { name: $name, holds: Holds::$holds, vocabulary: $vocabulary, since: $since, until: $until }
+    };
+}
+
+keywords! {
+    "type"                  Data      VALIDATION  Draft4    Draft2020,
+    "description"           Data      CORE        Draft4    Draft2020,
+    "properties"            SchemaMap APPLICATOR  Draft4    Draft2020,
+    "required"              Data      VALIDATION  Draft4    Draft2020,
+    "additionalProperties"  Schemas   APPLICATOR  Draft4    Draft2020,
+    "items"                 Schemas   APPLICATOR  Draft4    Draft2020,
+    "enum"                  Data      VALIDATION  Draft4    Draft2020,
+    "const"                 Data      VALIDATION  Draft6    Draft2020,
+    "$ref"                  Data      CORE        Draft4    Draft2020,
+    "title"                 Data      CORE        Draft4    Draft2020,
+    "default"               Data      CORE        Draft4    Draft2020,
+    "examples"              Data      CORE        Draft6    Draft2020,
+    "minimum"               Data      VALIDATION  Draft4    Draft2020,
+    "maximum"               Data      VALIDATION  Draft4    Draft2020,
+    "exclusiveMinimum"      Data      VALIDATION  Draft4    Draft2020,
+    "exclusiveMaximum"      Data      VALIDATION  Draft4    Draft2020,
+    "multipleOf"            Data      VALIDATION  Draft4    Draft2020,
+    "minLength"             Data      VALIDATION  Draft4    Draft2020,
+    "maxLength"             Data      VALIDATION  Draft4    Draft2020,
+    "pattern"               Data      VALIDATION  Draft4    Draft2020,
+    "format"                Data      FORMAT      Draft4    Draft2020,
+    "prefixItems"           Schemas   APPLICATOR  Draft2020 Draft2020,
+    "additionalItems"       Schemas   APPLICATOR  Draft4    Draft2019,
+    "unevaluatedItems"      Schemas   UNEVALUATED Draft2019 Draft2020,
+    "contains"              Schemas   APPLICATOR  Draft6    Draft2020,
+    "minContains"           Data      VALIDATION  Draft2019 Draft2020,
+    "maxContains"           Data      VALIDATION  Draft2019 Draft2020,
+    "minItems"              Data      VALIDATION  Draft4    Draft2020,
+    "maxItems"              Data      VALIDATION  Draft4    Draft2020,
+    "uniqueItems"           Data      VALIDATION  Draft4    Draft2020,
+    "patternProperties"     SchemaMap APPLICATOR  Draft4    Draft2020,
+    "unevaluatedProperties" Schemas   UNEVALUATED Draft2019 Draft2020,
+    "propertyNames"         Schemas   APPLICATOR  Draft6    Draft2020,
+    "minProperties"         Data      VALIDATION  Draft4    Draft2020,
+    "maxProperties"         Data      VALIDATION  Draft4    Draft2020,
+    "dependencies"          SchemaMap APPLICATOR  Draft4    Draft7,
+    "dependentRequired"     Data      VALIDATION  Draft2019 Draft2020,
+    "dependentSchemas"      SchemaMap APPLICATOR  Draft2019 Draft2020,
+    "allOf"                 Schemas   APPLICATOR  Draft4    Draft2020,
+    "anyOf"                 Schemas   APPLICATOR  Draft4    Draft2020,
+    "oneOf"                 Schemas   APPLICATOR  Draft4    Draft2020,
+    "not"                   Schemas   APPLICATOR  Draft4    Draft2020,
+    "if"                    Schemas   APPLICATOR  Draft7    Draft2020,
+    "then"                  Schemas   APPLICATOR  Draft7    Draft2020,
+    "else"                  Schemas   APPLICATOR  Draft7    Draft2020,
+    "$schema"               Data      CORE        Draft4    Draft2020,
+    "id"                    Data      CORE        Draft4    Draft4,
+    "$id"                   Data      CORE        Draft6    Draft2020,
+    "$anchor"               Data      CORE        Draft2019 Draft2020,
+    "$defs"                 SchemaMap CORE        Draft2019 Draft2020,
+    "definitions"           SchemaMap CORE        Draft4    Draft2020,
+    "$recursiveRef"         Data      CORE        Draft2019 Draft2019,
+    "$recursiveAnchor"      Data      CORE        Draft2019 Draft2019,
+    "$dynamicRef"           Data      CORE        Draft2020 Draft2020,
+    "$dynamicAnchor"        Data      CORE        Draft2020 Draft2020,
+    "$comment"              Data      CORE        Draft7    Draft2020,
+    "contentSchema"         Schemas   CORE        Draft2019 Draft2020,
+}

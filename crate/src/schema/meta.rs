@@ -1,0 +1,113 @@
+//! Checks a schema against its meta-schema, with the same evaluator that judges payloads.
+
+use std::{cell::OnceCell, collections::BTreeMap, rc::Rc};
+
+use super::{Document, Draft, Location, Schema, SchemaSource, compile::compile, registry::Registry};
+use crate::{
+    eval::{Evaluator, Policy},
+    explain::Explainer,
+    json::{Change, Kind, NodeId, Tape},
+    report::{Hint, Problem, SchemaError},
+};
+
+/// The most errors reported for one resource.
+const MAX_ERRORS: usize = 100;
+
+/// The errors of every resource in use that the user gave.
+pub(super) fn check(registry: &mut Registry, source: &SchemaSource) -> Vec<SchemaError> {
+    let standing: Vec<_> = registry.resources.iter().filter(|resource| resource.stands_alone).collect();
+    let mut errors = Vec::new();
+    for resource in standing.iter().filter(|resource| resource.used && resource.fault.is_none()) {
+        let root = resource.root;
+        if root.document as usize >= registry.given {
+            continue;
+        }
+        let meta = match &resource.custom_meta {
+            None => official(resource.dialect.draft),
+            Some(uri) => match compile_meta(source, uri) {
+                Ok(meta) => Rc::new(meta),
+                Err(failures) => return failures,
+            },
+        };
+        // A resource embedded with a dialect of its own is checked on its own, and is blank to this one.
+        let document = &mut registry.documents[root.document as usize];
+        for inner in standing.iter().map(|inner| inner.root).filter(|inner| inner.document == root.document) {
+            if inner.node > root.node {
+                let blank = document.tape.push_leaf(Kind::Object, "");
+                document.tape.replace(inner.node, blank, Change::Converted);
+            }
+        }
+        let mut found = errors_under(&meta, document, root.node);
+        document.tape.undo(0);
+        if !found.is_empty() && document.tape.get(root.node, "$schema").is_none() {
+            suggest_draft(&mut found, document, root.node);
+        }
+        errors.extend(found);
+    }
+    for stray in std::mem::take(&mut registry.strays) {
+        errors.extend(stray_errors(registry, stray));
+    }
+    errors
+}
+
+/// No meta-schema covers a target such as `#/components/schemas/Pet`, so only keywords that cannot be read are errors.
+fn stray_errors(registry: &mut Registry, stray: Location) -> Vec<SchemaError> {
+    let owner = registry.owner(stray).map_or(0, |owner| owner as usize);
+    let meta = official(registry.resources[owner].dialect.draft);
+    let mut errors = errors_under(&meta, &mut registry.documents[stray.document as usize], stray.node);
+    errors.retain(|error| {
+        matches!(
+            error.problem,
+            Problem::Type { .. } | Problem::UnexpectedNull { .. } | Problem::Choice { .. }
+        )
+    });
+    errors
+}
+
+fn errors_under(meta: &Schema, document: &mut Document, root: NodeId) -> Vec<SchemaError> {
+    let mut evaluator = Evaluator::new(meta, std::mem::take(&mut document.tape));
+    let mut found = Vec::new();
+    if !evaluator.passes_at(root, Policy::default()) {
+        evaluator.examine_at(root, Policy::default());
+        let issues = Explainer::new(&evaluator, &document.positions).issues(&[], MAX_ERRORS).0;
+        found.extend(issues.into_iter().map(|issue| (issue.node, issue.problem, issue.hint)));
+    }
+    document.tape = evaluator.tape;
+    let located = |(node, problem, hint): (NodeId, Problem, Option<Hint>)| {
+        let mut error = document.error(node, problem, hint);
+        if error.place.pointer.ends_with("/required") && document.tape.kind(node) == Kind::Boolean {
+            error.hint = Some(Hint::RequiredIsAList);
+        }
+        error
+    };
+    found.into_iter().map(located).collect()
+}
+
+/// A schema that names no draft may be sound in another than the one assumed.
+fn suggest_draft(errors: &mut [SchemaError], document: &mut Document, root: NodeId) {
+    let fits =
+        Draft::ALL.into_iter().rev().find(|&draft| errors_under(&official(draft), document, root).is_empty());
+    for error in errors {
+        error.hint = error.hint.take().or(fits.map(|draft| Hint::ValidInDraft { draft }));
+    }
+}
+
+fn official(draft: Draft) -> Rc<Schema> {
+    thread_local! {
+        static COMPILED: [OnceCell<Rc<Schema>>; Draft::ALL.len()] = Default::default();
+    }
+    let build = || {
+        let source = SchemaSource { schema: "true".to_owned(), ..SchemaSource::default() };
+        Rc::new(compile_meta(&source, draft.meta_uri()).expect("the official meta-schemas compile"))
+    };
+    COMPILED.with(|compiled| compiled[draft as usize].get_or_init(build).clone())
+}
+
+fn compile_meta(source: &SchemaSource, uri: &str) -> Result<Schema, Vec<SchemaError>> {
+    let mut registry = Registry::read(source)?;
+    let root = registry
+        .resolve(0, uri)
+        .map_err(|problem| vec![registry.documents[0].error(Tape::ROOT, problem, None)])?;
+    let compiled = compile(&mut registry, root, &BTreeMap::new());
+    if registry.errors.is_empty() { Ok(compiled.finish(registry)) } else { Err(registry.errors) }
+}

@@ -1,0 +1,280 @@
+//! Finds what references point at: documents, `$id`s, anchors and pointers. It never fetches anything.
+
+use hashbrown::HashMap;
+
+use super::{Dialect, Document, Draft, Holds, Location, MAX_SCHEMA_BYTES, ResourceId, SchemaSource, uri};
+use crate::{
+    json::{Kind, NodeId, Span, Tape, pointer_steps},
+    report::{Problem, SchemaError},
+};
+
+/// The official meta-schemas, by URI.
+const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/meta_schemas.rs"));
+
+/// A pointer is followed through a larger object by an index, not by a scan.
+const SCANNED_KEYS: usize = 24;
+
+pub struct Resource {
+    base: String,
+    pub root: Location,
+    pub dialect: Dialect,
+    /// The custom meta-schema that `$schema` names.
+    pub custom_meta: Option<String>,
+    /// It starts a document or names its own dialect, so it has its own meta-schema to meet.
+    pub stands_alone: bool,
+    /// Why its `$schema` cannot be honoured. That matters only once the resource is used.
+    pub fault: Option<Problem>,
+    anchors: HashMap<String, NodeId>,
+    /// `$dynamicAnchor`s by name, and `$recursiveAnchor` under the empty name.
+    pub dynamic_anchors: Vec<(Box<str>, NodeId)>,
+    pub used: bool,
+}
+
+#[derive(Default)]
+pub struct Registry {
+    pub documents: Vec<Document>,
+    /// How many of the documents came from the user; the built-in ones follow.
+    pub given: usize,
+    pub resources: Vec<Resource>,
+    /// Reference targets outside any keyword that holds schemas, which the meta-schema therefore never sees.
+    pub strays: Vec<Location>,
+    pub errors: Vec<SchemaError>,
+    /// For each document and node, the resource that the subschema there belongs to.
+    owners: Vec<Vec<Option<ResourceId>>>,
+    by_uri: HashMap<String, ResourceId>,
+    large_objects: HashMap<Location, HashMap<String, NodeId>>,
+}
+
+impl Registry {
+    /// Parses and indexes the schema and its resources. The schema is document 0 and resource 0.
+    pub fn read(source: &SchemaSource) -> Result<Self, Vec<SchemaError>> {
+        let mut registry = Self::default();
+        registry.add_document(None, &source.schema);
+        for (name, text) in &source.resources {
+            registry.add_document(Some(name), text);
+        }
+        if !registry.errors.is_empty() {
+            return Err(registry.errors);
+        }
+        registry.given = registry.documents.len();
+        registry.index_document(0, uri::DEFAULT_BASE.to_owned(), Dialect::standard(source.draft));
+        let (base, dialect) =
+            (registry.resources[0].base.clone(), Dialect::standard(registry.resources[0].dialect.draft));
+        for (document, name) in (1..).zip(source.resources.keys()) {
+            let address = uri::split(name).0;
+            let absolute = uri::resolve(&base, address).or_else(|| uri::resolve(uri::DEFAULT_BASE, address));
+            registry.index_document(document, absolute.unwrap_or_else(|| name.clone()), dialect);
+        }
+        Ok(registry)
+    }
+
+    fn add_document(&mut self, name: Option<&str>, text: &str) {
+        let too_large = text.len() > MAX_SCHEMA_BYTES;
+        let mut document = Document::new(name, if too_large { "" } else { text });
+        if too_large {
+            self.errors.push(document.text_error(Span::default(), Problem::too_large(MAX_SCHEMA_BYTES)));
+        } else if let Err(error) = document.tape.read_document() {
+            self.errors.push(document.text_error(error.span, Problem::Syntax(error.cause)));
+        }
+        self.owners.push(vec![None; document.tape.node_count()]);
+        self.documents.push(document);
+    }
+
+    pub fn tape(&self, location: Location) -> &Tape<'static> {
+        &self.documents[location.document as usize].tape
+    }
+
+    pub fn owner(&self, location: Location) -> Option<ResourceId> {
+        self.owners[location.document as usize][location.node as usize]
+    }
+
+    pub fn report(&mut self, location: Location, problem: Problem) {
+        self.errors.push(self.documents[location.document as usize].error(location.node, problem, None));
+    }
+
+    fn index_document(&mut self, document: u32, base: String, dialect: Dialect) {
+        let root = Location { document, node: Tape::ROOT };
+        let resource = self.add_resource(root, base, dialect);
+        self.index(root, resource, true);
+    }
+
+    fn add_resource(&mut self, root: Location, base: String, inherited: Dialect) -> ResourceId {
+        let id = self.resources.len() as ResourceId;
+        let named = self.tape(root).get(root.node, "$schema").and_then(|value| self.tape(root).string(value));
+        let found = named.map_or(Ok((inherited, None)), |uri| self.dialect_named(uri, inherited.draft));
+        let fault = found.as_ref().err().cloned();
+        let (dialect, custom_meta) = found.unwrap_or((inherited, None));
+        let stands_alone = root.node == Tape::ROOT || dialect != inherited || custom_meta.is_some();
+        self.by_uri.entry(base.clone()).or_insert(id);
+        let (anchors, dynamic_anchors) = Default::default();
+        self.resources.push(Resource {
+            base,
+            root,
+            dialect,
+            custom_meta,
+            stands_alone,
+            fault,
+            anchors,
+            dynamic_anchors,
+            used: false,
+        });
+        id
+    }
+
+    /// The dialect that a `$schema` names, and the meta-schema's URI if it is a custom one.
+    fn dialect_named(&self, named: &str, default: Draft) -> Result<(Dialect, Option<String>), Problem> {
+        if let Some(draft) = Draft::named_by(named).or(Draft::is_unversioned(named).then_some(default)) {
+            return Ok((Dialect::standard(draft), None));
+        }
+        let address = uri::split(named).0;
+        let meta = self.documents.iter().find(|document| {
+            let id = document.tape.get(Tape::ROOT, "$id").and_then(|id| document.tape.string(id));
+            let mut names = document.name.as_deref().into_iter().chain(id);
+            names.any(|name| uri::split(name).0 == address)
+        });
+        let tape = &meta.ok_or_else(|| Problem::UnknownDialect { uri: address.to_owned() })?.tape;
+        let draft = tape
+            .get(Tape::ROOT, "$schema")
+            .and_then(|uri| Draft::named_by(tape.string(uri)?))
+            .unwrap_or(default);
+        let Some(vocabularies) = tape.get(Tape::ROOT, "$vocabulary").filter(|_| draft >= Draft::Draft2019)
+        else {
+            return Ok((Dialect::standard(draft), Some(address.to_owned())));
+        };
+        let dialect = tape.keys(vocabularies).try_fold(Dialect::core_only(draft), |dialect, key| {
+            let required = tape.boolean(key + 1) == Some(true);
+            (dialect.with_vocabulary(tape.text(key), required).or((!required).then_some(dialect)))
+                .ok_or_else(|| Problem::UnknownVocabulary { uri: tape.text(key).to_owned() })
+        })?;
+        Ok((dialect, Some(address.to_owned())))
+    }
+
+    /// Assigns every subschema from `start` down to its resource. Identifiers count only if `identified`.
+    fn index(&mut self, start: Location, resource: ResourceId, identified: bool) {
+        let mut pending = vec![(start.node, resource)];
+        while let Some((node, outer)) = pending.pop() {
+            let location = Location { node, ..start };
+            let resource = if identified { self.identify(location, outer) } else { outer };
+            self.owners[start.document as usize][node as usize] = Some(resource);
+            let (tape, dialect) = (self.tape(start), self.resources[resource as usize].dialect);
+            for key in tape.keys(node) {
+                let value = key + 1;
+                let holds = match tape.text(key) {
+                    // Authors use it in every draft, and expect the `$id`s inside to work.
+                    "$defs" => Holds::SchemaMap,
+                    name => dialect.keyword(name).map_or(Holds::Data, |keyword| keyword.holds),
+                };
+                match holds {
+                    Holds::Data => {}
+                    Holds::Schemas if tape.kind(value) != Kind::Array => pending.push((value, resource)),
+                    _ => pending.extend(tape.children(value).map(|child| (child, resource))),
+                }
+            }
+        }
+    }
+
+    /// Records a subschema's `$id` and anchors, and returns the resource it belongs to.
+    fn identify(&mut self, location: Location, outer: ResourceId) -> ResourceId {
+        let tape = self.tape(location);
+        if !tape.keys(location.node).any(|key| tape.text(key).starts_with('$') || tape.text(key) == "id") {
+            return outer;
+        }
+        let string = |name| tape.get(location.node, name).and_then(|value| tape.string(value));
+        let dialect = self.resources[outer as usize].dialect;
+        let draft = string("$schema").and_then(Draft::named_by).unwrap_or(dialect.draft);
+        let is_root = location.node == Tape::ROOT;
+        let muted = !is_root && draft.ignores_ref_siblings() && string("$ref").is_some();
+        let id = string(if draft == Draft::Draft4 { "id" } else { "$id" }).filter(|_| !muted);
+        let (address, fragment) = uri::split(id.unwrap_or(""));
+        let dynamic = match draft {
+            Draft::Draft2020 => string("$dynamicAnchor"),
+            Draft::Draft2019 => tape
+                .get(location.node, "$recursiveAnchor")
+                .filter(|&on| tape.boolean(on) == Some(true))
+                .map(|_| ""),
+            _ => None,
+        };
+        let plain = if draft >= Draft::Draft2019 { string("$anchor") } else { Some(&*fragment) };
+        let names: Vec<String> =
+            plain.into_iter().chain(dynamic).filter(|name| !name.is_empty()).map(Into::into).collect();
+        let dynamic = dynamic.map(Box::<str>::from);
+
+        let outer_base = &self.resources[outer as usize].base;
+        let base = if address.is_empty() { None } else { uri::resolve(outer_base, address) };
+        let owner = match base.filter(|base| base != outer_base) {
+            None => outer,
+            Some(base) if is_root => {
+                self.by_uri.entry(base.clone()).or_insert(outer);
+                self.resources[outer as usize].base = base;
+                outer
+            }
+            Some(base) => self.add_resource(location, base, dialect),
+        };
+        let resource = &mut self.resources[owner as usize];
+        resource.anchors.extend(names.into_iter().map(|name| (name, location.node)));
+        let counts = |name: &str| !name.is_empty() || resource.root == location;
+        resource
+            .dynamic_anchors
+            .extend(dynamic.filter(|name| counts(name)).map(|name| (name, location.node)));
+        owner
+    }
+
+    /// The subschema that `reference`, written in the resource `from`, points at.
+    pub fn resolve(&mut self, from: ResourceId, reference: &str) -> Result<Location, Problem> {
+        let broken = || Problem::BrokenReference { reference: reference.to_owned() };
+        let (address, fragment) = uri::split(reference);
+        let mut resource = from;
+        if !address.is_empty() {
+            let absolute = uri::resolve(&self.resources[from as usize].base, address).ok_or_else(broken)?;
+            let missing = || Problem::MissingResource { uri: uri::display(&absolute).to_owned() };
+            resource = self.resource_at(&absolute).ok_or_else(missing)?;
+        }
+        let mut target = self.resources[resource as usize].root;
+        if !fragment.is_empty() && !fragment.starts_with('/') {
+            let node = *self.resources[resource as usize].anchors.get(&*fragment).ok_or_else(broken)?;
+            return Ok(Location { node, ..target });
+        }
+        for step in pointer_steps(&fragment) {
+            target.node = self.child(target, &step).ok_or_else(broken)?;
+            resource = self.owner(target).unwrap_or(resource);
+        }
+        if !matches!(self.tape(target).kind(target.node), Kind::Object | Kind::Boolean) {
+            return Err(broken());
+        }
+        if self.owner(target).is_none() {
+            self.index(target, resource, false);
+            self.strays.push(target);
+        }
+        Ok(target)
+    }
+
+    fn resource_at(&mut self, absolute: &str) -> Option<ResourceId> {
+        if let Some(&resource) = self.by_uri.get(absolute) {
+            return Some(resource);
+        }
+        let official = Draft::named_by(absolute).map_or(absolute, |draft| draft.meta_uri());
+        if !self.by_uri.contains_key(official) {
+            let &(name, text) = BUILT_IN.iter().find(|(name, _)| *name == official)?;
+            self.add_document(Some(name), text);
+            self.index_document(
+                self.documents.len() as u32 - 1,
+                name.to_owned(),
+                Dialect::standard(Draft::default()),
+            );
+        }
+        self.by_uri.get(official).copied()
+    }
+
+    /// The node that one step of a pointer leads to.
+    pub fn child(&mut self, parent: Location, step: &str) -> Option<NodeId> {
+        let tape = &self.documents[parent.document as usize].tape;
+        if tape.kind(parent.node) == Kind::Array {
+            return tape.items(parent.node).nth(step.parse().ok()?);
+        }
+        if tape.cursor(parent.node, Kind::Object).remaining() <= SCANNED_KEYS {
+            return tape.get(parent.node, step);
+        }
+        let index = || tape.keys(parent.node).map(|key| (tape.text(key).to_owned(), key + 1)).collect();
+        self.large_objects.entry(parent).or_insert_with(index).get(step).copied()
+    }
+}

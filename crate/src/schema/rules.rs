@@ -1,0 +1,267 @@
+//! The compiled form of one subschema: its keywords, grouped by the kind of value they speak of.
+
+use hashbrown::HashTable;
+
+use super::{Force, Location, Pattern, ResourceId, SchemaId};
+use crate::{
+    format::Format,
+    json::{Decimal, Kind, NodeId, key_hash},
+};
+
+#[derive(Debug, Default)]
+pub struct Subschema {
+    pub location: Location,
+    pub resource: ResourceId,
+    pub types: Types,
+    /// The kinds of value for which `type` is the only thing to check.
+    pub plain_for: Types,
+    /// The schema `false`.
+    pub never: bool,
+    /// Draft 4 does not count `1.0` as an integer.
+    pub strict_integers: bool,
+    pub force: Option<Force>,
+    /// `const` and `enum`.
+    pub choices: Vec<Choices>,
+    pub number: Vec<NumberRule>,
+    pub string: Option<Box<StringRules>>,
+    pub array: Option<Box<ArrayRules>>,
+    pub object: Option<Box<ObjectRules>>,
+    /// Subschemas that apply to the same value, in the order they are evaluated.
+    pub in_place: Vec<InPlace>,
+    pub unevaluated_items: Option<SchemaId>,
+    pub unevaluated_properties: Option<SchemaId>,
+}
+
+/// A set of [`Kind`]s. `number` is both kinds of number, and `integer` the one written without a fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Types(pub u8);
+
+impl Types {
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(127);
+    pub const NAMES: [(&str, u8); 7] = [
+        ("object", Kind::Object as u8),
+        ("array", Kind::Array as u8),
+        ("string", Kind::String as u8),
+        ("number", Kind::Integer as u8 | Kind::Decimal as u8),
+        ("integer", Kind::Integer as u8),
+        ("boolean", Kind::Boolean as u8),
+        ("null", Kind::Null as u8),
+    ];
+
+    #[inline]
+    pub fn has(self, kind: Kind) -> bool {
+        self.0 & kind as u8 != 0
+    }
+
+    pub fn names(self) -> Vec<&'static str> {
+        let mut left = self.0;
+        let take = |&(name, bits): &(&'static str, u8)| {
+            (left & bits == bits).then(|| {
+                left &= !bits;
+                name
+            })
+        };
+        Self::NAMES.iter().filter_map(take).collect()
+    }
+}
+
+impl Default for Types {
+    fn default() -> Self {
+        Self::ALL
+    }
+}
+
+#[derive(Debug)]
+pub struct Choices {
+    pub keyword: &'static str,
+    /// Nodes of the subschema's own document.
+    pub values: Vec<NodeId>,
+    /// The strings among `values` by hash, when they are too many to scan.
+    pub strings: Option<HashTable<NodeId>>,
+}
+
+#[derive(Debug)]
+pub struct NumberRule {
+    pub keyword: &'static str,
+    pub test: NumberTest,
+    pub limit: Decimal<'static>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NumberTest {
+    AtLeast,
+    Above,
+    AtMost,
+    Below,
+    MultipleOf,
+}
+
+/// The fewest and the most characters, items, keys or matches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Counts {
+    pub min: usize,
+    pub max: usize,
+}
+
+impl Default for Counts {
+    fn default() -> Self {
+        Self { min: 0, max: usize::MAX }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct StringRules {
+    pub length: Counts,
+    pub pattern: Option<Pattern>,
+    pub format: Option<Format>,
+    /// The dialect asserts `format` whatever the column says.
+    pub asserts_format: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct ArrayRules {
+    pub count: Counts,
+    pub unique: bool,
+    pub prefix: Vec<SchemaId>,
+    pub rest: Option<SchemaId>,
+    pub contains: Option<Contains>,
+}
+
+impl ArrayRules {
+    pub fn item(&self, index: usize) -> Option<SchemaId> {
+        self.prefix.get(index).copied().or(self.rest)
+    }
+}
+
+#[derive(Debug)]
+pub struct Contains {
+    pub schema: SchemaId,
+    pub count: Counts,
+    /// From 2020-12, matching items count as evaluated.
+    pub evaluates: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct ObjectRules {
+    pub count: Counts,
+    /// Each key named by `properties` or `required`, in the order written.
+    pub properties: Vec<Property>,
+    index: HashTable<u32>,
+    pub required: usize,
+    /// It has `properties` or `patternProperties`, even empty ones.
+    pub lists_keys: bool,
+    pub patterns: Vec<(Pattern, SchemaId)>,
+    pub additional: Option<SchemaId>,
+    pub names: Option<SchemaId>,
+    pub needs: Vec<Needs>,
+}
+
+#[derive(Debug)]
+pub struct Property {
+    pub name: Box<str>,
+    hash: u32,
+    pub schema: Option<SchemaId>,
+    pub required: bool,
+}
+
+/// Keys that must be present once `trigger` is.
+#[derive(Debug)]
+pub struct Needs {
+    pub keyword: &'static str,
+    pub trigger: Box<str>,
+    pub names: Vec<Box<str>>,
+}
+
+/// A key's hash, spread over the 64 bits that the table reads.
+#[inline]
+pub fn table_hash(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl ObjectRules {
+    #[inline]
+    pub fn find(&self, hash: u32, name: &str) -> Option<&Property> {
+        self.position(hash, name).map(|index| &self.properties[index])
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Property> {
+        self.find(key_hash(name), name)
+    }
+
+    #[inline]
+    fn position(&self, hash: u32, name: &str) -> Option<usize> {
+        let found =
+            self.index.find(table_hash(hash), |&index| *self.properties[index as usize].name == *name);
+        found.map(|&index| index as usize)
+    }
+
+    /// The entry for `name`, added if it is new.
+    pub(super) fn entry(&mut self, name: &str) -> &mut Property {
+        let hash = key_hash(name);
+        let index = self.position(hash, name).unwrap_or_else(|| {
+            let index = self.properties.len();
+            self.properties.push(Property { name: name.into(), hash, schema: None, required: false });
+            let rehash = |&index: &u32| table_hash(self.properties[index as usize].hash);
+            self.index.insert_unique(table_hash(hash), index as u32, rehash);
+            index
+        });
+        &mut self.properties[index]
+    }
+
+    /// The subschemas that `properties` and `patternProperties` hand to a key.
+    pub fn declared_schemas(&self, name: &str) -> impl Iterator<Item = SchemaId> {
+        let matching = self.patterns.iter().filter(move |(pattern, _)| pattern.is_match(name));
+        self.named(name)
+            .and_then(|property| property.schema)
+            .into_iter()
+            .chain(matching.map(|&(_, schema)| schema))
+    }
+}
+
+#[derive(Debug)]
+pub enum InPlace {
+    Ref(Reference),
+    AllOf(SchemaId),
+    Union(Union),
+    Dependent { trigger: Box<str>, schema: SchemaId },
+    If(Conditional),
+    Not(SchemaId),
+}
+
+#[derive(Debug)]
+pub struct Reference {
+    pub keyword: &'static str,
+    pub target: SchemaId,
+    /// The dynamic anchor that an outer resource may take over; empty for `$recursiveRef`.
+    pub anchor: Option<Box<str>>,
+}
+
+#[derive(Debug)]
+pub struct Union {
+    /// `oneOf`, not `anyOf`.
+    pub exclusive: bool,
+    pub branches: Vec<SchemaId>,
+    pub tag: Option<Tag>,
+}
+
+impl Union {
+    pub fn keyword(&self) -> &'static str {
+        if self.exclusive { "oneOf" } else { "anyOf" }
+    }
+}
+
+/// The key whose value tells a union's branches apart.
+#[derive(Debug)]
+pub struct Tag {
+    pub name: Box<str>,
+    /// For each branch, the subschema whose `const` or `enum` the key must meet there.
+    pub schemas: Vec<Option<SchemaId>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Conditional {
+    pub test: SchemaId,
+    pub then: Option<SchemaId>,
+    pub otherwise: Option<SchemaId>,
+}

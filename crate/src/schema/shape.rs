@@ -1,0 +1,168 @@
+//! What can be said of compiled subschemas without a payload: what they reach, name and fix.
+
+use hashbrown::{HashMap, HashSet};
+
+use super::{InPlace, Property, Schema, SchemaId, Subschema, Tag, Types, Union};
+use crate::json::Kind;
+
+/// Works out the shortcuts that need every subschema compiled first.
+pub(super) fn prepare(schema: &mut Schema) {
+    for id in 0..schema.subschemas.len() {
+        schema.subschemas[id].plain_for = plain_kinds(&schema.subschemas[id]);
+        if schema.subschemas[id].in_place.is_empty() {
+            continue;
+        }
+        let mut rules = std::mem::take(&mut schema.subschemas[id].in_place);
+        // Conversion edits the value as evaluation goes, so whatever asks questions of it comes last.
+        rules.sort_by_key(|rule| match rule {
+            InPlace::Ref(reference) => u8::from(schema.has_conditional(reference.target)) * 2,
+            InPlace::AllOf(branch) => u8::from(schema.has_conditional(*branch)) * 2,
+            InPlace::Union(_) => 1,
+            InPlace::Dependent { .. } | InPlace::If(_) | InPlace::Not(_) => 3,
+        });
+        for rule in &mut rules {
+            if let InPlace::Union(union) = rule {
+                union.tag = schema.find_tag(union);
+            }
+        }
+        schema.subschemas[id].in_place = rules;
+    }
+}
+
+fn plain_kinds(subschema: &Subschema) -> Types {
+    if !subschema.choices.is_empty() || !subschema.in_place.is_empty() {
+        return Types::NONE;
+    }
+    // An object is never plain: the closing rule must hear of every subschema that applies to it.
+    let busy = Kind::Object as u8
+        | if subschema.number.is_empty() { 0 } else { Kind::Integer as u8 | Kind::Decimal as u8 }
+        | if subschema.string.is_none() { 0 } else { Kind::String as u8 }
+        | if subschema.array.is_none() && subschema.unevaluated_items.is_none() {
+            0
+        } else {
+            Kind::Array as u8
+        };
+    Types(subschema.types.0 & !busy)
+}
+
+impl InPlace {
+    /// The subschemas that may apply through this rule. `not` declares nothing, so it has none.
+    pub fn branches(&self) -> Vec<SchemaId> {
+        match self {
+            Self::Ref(reference) => vec![reference.target],
+            Self::AllOf(schema) | Self::Dependent { schema, .. } => vec![*schema],
+            Self::Union(union) => union.branches.clone(),
+            Self::If(rule) => [Some(rule.test), rule.then, rule.otherwise].into_iter().flatten().collect(),
+            Self::Not(_) => Vec::new(),
+        }
+    }
+
+    fn always_applies(&self) -> bool {
+        match self {
+            Self::Ref(reference) => reference.anchor.is_none(),
+            rule => matches!(rule, Self::AllOf(_)),
+        }
+    }
+}
+
+impl Schema {
+    /// `start` and every subschema that may apply to the same value.
+    pub fn possible(&self, start: SchemaId) -> Vec<SchemaId> {
+        self.reach(start, |_| true)
+    }
+
+    /// `start` and every subschema that is sure to apply to the same value.
+    pub fn certain(&self, start: SchemaId) -> Vec<SchemaId> {
+        self.reach(start, InPlace::always_applies)
+    }
+
+    fn reach(&self, start: SchemaId, follows: fn(&InPlace) -> bool) -> Vec<SchemaId> {
+        let (mut found, mut seen, mut next) = (vec![start], HashSet::new(), 0);
+        while let Some(&id) = found.get(next) {
+            let branches =
+                self.get(id).in_place.iter().filter(|rule| follows(rule)).flat_map(InPlace::branches);
+            found.extend(branches.filter(|&branch| branch != start && seen.insert(branch)));
+            next += 1;
+        }
+        found
+    }
+
+    /// The keys that these subschemas name in `properties` or `required`.
+    pub fn properties(&self, ids: impl IntoIterator<Item = SchemaId>) -> impl Iterator<Item = &Property> {
+        ids.into_iter().filter_map(|id| self.get(id).object.as_ref()).flat_map(|rules| &rules.properties)
+    }
+
+    /// The keys that a subschema always ties to a `const` or `enum`, each with the subschema that holds it.
+    pub fn fixed_keys(&self, id: SchemaId) -> impl Iterator<Item = (&str, SchemaId)> {
+        self.properties(self.certain(id)).filter_map(|property| {
+            let schema = property.schema?;
+            let fixes = |&id: &SchemaId| !self.get(id).choices.is_empty();
+            let fixed = match self.get(schema).in_place.is_empty() {
+                true => Some(schema).filter(fixes),
+                false => self.certain(schema).into_iter().find(fixes),
+            };
+            Some((&*property.name, fixed?))
+        })
+    }
+
+    /// The values that a subschema's `const` or `enum` allows, as JSON.
+    pub fn allowed_values(&self, id: SchemaId) -> impl Iterator<Item = String> {
+        let subschema = self.get(id);
+        let values = subschema.choices.iter().take(1).flat_map(|choices| &choices.values);
+        values.map(|&value| self.tape(subschema).excerpt(value, 60))
+    }
+
+    /// Whether any subschema has `additionalProperties: false` or `unevaluatedProperties: false`.
+    pub fn forbids_keys(&self) -> bool {
+        self.subschemas.iter().flat_map(Subschema::other_keys).any(|id| self.get(id).never)
+    }
+
+    fn has_conditional(&self, id: SchemaId) -> bool {
+        self.get(id).in_place.iter().any(|rule| matches!(rule, InPlace::If(_)))
+    }
+
+    /// The key that the most branches fix to differing values, if at least two do.
+    fn find_tag(&self, union: &Union) -> Option<Tag> {
+        let mut candidates: Vec<(&str, Vec<(usize, SchemaId)>)> = Vec::new();
+        let mut by_name = HashMap::new();
+        for (index, &branch) in union.branches.iter().enumerate() {
+            for (name, schema) in self.fixed_keys(branch) {
+                let slot = *by_name.entry(name).or_insert_with(|| {
+                    candidates.push((name, Vec::new()));
+                    candidates.len() - 1
+                });
+                // A base and its extension may both fix the key, and the narrower one is the tag.
+                let size = |id: SchemaId| self.get(id).choices[0].values.len();
+                match candidates[slot].1.last_mut() {
+                    Some(last) if last.0 == index => {
+                        last.1 = std::cmp::min_by_key(last.1, schema, |&id| size(id))
+                    }
+                    _ => candidates[slot].1.push((index, schema)),
+                }
+            }
+        }
+        let variety = |uses: &[(usize, SchemaId)]| {
+            let first_values = uses.iter().map(|&(_, id)| self.allowed_values(id).next());
+            first_values.collect::<HashSet<_>>().len()
+        };
+        let scored = candidates
+            .iter()
+            .rev()
+            .filter(|(_, uses)| uses.len() > 1)
+            .map(|entry| (variety(&entry.1), entry));
+        let (_, (name, uses)) =
+            scored.filter(|(variety, _)| *variety > 1).max_by_key(|(variety, _)| *variety)?;
+        let mut schemas = vec![None; union.branches.len()];
+        for &(index, schema) in uses {
+            schemas[index] = Some(schema);
+        }
+        Some(Tag { name: (*name).into(), schemas })
+    }
+}
+
+impl Subschema {
+    /// Its `additionalProperties` and `unevaluatedProperties`.
+    pub fn other_keys(&self) -> impl Iterator<Item = SchemaId> + use<> {
+        self.object.as_ref().and_then(|rules| rules.additional).into_iter().chain(self.unevaluated_properties)
+    }
+}

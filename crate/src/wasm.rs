@@ -1,0 +1,122 @@
+//! The edge: the only part of the core that knows JavaScript. Text goes in and plain data comes out.
+
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use crate::{Detail, Session, complete, scenario::Scenario};
+
+/// The table shows the start of each list, and the editor underlines a few more.
+const IN_TABLE: Detail = Detail { limit: 8, values: false };
+const IN_INSPECTOR: Detail = Detail { limit: 200, values: true };
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Core(Session);
+
+#[wasm_bindgen]
+impl Core {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    #[wasm_bindgen(js_name = setSchema)]
+    pub fn set_schema(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
+    ) -> Result<(), JsError> {
+        self.0.set_schema(&serde_wasm_bindgen::from_value(source)?);
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = setPayloads)]
+    pub fn set_payloads(&mut self, utf8: Vec<u8>) -> Result<(), JsError> {
+        simdutf8::basic::from_utf8(&utf8)?;
+        #[expect(unsafe_code, reason = "the standard library's own check is several times slower in wasm")]
+        // SAFETY: the line above has checked these bytes.
+        self.0.set_payloads(unsafe { String::from_utf8_unchecked(utf8) });
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = setColumns)]
+    pub fn set_columns(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Column[]")] columns: JsValue,
+    ) -> Result<(), JsError> {
+        self.0.set_columns(serde_wasm_bindgen::from_value(columns)?);
+        Ok(())
+    }
+
+    /// Judges about `bytes` more of the payloads, and returns the share that is done: exactly 1 at the end.
+    pub fn advance(&mut self, bytes: usize) -> f64 {
+        self.0.advance(bytes)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Summary")]
+    pub fn summary(&self) -> Result<JsValue, JsError> {
+        plain(&self.0.summary())
+    }
+
+    /// One byte per cell, row by row: 1 where the payload passes.
+    pub fn passes(&self) -> Vec<u8> {
+        self.0
+            .outcomes()
+            .iter()
+            .map(|outcome| u8::from(outcome.verdict() == crate::report::Verdict::Pass))
+            .collect()
+    }
+
+    /// The rows at positions `from..to` of the table, which may be filtered to those whose columns disagree.
+    #[wasm_bindgen(unchecked_return_type = "Row[]")]
+    pub fn rows(&self, from: usize, to: usize, only_disagreements: bool) -> Result<JsValue, JsError> {
+        let index = |position: usize| match only_disagreements {
+            true => self.0.disagreements().get(position).map(|&row| row as usize),
+            false => Some(position),
+        };
+        plain(&self.0.rows((from..to).filter_map(index), IN_TABLE).collect::<Vec<_>>())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Inspection | null")]
+    pub fn inspect(&self, row: usize, column: usize) -> Result<JsValue, JsError> {
+        plain(&self.0.inspect(row, column, IN_INSPECTOR))
+    }
+
+    #[wasm_bindgen(js_name = completePayload, unchecked_return_type = "Completion[]")]
+    pub fn complete_payload(&self, before: &str) -> Result<JsValue, JsError> {
+        plain(&self.0.schema().map(|schema| complete::in_payloads(before, schema)).unwrap_or_default())
+    }
+}
+
+#[wasm_bindgen(js_name = completeSchema, unchecked_return_type = "Completion[]")]
+pub fn complete_schema(
+    before: &str,
+    #[wasm_bindgen(unchecked_param_type = "Draft")] draft: JsValue,
+) -> Result<JsValue, JsError> {
+    plain(&complete::in_schema(before, serde_wasm_bindgen::from_value(draft)?))
+}
+
+#[wasm_bindgen(js_name = openScenario, unchecked_return_type = "{ Ok: Scenario } | { Err: OpenError }")]
+pub fn open_scenario(json: &str) -> Result<JsValue, JsError> {
+    plain(&Scenario::parse(json))
+}
+
+#[wasm_bindgen(js_name = openLink, unchecked_return_type = "{ Ok: Scenario } | { Err: OpenError }")]
+pub fn open_link(link: &str) -> Result<JsValue, JsError> {
+    plain(&Scenario::from_link(link))
+}
+
+/// Through JSON text: one crossing, and a key such as `__proto__` stays a key.
+fn plain(value: &impl Serialize) -> Result<JsValue, JsError> {
+    Ok(parse_json(&serde_json::to_string(value)?))
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = JSON, js_name = parse)]
+    fn parse_json(text: &str) -> JsValue;
+}

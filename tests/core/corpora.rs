@@ -1,0 +1,158 @@
+//! The official suite, labelled real schemas and the closing cases.
+
+use std::{collections::BTreeMap, fs, path::Path};
+
+use ajar::{
+    Session,
+    column::{Column, Keys, Mode, Types},
+    report::Verdict,
+    scenario::Scenario,
+    schema::Draft,
+};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::{
+    laws,
+    support::{announce, column, rows_of, scenario, shared},
+};
+
+#[derive(Deserialize)]
+struct Group {
+    #[serde(alias = "name")]
+    description: String,
+    schema: Box<RawValue>,
+    tests: Vec<Case>,
+}
+
+#[derive(Deserialize)]
+struct Case {
+    data: Box<RawValue>,
+    valid: bool,
+}
+
+impl Group {
+    fn scenario(&self, columns: &[Column]) -> Scenario {
+        let payloads: Vec<_> = self.tests.iter().map(|case| case.data.get()).collect();
+        scenario(self.schema.get(), &payloads.join("\n"), columns)
+    }
+
+    /// The cases whose label the scenario's first column does not give.
+    fn misses(&self, scenario: Scenario) -> Vec<String> {
+        let session = Session::run(scenario);
+        let (rows, schema_errors) = (rows_of(&session), session.summary().schema_errors);
+        assert_eq!(rows.len(), self.tests.len(), "{}", self.description);
+        let wrong = self.tests.iter().zip(rows).filter(|(case, row)| {
+            let cell = &row.cells[0];
+            cell.verdict != if case.valid { Verdict::Pass } else { Verdict::Reject }
+                || cell.errors.is_empty() != case.valid
+        });
+        wrong
+            .map(|(case, _)| {
+                format!("{}: {:.80} {:?}", self.description, case.data.get(), schema_errors.first())
+            })
+            .collect()
+    }
+}
+
+fn files(folder: &Path) -> Vec<std::path::PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let mut found: Vec<_> =
+        entries.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect();
+    found.sort();
+    found
+}
+
+/// The optional cases that Ajar declines, and how many each file has in all drafts. See docs/validation.md.
+const DECLINED: [(&str, usize); 2] = [("content.json", 4), ("dependencies-compatibility.json", 28)];
+
+#[test]
+fn official_suite() {
+    let Some(suite) = shared("corpora/suite") else { return };
+    let remotes = suite.join("remotes");
+    let uri =
+        |path: &Path| format!("http://localhost:1234/{}", path.strip_prefix(&remotes).unwrap().display());
+    let resources: BTreeMap<_, _> =
+        files(&remotes).iter().map(|path| (uri(path), fs::read_to_string(path).unwrap())).collect();
+    let (mut required, mut optional, mut failures, mut declined) = (0, 0, Vec::new(), BTreeMap::new());
+    for (draft, folder) in
+        Draft::ALL.into_iter().zip(["draft4", "draft6", "draft7", "draft2019-09", "draft2020-12"])
+    {
+        for path in files(&suite.join("tests").join(folder)) {
+            let within = |name: &str| path.parent().unwrap().iter().rev().take(2).any(|part| part == name);
+            let mode = Mode { assert_format: within("format"), ..Mode::new(Keys::AsWritten, Types::Strict) };
+            for group in serde_json::from_str::<Vec<Group>>(&fs::read_to_string(&path).unwrap()).unwrap() {
+                *(if within("optional") { &mut optional } else { &mut required }) += group.tests.len();
+                let scenario =
+                    Scenario { draft, resources: resources.clone(), ..group.scenario(&[Column::Mode(mode)]) };
+                if !within("optional") {
+                    laws::check(scenario.clone());
+                }
+                let misses = group.misses(scenario);
+                match DECLINED.iter().find(|(name, _)| within("optional") && path.ends_with(name)) {
+                    Some((name, _)) => *declined.entry(*name).or_insert(0) += misses.len(),
+                    None => {
+                        failures.extend(misses.into_iter().map(|miss| format!("{}: {miss}", path.display())))
+                    }
+                }
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{} cases fail:\n{}", failures.len(), failures.join("\n"));
+    assert_eq!(declined, BTreeMap::from(DECLINED));
+    assert!(required > 0);
+    let passed = optional - declined.values().sum::<usize>();
+    announce(&format!("official suite: {required} of {required} required, {passed} of {optional} optional"));
+}
+
+#[test]
+fn real_schemas() {
+    let Some(folder) = shared("corpora/real-schemas") else { return };
+    let (mut labels, mut failures) = (0, Vec::new());
+    for path in files(&folder) {
+        for line in fs::read_to_string(path).unwrap().lines() {
+            let group: Group = serde_json::from_str(line).unwrap();
+            let scenario = group.scenario(&[column(Keys::AsWritten, Types::Strict)]);
+            let misses = group.misses(scenario.clone());
+            if misses.is_empty() {
+                laws::check(scenario);
+            }
+            labels += group.tests.len();
+            failures.extend(misses);
+        }
+    }
+    assert!(failures.is_empty(), "{} labels fail:\n{}", failures.len(), failures.join("\n"));
+    assert!(labels > 0);
+    announce(&format!("real schemas: {labels} of {labels} labels"));
+}
+
+#[test]
+fn closing_cases() {
+    #[derive(Deserialize)]
+    struct Closing {
+        id: String,
+        schema: Box<RawValue>,
+        payloads: Vec<Payload>,
+        #[serde(default)]
+        schema_error: bool,
+    }
+    #[derive(Deserialize)]
+    struct Payload {
+        text: String,
+        as_written: bool,
+        closed: bool,
+    }
+    let Some(path) = shared("cases/closing.jsonl") else { return };
+    let columns = [column(Keys::AsWritten, Types::Strict), column(Keys::Closed, Types::Strict)];
+    for line in fs::read_to_string(path).unwrap().lines() {
+        let case: Closing = serde_json::from_str(line).unwrap();
+        let texts: Vec<_> = case.payloads.iter().map(|payload| payload.text.as_str()).collect();
+        let session = Session::run(scenario(case.schema.get(), &texts.join("\n"), &columns));
+        assert_eq!(session.schema().is_none(), case.schema_error, "{}", case.id);
+        let passes: Vec<_> =
+            session.outcomes().iter().map(|outcome| outcome.verdict() == Verdict::Pass).collect();
+        let labels: Vec<_> =
+            case.payloads.iter().flat_map(|payload| [payload.as_written, payload.closed]).collect();
+        assert_eq!(passes, labels, "{}", case.id);
+    }
+}

@@ -1,0 +1,14 @@
+//! The core, tested through its public interface. Tests of the public corpora find them under `AJAR_SHARED`.
+
+mod closing;
+mod complete;
+mod corpora;
+mod explain;
+mod generate;
+mod laws;
+mod limits;
+mod modes;
+mod reading;
+mod scenario;
+mod schema_errors;
+mod support;

@@ -1,0 +1,78 @@
+use std::{io::Write, path::PathBuf};
+
+use ajar::{
+    Detail, Session,
+    column::{Column, Keys, Mode, Types},
+    report::{Cell, Row, Verdict},
+    scenario::Scenario,
+};
+use serde_json::{Value, json};
+
+/// A path in the public test data, or nothing, with a notice, where there is none.
+pub fn shared(path: &str) -> Option<PathBuf> {
+    let root = std::env::var_os("AJAR_SHARED");
+    if root.is_none() {
+        announce(&format!("SKIPPED {path}: set AJAR_SHARED to the folder that holds corpora/ and cases/"));
+    }
+    root.map(|root| PathBuf::from(root).join(path))
+}
+
+/// Prints past the test runner's capture.
+pub fn announce(line: &str) {
+    writeln!(std::io::stderr(), "{line}").unwrap();
+}
+
+pub fn column(keys: Keys, types: Types) -> Column {
+    Column::Mode(Mode::new(keys, types))
+}
+
+pub fn scenario(schema: impl ToString, payloads: &str, columns: &[Column]) -> Scenario {
+    Scenario::new(schema.to_string(), payloads.to_owned(), columns.to_vec())
+}
+
+/// Every row in full. It also checks that each described cell agrees with the quick pass that fills the table.
+pub fn rows_of(session: &Session) -> Vec<Row> {
+    let rows: Vec<_> = session.rows(0..session.row_count(), Detail::EVERYTHING).collect();
+    let cells = || rows.iter().flat_map(|row| &row.cells);
+    assert_eq!(cells().map(|cell| cell.outcome).collect::<Vec<_>>(), session.outcomes());
+    rows
+}
+
+pub fn rows(scenario: Scenario) -> Vec<Row> {
+    let schema = scenario.schema.clone();
+    let session = Session::run(scenario);
+    assert_eq!(session.summary().schema_errors, []);
+    let rows = rows_of(&session);
+    for (row, cell) in rows.iter().flat_map(|row| row.cells.iter().map(move |cell| (row, cell))) {
+        assert_eq!(cell.errors.is_empty(), cell.verdict == Verdict::Pass, "{schema}\n{}", row.excerpt);
+    }
+    rows
+}
+
+pub fn cell(schema: &Value, payload: &str, keys: Keys, types: Types) -> Cell {
+    only_cell(scenario(schema, payload, &[column(keys, types)]))
+}
+
+pub fn only_cell(scenario: Scenario) -> Cell {
+    let mut rows = rows(scenario);
+    assert_eq!(rows.len(), 1);
+    rows.remove(0).cells.remove(0)
+}
+
+/// What the handler receives, or nothing for a rejection.
+pub fn delivered(schema: &Value, payload: &str, keys: Keys, types: Types) -> Option<String> {
+    cell(schema, payload, keys, types).value
+}
+
+/// Each error as `[path, problem]`, or `[path, problem, hint]`.
+pub fn errors(cell: &Cell) -> Value {
+    let brief = |error: &ajar::report::Issue| match &error.hint {
+        None => json!([error.path, error.problem]),
+        Some(hint) => json!([error.path, error.problem, hint]),
+    };
+    cell.errors.iter().map(brief).collect()
+}
+
+pub fn paths(issues: &[ajar::report::Issue]) -> Vec<&str> {
+    issues.iter().map(|issue| issue.path.as_str()).collect()
+}
