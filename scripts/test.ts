@@ -1,0 +1,22 @@
+// Every check: formatting, lints, types, then the core, the command and the built page.
+
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { root, run, runPackage } from "./run.ts";
+import { chromiumPath, useWasmRust, WASM_TARGET } from "./toolchain.ts";
+
+process.env.CHROMIUM = chromiumPath();
+useWasmRust();
+
+run("cargo", ["fmt", "--all", "--check"]);
+run("cargo", ["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"]);
+run("cargo", ["clippy", "--lib", "--locked", "--target", WASM_TARGET, "--", "-D", "warnings"]);
+runPackage("@biomejs/biome/bin/biome", ["ci", "--error-on-warnings"]);
+runPackage("typescript/bin/tsc", []);
+
+run("cargo", ["test", "--workspace", "--locked"]);
+run("cargo", ["build", "--locked"]);
+const files: string[] = readdirSync(join(root, "tests"), { recursive: true, encoding: "utf8" })
+  .filter((file) => file.endsWith(".test.js"))
+  .map((file) => join("tests", file));
+run(process.execPath, ["--test", "--test-concurrency=1", "--test-reporter=spec", ...files]);

@@ -1,0 +1,30 @@
+// The core's types, generated from Rust, and the shapes that the page and the worker exchange.
+
+import type * as Core from "./pkg/ajar.js";
+
+export type * from "./pkg/ajar.js";
+
+/** A scenario with its defaults filled in, as the core returns one. */
+export type Scenario = Required<Core.Scenario>;
+
+/** The parts of the core's input that have changed. */
+export interface Changes {
+  source?: Core.SchemaSource;
+  payloads?: Uint8Array;
+  columns?: Core.Column[];
+}
+
+/** What the page wants to see of the results. */
+export interface Query {
+  from: number;
+  to: number;
+  onlyDisagreements: boolean;
+  row: number | null;
+  column: number;
+}
+
+export interface Answer {
+  summary: Core.Summary;
+  rows: Core.Row[];
+  inspection: Core.Inspection | null;
+}

@@ -1,0 +1,42 @@
+// The core, off the main thread. Each call is short, so that newer input never waits long.
+
+import { expose } from "comlink";
+import init, { Core, completeSchema, openLink, openScenario } from "./pkg/ajar.js";
+import type { Answer, Changes, Completion, Query } from "./types.ts";
+
+const SLICE_BYTES = 64 * 1024;
+const SLICE_MILLISECONDS = 40;
+
+let core: Core;
+
+const api = {
+  async start(module: WebAssembly.Module): Promise<void> {
+    await init({ module_or_path: module });
+    core = new Core();
+  },
+
+  /** Applies the changes and judges for a while. Returns the answer, or the share done so far. */
+  judge({ source, payloads, columns }: Changes, query: Query): Answer | number {
+    if (source) core.setSchema(source);
+    if (payloads) core.setPayloads(payloads);
+    if (columns) core.setColumns(columns);
+    const deadline = performance.now() + SLICE_MILLISECONDS;
+    for (let done = core.advance(SLICE_BYTES); done < 1; done = core.advance(SLICE_BYTES)) {
+      if (performance.now() > deadline) return done;
+    }
+    return {
+      summary: core.summary(),
+      rows: core.rows(query.from, query.to, query.onlyDisagreements),
+      inspection: query.row === null ? null : core.inspect(query.row, query.column),
+    };
+  },
+
+  completePayload: (before: string): Completion[] => core.completePayload(before),
+  completeSchema,
+  openLink,
+  openScenario,
+};
+
+export type Api = typeof api;
+
+expose(api);

@@ -1,0 +1,68 @@
+// What every editor has: highlighting, history, search, completion and marks.
+
+import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { json } from "@codemirror/lang-json";
+import {
+  bracketMatching,
+  HighlightStyle,
+  indentOnInput,
+  StreamLanguage,
+  syntaxHighlighting,
+} from "@codemirror/language";
+import { simpleMode } from "@codemirror/legacy-modes/mode/simple-mode";
+import { search, searchKeymap } from "@codemirror/search";
+import type { Extension } from "@codemirror/state";
+import {
+  EditorView,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  placeholder,
+  tooltips,
+} from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import { t } from "../text/catalogue.ts";
+import { type Completer, completionSource } from "./completion.ts";
+import { highlights } from "./marks.ts";
+
+export type Content = "schema" | "payloads";
+
+/** Token by token, since a grammar for one value would lose its way after the first payload or a broken one. */
+const jsonValues = StreamLanguage.define(
+  simpleMode({
+    start: [
+      { regex: /"(?:[^"\\]|\\.)*"(?=\s*:)/, token: "propertyName" },
+      { regex: /"(?:[^"\\]|\\.)*"?/, token: "string" },
+      { regex: /-?\d[\d.eE+-]*/, token: "number" },
+      { regex: /(?:true|false|null)\b/, token: "bool" },
+      { regex: /\w+/, token: null },
+    ],
+  }),
+);
+
+const colours = HighlightStyle.define([
+  { tag: tags.propertyName, class: "token-key" },
+  { tag: tags.string, class: "token-string" },
+  { tag: [tags.number, tags.bool, tags.null], class: "token-literal" },
+]);
+
+export function extensions(content: Content, complete: Completer): Extension {
+  return [
+    content === "schema" ? json() : jsonValues,
+    syntaxHighlighting(colours),
+    lineNumbers(),
+    highlightSpecialChars(),
+    history(),
+    indentOnInput(),
+    bracketMatching(),
+    closeBrackets(),
+    search({ top: true }),
+    autocompletion({ override: [completionSource(complete)], icons: false }),
+    tooltips({ parent: document.body }),
+    highlights,
+    placeholder(t(`editor.${content}.placeholder`)),
+    EditorView.contentAttributes.of({ "aria-label": t(`editor.${content}`) }),
+    keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+  ];
+}

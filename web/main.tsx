@@ -1,0 +1,13 @@
+import { render } from "preact";
+import { startDocuments } from "./state/documents.ts";
+import { startResults } from "./state/results.ts";
+import { App } from "./ui/App.tsx";
+import "./styles/base.css";
+import "./styles/layout.css";
+import "./styles/editor.css";
+import "./styles/table.css";
+import "./styles/inspector.css";
+
+await startDocuments();
+startResults();
+render(<App />, document.getElementById("app") ?? document.body);

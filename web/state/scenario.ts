@@ -1,0 +1,73 @@
+// The scenario on show: the one source of truth for everything the user can set.
+
+import { computed, signal } from "@preact/signals";
+import type { Column, Force, Scenario, View } from "../core/types.ts";
+import { defaultColumns } from "./columns.ts";
+
+export function newScenario(fields: Partial<Scenario>): Scenario {
+  const columns = defaultColumns();
+  return {
+    version: 1,
+    schema: "",
+    payloads: "",
+    columns,
+    read: "auto",
+    draft: "2020-12",
+    resources: {},
+    overrides: {},
+    view: {},
+    ...fields,
+  };
+}
+
+export const scenario = signal<Scenario>(newScenario({}));
+
+/** Counts the documents opened, so that each gets editors with a history of their own. */
+export const opened = signal(0);
+
+/** The referenced schema in the schema editor, or null for the schema itself. */
+export const shownResource = signal<string | null>(null);
+
+/** The column that the toggles change and the inspector shows. */
+export const activeColumn = computed((): number => {
+  const { columns, view } = scenario.value;
+  return Math.min(view.column ?? 1, columns.length - 1);
+});
+
+export function update(changes: Partial<Scenario>): void {
+  scenario.value = { ...scenario.value, ...changes };
+}
+
+export function updateView(changes: View): void {
+  update({ view: { ...scenario.value.view, ...changes } });
+}
+
+export function setColumns(columns: Column[], active: number): void {
+  update({ columns, view: { ...scenario.value.view, column: active } });
+}
+
+/** Sets a referenced schema's text, or removes it. */
+export function setResource(uri: string, text: string | undefined): void {
+  update({ resources: withEntry(scenario.value.resources, uri, text) });
+  shownResource.value = text === undefined ? null : uri;
+}
+
+export function setOverride(address: string, force: Force | undefined): void {
+  update({ overrides: withEntry(scenario.value.overrides, address, force) });
+}
+
+/** Whether two scenarios are judged alike. Parts are replaced and never edited, so identity is enough. */
+export function sameInput(a: Scenario, b: Scenario): boolean {
+  return sameSchema(a, b) && a.payloads === b.payloads && a.columns === b.columns;
+}
+
+export function sameSchema(a: Scenario, b: Scenario): boolean {
+  return (
+    a.schema === b.schema && a.draft === b.draft && a.resources === b.resources && a.overrides === b.overrides
+  );
+}
+
+function withEntry<T>(record: Record<string, T>, key: string, value: T | undefined): Record<string, T> {
+  if (value !== undefined) return { ...record, [key]: value };
+  return Object.fromEntries(Object.entries(record).filter(([other]) => other !== key));
+}

@@ -1,0 +1,59 @@
+// The scenario, out of the page: as a link or as a file.
+
+import { parts, t } from "../text/catalogue.ts";
+import { notify } from "./notices.ts";
+import { scenario } from "./scenario.ts";
+
+/** Past this many characters, mail and chat programs start to cut links short. */
+const COMFORTABLE_LINK = 8000;
+/** Browsers refuse addresses of about 2 MB. */
+const LONGEST_LINK = 1_000_000;
+/** What the core will inflate. */
+const LARGEST_LINKED_SCENARIO = 16 * 2 ** 20;
+
+export const SCENARIO_SUFFIX = ".ajar.json";
+
+export async function copyLink(): Promise<void> {
+  const json = new Blob([JSON.stringify(scenario.peek())]);
+  const link = json.size <= LARGEST_LINKED_SCENARIO ? await linkTo(json) : undefined;
+  const action = { label: t("action.saveFile"), run: saveFile };
+  if (link === undefined || link.length > LONGEST_LINK) {
+    return notify({ tone: "error", message: parts("notice.linkImpossible"), action });
+  }
+  history.replaceState(history.state, "", link);
+  const long = link.length > COMFORTABLE_LINK;
+  try {
+    await navigator.clipboard.writeText(link);
+    notify(
+      long
+        ? { tone: "info", message: parts("notice.linkLong", { length: link.length }), action }
+        : { tone: "info", message: parts("notice.linkCopied") },
+    );
+  } catch {
+    notify({
+      tone: "info",
+      message: parts("notice.copyByHand"),
+      copyable: link,
+      action: long ? action : undefined,
+    });
+  }
+}
+
+async function linkTo(json: Blob): Promise<string> {
+  const packed = await new Response(
+    json.stream().pipeThrough(new CompressionStream("deflate-raw")),
+  ).arrayBuffer();
+  const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
+  return new URL(`#v1=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`, location.href)
+    .href;
+}
+
+export function saveFile(): void {
+  const file = new Blob([`${JSON.stringify(scenario.peek(), null, 2)}\n`], { type: "application/json" });
+  const anchor = Object.assign(document.createElement("a"), {
+    href: URL.createObjectURL(file),
+    download: `scenario${SCENARIO_SUFFIX}`,
+  });
+  anchor.click();
+  setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
+}

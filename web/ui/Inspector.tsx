@@ -1,0 +1,124 @@
+import type { JSX } from "preact";
+import type { UnionNote } from "../core/types.ts";
+import type { Results } from "../state/results.ts";
+import { isEditable, revealInPayloads, revealInSchema } from "../state/reveal.ts";
+import { setOverride } from "../state/scenario.ts";
+import { counted, parts, t } from "../text/catalogue.ts";
+import { columnSubtitle, columnTitle } from "../text/columns.ts";
+import { type Finding, findings, fromError, unlisted } from "../text/findings.ts";
+import { Diff } from "./Diff.tsx";
+import { Icon, OUTCOME_ICONS, TONE_ICONS } from "./Icon.tsx";
+import { Message } from "./Message.tsx";
+
+/** The selected cell: why, and what the handler receives. */
+export function Inspector({
+  results: { inspection, scenario, query },
+  stale,
+}: {
+  results: Results;
+  stale: boolean;
+}): JSX.Element {
+  const [cell, column] = [inspection?.row.cells[0], scenario.columns[query.column]];
+  if (!inspection || !cell || !column) return <p class="panel inspector empty">{t("inspector.none")}</p>;
+  const found = findings(inspection.row, cell);
+  return (
+    <section class="panel inspector" aria-label={t("inspector.title")} inert={stale}>
+      <h2 class={`outcome-${cell.outcome}`}>
+        <Icon name={OUTCOME_ICONS[cell.outcome]} />
+        <b>{t(`inspector.${cell.outcome}`)}</b>
+        <span>
+          {t("inspector.where", {
+            row: inspection.row.index + 1,
+            title: columnTitle(column),
+            subtitle: columnSubtitle(column),
+          })}
+        </span>
+      </h2>
+      <div class="inspector-body">
+        <ul class="findings">
+          {found.map((finding) => (
+            <FindingItem finding={finding} />
+          ))}
+          {found.length === 0 && <li class="aside">{t("inspector.nothing")}</li>}
+          {unlisted(cell) > 0 && <li class="aside">{t("note.more", { count: unlisted(cell) })}</li>}
+        </ul>
+        {inspection.diff.length > 0 && <Diff lines={inspection.diff} />}
+      </div>
+    </section>
+  );
+}
+
+function FindingItem({ finding }: { finding: Finding }): JSX.Element {
+  const { tone, range, schema, force, unions } = finding;
+  return (
+    <li class={`tone-${tone}`}>
+      <Icon name={TONE_ICONS[tone]} />
+      <div>
+        <Statement finding={finding} />
+        <div class="finding-actions">
+          <button type="button" class="link" onClick={() => revealInPayloads(range, true)}>
+            {t("place.inPayloads", range)}
+          </button>
+          {schema && isEditable(schema) && (
+            <button
+              type="button"
+              class="link"
+              title={schema.pointer}
+              onClick={() => revealInSchema(schema, true)}
+            >
+              {t("place.inSchema", { ...schema.range, name: schema.resource ?? t("editor.schema") })}
+            </button>
+          )}
+          {force && (
+            <button
+              type="button"
+              class="link"
+              title={t("override.explanation")}
+              onClick={() => setOverride(force.address, force.to)}
+            >
+              {t(`override.${force.to}.action`)}
+            </button>
+          )}
+        </div>
+        {unions?.map((union) => (
+          <OtherBranches union={union} />
+        ))}
+      </div>
+    </li>
+  );
+}
+
+function Statement({ finding: { path, message } }: { finding: Finding }): JSX.Element {
+  return (
+    <>
+      {path && <code class="path">{path}</code>}
+      <Message parts={message} />
+    </>
+  );
+}
+
+function OtherBranches({ union }: { union: UnionNote }): JSX.Element | null {
+  const { meant, tag, others, otherCount } = union;
+  if (otherCount === 0) return null;
+  const reason = meant === null ? "union.none" : tag ? "union.byTag" : "union.closest";
+  return (
+    <details>
+      <summary>
+        <Message parts={parts(reason, { ...union, ...tag })} /> {counted("union.others", otherCount)}
+      </summary>
+      <dl>
+        {others.map(({ name, errors }) => (
+          <>
+            <dt>{name}</dt>
+            {errors.map((error) => (
+              <dd>
+                <Statement finding={fromError(error)} />
+              </dd>
+            ))}
+          </>
+        ))}
+      </dl>
+      {otherCount > others.length && t("note.more", { count: otherCount - others.length })}
+    </details>
+  );
+}

@@ -1,0 +1,67 @@
+import { computed } from "@preact/signals";
+import type { JSX } from "preact";
+import { call } from "../core/engine.ts";
+import type { Completion } from "../core/types.ts";
+import { Editor } from "../editor/Editor.tsx";
+import type { Marks } from "../editor/marks.ts";
+import { pickFile } from "../state/files.ts";
+import { fresh } from "../state/results.ts";
+import { payloadReveal } from "../state/reveal.ts";
+import { opened, scenario, update } from "../state/scenario.ts";
+import { t } from "../text/catalogue.ts";
+import { findings, fromError } from "../text/findings.ts";
+import { useFileDrop } from "./file-drop.ts";
+
+/** Underlines syntax errors, and what the active column says of the rows in the table's view. */
+const marks = computed((): Marks | null => {
+  if (!fresh.value) return null;
+  const { summary, rows, inspection, query } = fresh.value;
+  const listed = new Set(summary.syntaxErrors.map((error) => error.range.from));
+  const inView = rows.flatMap((row) => {
+    const cell = row.cells[query.column];
+    return cell && cell.outcome !== "unknown" ? findings(row, cell) : [];
+  });
+  const selected = inspection?.row.cells
+    .filter((cell) => cell.outcome !== "unknown")
+    .flatMap((cell) => findings(inspection.row, cell));
+  return {
+    underlines: [
+      ...summary.syntaxErrors.map(fromError),
+      ...inView.filter(({ tone, range }) => tone !== "open" && !listed.has(range.from)),
+    ],
+    highlights: selected?.filter(({ tone }) => tone !== "open") ?? [],
+    row: inspection?.row.range,
+  };
+});
+
+function complete(before: string): Promise<Completion[]> {
+  return call((api) => api.completePayload(before));
+}
+
+function setText(payloads: string): void {
+  update({ payloads });
+}
+
+export function PayloadPane(): JSX.Element {
+  const { over, handlers } = useFileDrop(setText, true);
+  return (
+    <section class="pane" aria-label={t("editor.payloads")} data-drop={over} {...handlers}>
+      <div class="pane-bar">
+        <h2>{t("editor.payloads")}</h2>
+        <p class="aside">{t("editor.payloads.aside")}</p>
+        <button type="button" class="quiet" onClick={() => pickFile(setText)}>
+          {t("action.pickFile")}
+        </button>
+      </div>
+      <Editor
+        key={opened.value}
+        content="payloads"
+        text={scenario.value.payloads}
+        onChange={setText}
+        complete={complete}
+        marks={marks.value}
+        reveal={payloadReveal}
+      />
+    </section>
+  );
+}

@@ -1,0 +1,69 @@
+import type { JSX } from "preact";
+import type { SchemaError } from "../core/types.ts";
+import { fresh, results } from "../state/results.ts";
+import { revealInSchema } from "../state/reveal.ts";
+import { opened } from "../state/scenario.ts";
+import { problemParts, t, withHint } from "../text/catalogue.ts";
+import { Icon } from "./Icon.tsx";
+import { Inspector } from "./Inspector.tsx";
+import { Message } from "./Message.tsx";
+import { addResource } from "./ResourceTabs.tsx";
+import { Table } from "./Table.tsx";
+
+/** The table and the inspector, or what stands in their way. */
+export function Results(): JSX.Element {
+  const shown = results.value;
+  const stale = !fresh.value;
+  const body = (): JSX.Element => {
+    if (!shown) return <div class="panel" />;
+    const { schemaErrors, refusal, rows } = shown.summary;
+    if (shown.scenario.schema.trim() === "") return <p class="panel empty">{t("empty.schema")}</p>;
+    if (schemaErrors.length > 0) return <SchemaErrors errors={schemaErrors} />;
+    if (refusal)
+      return (
+        <p class="panel empty">
+          <Message parts={problemParts(refusal)} />
+        </p>
+      );
+    if (rows === 0) return <p class="panel empty">{t("empty.payloads")}</p>;
+    return (
+      <>
+        <Table key={opened.value} results={shown} stale={stale} />
+        <Inspector results={shown} stale={stale} />
+      </>
+    );
+  };
+  return (
+    <div class="results" data-stale={stale} aria-busy={stale}>
+      {body()}
+    </div>
+  );
+}
+
+function SchemaErrors({ errors }: { errors: SchemaError[] }): JSX.Element {
+  return (
+    <section class="panel schema-errors" aria-label={t("schemaErrors.title")}>
+      <ul class="findings">
+        {errors.map(({ place, problem, hint }) => (
+          <li class="tone-error">
+            <Icon name="cross" />
+            <div>
+              {place.pointer && <code class="path">{place.pointer}</code>}
+              <Message parts={withHint(problemParts(problem), hint)} />
+              <div class="finding-actions">
+                <button type="button" class="link" onClick={() => revealInSchema(place, true)}>
+                  {t("place.inText", { ...place.range, name: place.resource ?? t("editor.schema") })}
+                </button>
+                {(problem.kind === "missingResource" || problem.kind === "unknownDialect") && (
+                  <button type="button" class="link" onClick={() => addResource(problem.uri)}>
+                    {t("resource.addThis")}
+                  </button>
+                )}
+              </div>
+            </div>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,112 @@
+import { computed } from "@preact/signals";
+import type { JSX } from "preact";
+import { call } from "../core/engine.ts";
+import type { Completion, Draft, SchemaPlace } from "../core/types.ts";
+import { Editor } from "../editor/Editor.tsx";
+import type { Marks } from "../editor/marks.ts";
+import { pickFile } from "../state/files.ts";
+import { fresh, results } from "../state/results.ts";
+import { schemaReveal } from "../state/reveal.ts";
+import { opened, scenario, setOverride, setResource, shownResource, update } from "../state/scenario.ts";
+import { problemParts, t, withHint } from "../text/catalogue.ts";
+import { findings } from "../text/findings.ts";
+import { useFileDrop } from "./file-drop.ts";
+import { Icon } from "./Icon.tsx";
+import { ResourceTabs } from "./ResourceTabs.tsx";
+
+const DRAFTS: Draft[] = ["2020-12", "2019-09", "7", "6", "4"];
+
+const marks = computed((): Marks | null => {
+  if (!fresh.value) return null;
+  const { summary, inspection } = fresh.value;
+  const isHere = (place: SchemaPlace): boolean => place.resource === shownResource.value;
+  const selected = inspection?.row.cells.flatMap((cell) => findings(inspection.row, cell)) ?? [];
+  return {
+    underlines: summary.schemaErrors
+      .filter(({ place }) => isHere(place) && place.range.to > 0)
+      .map(({ place, problem, hint }) => ({
+        range: place.range,
+        tone: "error",
+        message: withHint(problemParts(problem), hint),
+      })),
+    highlights: selected.flatMap(({ schema, tone }) =>
+      schema && isHere(schema) ? [{ range: schema.range, tone }] : [],
+    ),
+  };
+});
+
+function complete(before: string): Promise<Completion[]> {
+  return call((api) => api.completeSchema(before, scenario.peek().draft));
+}
+
+export function SchemaPane(): JSX.Element {
+  const { schema, resources } = scenario.value;
+  const uri = shownResource.value;
+  const setText = (text: string): void => (uri === null ? update({ schema: text }) : setResource(uri, text));
+  const { over, handlers } = useFileDrop(setText, true);
+  return (
+    <section class="pane" aria-label={t("editor.schema")} data-drop={over} {...handlers}>
+      <div class="pane-bar">
+        <ResourceTabs />
+        <DraftPicker />
+        <button type="button" class="quiet" onClick={() => pickFile(setText)}>
+          {t("action.pickFile")}
+        </button>
+      </div>
+      <Editor
+        key={JSON.stringify([opened.value, uri])}
+        content="schema"
+        text={uri === null ? schema : (resources[uri] ?? "")}
+        onChange={setText}
+        complete={complete}
+        marks={marks.value}
+        reveal={schemaReveal}
+      />
+      <Overrides />
+    </section>
+  );
+}
+
+function DraftPicker(): JSX.Element {
+  const chosen = scenario.value.draft;
+  const inForce = results.value?.summary.draft;
+  const overruled = inForce && inForce !== results.value?.scenario.draft;
+  return (
+    <select
+      aria-label={t("draft.label")}
+      title={t(overruled ? "draft.overruled" : "draft.label")}
+      disabled={Boolean(overruled)}
+      value={overruled ? inForce : chosen}
+      onChange={(event) => update({ draft: event.currentTarget.value as Draft })}
+    >
+      {DRAFTS.map((draft) => (
+        <option key={draft} value={draft}>
+          {t("draft.option", { draft })}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function Overrides(): JSX.Element | null {
+  const overrides = Object.entries(scenario.value.overrides);
+  if (overrides.length === 0) return null;
+  return (
+    <ul class="overrides" aria-label={t("override.list")}>
+      {overrides.map(([address, force]) => (
+        <li key={address}>
+          <code>{address}</code>
+          {t(results.value?.summary.idleOverrides.includes(address) ? "override.idle" : `override.${force}`)}
+          <button
+            type="button"
+            class="quiet"
+            aria-label={t("override.remove", { address })}
+            onClick={() => setOverride(address, undefined)}
+          >
+            <Icon name="cross" />
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}

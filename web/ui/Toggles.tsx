@@ -1,0 +1,166 @@
+import type { JSX } from "preact";
+import type { Column, Mode } from "../core/types.ts";
+import {
+  CONVERSIONS,
+  defaultColumns,
+  grid,
+  isMode,
+  KEYS,
+  mode,
+  nextColumn,
+  SWITCHES,
+  TYPES,
+} from "../state/columns.ts";
+import { activeColumn, scenario, setColumns } from "../state/scenario.ts";
+import { parts, t } from "../text/catalogue.ts";
+import { Icon } from "./Icon.tsx";
+import { Menu, MenuItem } from "./Menu.tsx";
+import { Message } from "./Message.tsx";
+
+/** The settings of the active column. */
+export function Toggles(): JSX.Element {
+  const { columns } = scenario.value;
+  const index = activeColumn.value;
+  const column = columns[index];
+  const known = column && isMode(column) ? column : undefined;
+  const current = known ?? mode("as-written", "strict");
+  const change = (changes: Partial<Mode>): void =>
+    setColumns(columns.with(index, { ...current, ...changes }), index);
+  return (
+    <section class="toggles" aria-label={t("toggles.title")}>
+      <Toggle
+        label={t("toggles.keys")}
+        options={KEYS.map((keys) => ({ value: keys, name: t(`keys.${keys}`), help: t(`keys.${keys}.help`) }))}
+        value={known?.keys}
+        onChange={(keys) => change({ keys })}
+      />
+      <Toggle
+        label={t("toggles.types")}
+        options={TYPES.map((types) => ({
+          value: types,
+          name: t(`types.${types}`),
+          help: t(`types.${types}.help`),
+        }))}
+        value={known?.types}
+        onChange={(types) => change({ types })}
+      />
+      <div class="column-actions">
+        <Menu label={[<Icon name="plus" />, t("columns.menu")]}>
+          {(close) => <ColumnSets columns={columns} current={current} close={close} />}
+        </Menu>
+        <Menu label={[t("toggles.options"), <Icon name="down" />]}>
+          {() => <Switches current={current} change={change} />}
+        </Menu>
+      </div>
+    </section>
+  );
+}
+
+interface ToggleProps<Value> {
+  label: string;
+  options: { value: Value; name: string; help: string }[];
+  value: Value | undefined;
+  onChange: (value: Value) => void;
+}
+
+function Toggle<Value extends string>({ label, options, value, onChange }: ToggleProps<Value>): JSX.Element {
+  return (
+    <fieldset class="toggle">
+      <legend>{label}</legend>
+      <div class="segments">
+        {options.map((option) => (
+          <label key={option.value} title={option.help}>
+            <input
+              type="radio"
+              name={label}
+              value={option.value}
+              checked={option.value === value}
+              onChange={() => onChange(option.value)}
+            />
+            {option.name}
+          </label>
+        ))}
+      </div>
+      <p>{options.find((option) => option.value === value)?.help}</p>
+    </fieldset>
+  );
+}
+
+function Switches({
+  current,
+  change,
+}: {
+  current: Mode;
+  change: (changes: Partial<Mode>) => void;
+}): JSX.Element {
+  return (
+    <>
+      {SWITCHES.map((name) => (
+        <label class="switch" key={name}>
+          <input
+            type="checkbox"
+            checked={current[name]}
+            onChange={() => change({ [name]: !current[name] })}
+          />
+          <Message parts={parts(`switch.${name}`)} />
+        </label>
+      ))}
+      <fieldset disabled={current.types !== "controlled"}>
+        <legend>{t("toggles.conversions")}</legend>
+        {CONVERSIONS.map((name) => {
+          const on = current.convert[name] !== false;
+          return (
+            <label class="switch" key={name}>
+              <input
+                type="checkbox"
+                checked={on}
+                onChange={() => change({ convert: { ...current.convert, [name]: !on } })}
+              />
+              <Message parts={parts(`switch.${name}`)} />
+            </label>
+          );
+        })}
+      </fieldset>
+    </>
+  );
+}
+
+function ColumnSets({
+  columns,
+  current,
+  close,
+}: {
+  columns: Column[];
+  current: Mode;
+  close: () => void;
+}): JSX.Element {
+  const next = nextColumn(columns);
+  const show = (set: Column[]) => (): void => {
+    const same = set.findIndex(
+      (column) => isMode(column) && column.keys === current.keys && column.types === current.types,
+    );
+    setColumns(set, same < 0 ? 1 : same);
+  };
+  return (
+    <>
+      <MenuItem
+        title={t("columns.add")}
+        disabled={!next}
+        onClick={() => next && setColumns([...columns, next], columns.length)}
+        close={close}
+      />
+      <MenuItem
+        title={t("columns.allKeys")}
+        onClick={show(KEYS.map((keys) => ({ ...current, keys })))}
+        close={close}
+      />
+      <MenuItem
+        title={t("columns.allTypes")}
+        onClick={show(TYPES.map((types) => ({ ...current, types })))}
+        close={close}
+      />
+      <MenuItem title={t("columns.grid")} onClick={show(grid())} close={close} />
+      <MenuItem title={t("columns.reset")} onClick={show(defaultColumns())} close={close} />
+    </>
+  );
+}
