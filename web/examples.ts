@@ -20,7 +20,7 @@ export const EXAMPLES: Record<ExampleId, () => Scenario> = {
 }`,
       payloads: `{"city": "Oslo"}
 {"city": "Lima", "unit": "celsius", "days": 3}
-{"city": "Rome", "reasoning": "The user asked."}
+{"city": "Rome", "reasoning": "They asked."}
 {"city": "Austin", "unit": "F"}
 {"city": "Cairo", "days": 3.7}
 {"city": "Seoul", "days": true}
@@ -58,7 +58,10 @@ export const EXAMPLES: Record<ExampleId, () => Scenario> = {
   "properties": {
     "seats": { "type": "integer", "maximum": 8 },
     "outdoor": { "type": "boolean" },
-    "diets": { "type": "array", "items": { "type": "string" } }
+    "diets": {
+      "type": "array",
+      "items": { "type": "string" }
+    }
   }
 }`,
       payloads: `{"seats": 4}
@@ -85,7 +88,9 @@ export const EXAMPLES: Record<ExampleId, () => Scenario> = {
       "type": "object",
       "properties": { "zip": { "type": "string" } }
     },
-    "labels": { "additionalProperties": { "type": "string" } }
+    "labels": {
+      "additionalProperties": { "type": "string" }
+    }
   }
 }`,
       payloads: `{"name": "Depot", "address": {"zip": "0150"}}

@@ -161,7 +161,7 @@ impl<'schema, 'text> Judge<'schema, 'text> {
         }
         if policy.strip {
             for stray in closing::undeclared(evaluator.schema, &evaluator.tape, &evaluator.trail) {
-                evaluator.tape.hide(stray.key, Change::Dropped);
+                evaluator.tape.hide(stray.key, Change::Dropped, Schema::ROOT);
             }
         }
     }

@@ -105,6 +105,7 @@ plain_data! {
     pub struct Conversion {
         pub path: String,
         pub range: Range,
+        pub schema: SchemaPlace,
         pub from: String,
         /// Nothing for a `null` that is read as absent.
         pub to: Option<String>,

@@ -53,7 +53,7 @@ pageTest("the deepest walk fits the browser's stack", async (page) => {
   assert.deepEqual(await cells(page), ["unknown"]);
   await page.goto(
     link({
-      schema: JSON.stringify({ $ref: "#/$defs/0", $defs: { ...$defs, 745: { type: "null" } } }),
+      schema: JSON.stringify({ $ref: "#/$defs/0", $defs: { ...$defs, 330: { type: "null" } } }),
       payloads: "1",
       columns,
       view,

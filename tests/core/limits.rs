@@ -36,7 +36,7 @@ fn nesting_is_read_up_to_the_limit() {
     assert_eq!(judge(schema.clone(), nested(MAX_NESTING, "null"), Keys::Strip).0, Verdict::Reject);
     assert_eq!(
         judge(schema, nested(100_000, "0"), Keys::Strip),
-        (Verdict::Unreadable, json!({ "kind": "syntax", "cause": "tooDeep", "limit": 256 }))
+        (Verdict::Unreadable, json!({ "kind": "syntax", "cause": "tooDeep", "limit": 200 }))
     );
 }
 
@@ -56,7 +56,7 @@ fn a_reference_loop_is_unknown_unless_another_branch_decides() {
 #[test]
 fn endless_and_doubling_references_are_unknown() {
     assert_eq!(
-        judge(chain(5000, |next| next), "1".into(), Keys::Closed),
+        judge(chain(5000, |next| json!({ "allOf": [next] })), "1".into(), Keys::Closed),
         (Verdict::Unknown, json!({ "kind": "tooDeep" }))
     );
     let doubling = chain(60, |next| json!({ "allOf": [next, next] }));

@@ -19,7 +19,7 @@ pub fn shared(path: &str) -> Option<PathBuf> {
 
 /// Prints past the test runner's capture.
 pub fn announce(line: &str) {
-    writeln!(std::io::stderr(), "{line}").unwrap();
+    std::io::stderr().write_all(format!("{line}\n").as_bytes()).unwrap();
 }
 
 pub fn column(keys: Keys, types: Types) -> Column {

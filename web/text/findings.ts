@@ -22,7 +22,9 @@ export function fromError(issue: Issue): Finding {
 
 function fromIssue(issue: Issue, tone: Tone, message: Part[]): Finding {
   const force = issue.object === null ? undefined : { address: issue.object, to: "open" as const };
-  return { ...issue, tone, message: withHint(message, issue.hint), force };
+  // A message that names a key of the top object has said all that its path would.
+  const path = "key" in issue.problem && issue.path === `/${issue.problem.key}` ? "" : issue.path;
+  return { ...issue, path, tone, message: withHint(message, issue.hint), force };
 }
 
 export function findings(row: Row, cell: Cell): Finding[] {
@@ -68,6 +70,9 @@ export function caption(cell: Cell): string {
   if (cell.slipped[0]) return more(name(cell.slipped[0]), slipped);
   if (cell.dropped[0]) return more(t("brief.dropped", { name: name(cell.dropped[0]) }), dropped + converted);
   if (cell.converted[0])
-    return more(t(`brief.${cell.converted[0].kind}`, { name: name(cell.converted[0]) }), converted);
+    return more(
+      t(`brief.${cell.converted[0].kind}`, { ...cell.converted[0], name: name(cell.converted[0]) }),
+      converted,
+    );
   return leftOpen > 0 ? counted("brief.leftOpen", leftOpen) : "";
 }

@@ -11,7 +11,7 @@ import { TableHead } from "./TableHead.tsx";
 import { useVirtualRows } from "./virtual-rows.ts";
 
 const ROW_HEIGHT = 28;
-const HEADER_HEIGHT = 52;
+const HEADER_HEIGHT = 54;
 /** Rows are fetched in blocks of this many, so that most scrolling needs no call. */
 const BLOCK = 24;
 

@@ -3,13 +3,14 @@
 use super::{Context, Evaluator};
 use crate::{
     json::{Change, Kind, NodeId},
-    schema::{ObjectRules, Types},
+    schema::{ObjectRules, SchemaId, Types},
 };
 
 impl Evaluator<'_, '_> {
     /// Replaces a value with the first conversion to one of the `wanted` kinds that `fits`.
     pub(super) fn convert(
         &mut self,
+        id: SchemaId,
         node: NodeId,
         wanted: Types,
         fits: &dyn Fn(&Self, NodeId) -> bool,
@@ -29,7 +30,7 @@ impl Evaluator<'_, '_> {
                     _ => self.guess(node, target),
                 };
                 if let Some(candidate) = candidate.filter(|&candidate| fits(self, candidate)) {
-                    self.tape.replace(node, candidate, change);
+                    self.tape.replace(node, candidate, change, id);
                     return true;
                 }
             }
@@ -81,14 +82,13 @@ impl Evaluator<'_, '_> {
             return false;
         }
         let name = self.tape.text(key).to_owned();
-        let absent = !rules.named(&name).is_some_and(|property| property.required)
-            && rules
-                .declared_schemas(&name)
-                .any(|schema| !self.satisfies(schema, key + 1, Context::default()));
-        if absent {
-            self.tape.hide(key, Change::NullAsAbsent);
+        if rules.named(&name).is_some_and(|property| property.required) {
+            return false;
         }
-        absent
+        let refusing = rules
+            .declared_schemas(&name)
+            .find(|&schema| !self.satisfies(schema, key + 1, Context::default()));
+        refusing.map(|schema| self.tape.hide(key, Change::NullAsAbsent, schema)).is_some()
     }
 }
 

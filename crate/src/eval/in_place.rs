@@ -19,7 +19,13 @@ impl<'schema> Evaluator<'schema, '_> {
         match rule {
             InPlace::Ref(reference) => self.follow::<THOROUGH>(id, reference, node, context),
             InPlace::AllOf(branch) => self.apply::<THOROUGH>(*branch, node, context),
-            InPlace::Union(union) => self.union::<THOROUGH>(id, union, node, context),
+            InPlace::Union(union) => {
+                let frames = 1 + u32::from(THOROUGH);
+                self.depth += frames;
+                let shape = self.union::<THOROUGH>(id, union, node, context);
+                self.depth -= frames;
+                shape
+            }
             InPlace::If(rule) => self.conditional::<THOROUGH>(rule, node, context),
             InPlace::Dependent { trigger, schema } => match self.tape.get(node, trigger) {
                 Some(_) => self.apply::<THOROUGH>(*schema, node, context),

@@ -23,8 +23,9 @@ use crate::{
     schema::{Force, ResourceId, Schema, SchemaId, Subschema},
 };
 
-/// The most subschemas in progress at once. It keeps a walk inside a browser's stack.
-const MAX_DEPTH: u32 = 1500;
+/// The most stack frames of a walk: one per subschema in progress and up to two per union. Chromium gives a worker
+/// room for about 1,300.
+const MAX_DEPTH: u32 = 1000;
 
 /// A walk may follow this many references, and then a few more per pair of node and subschema.
 /// Only references that multiply at every level need more.
@@ -174,10 +175,11 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
 
     /// Applies a subschema to a value.
     fn apply<const THOROUGH: bool>(&mut self, id: SchemaId, node: NodeId, context: Context) -> Step<Shape> {
-        let subschema = self.schema.get(id);
-        if self.depth == MAX_DEPTH {
+        if self.depth >= MAX_DEPTH {
             return self.give_up(Halt::TooDeep(id));
         }
+        let id = self.skip_aliases(id, node);
+        let subschema = self.schema.get(id);
         let enters = self.schema.has_dynamic_references() && self.scope.last() != Some(&subschema.resource);
         if enters {
             self.scope.push(subschema.resource);
@@ -189,6 +191,21 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
             self.scope.pop();
         }
         shape
+    }
+
+    /// Steps over subschemas that are only a `$ref`, which then cost no stack. They still apply, for the record.
+    #[inline(always)]
+    fn skip_aliases(&mut self, mut id: SchemaId, node: NodeId) -> SchemaId {
+        while let Some(target) = self.schema.get(id).alias_of
+            && self.fuel > 0
+        {
+            self.fuel -= 1;
+            if self.tape.kind(node) == Kind::Object {
+                self.trail.push(Mark { node, role: Role::Applies(id) });
+            }
+            id = target;
+        }
+        id
     }
 
     #[inline(always)]

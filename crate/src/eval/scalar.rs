@@ -19,7 +19,7 @@ impl Evaluator<'_, '_> {
             return self.fail::<THOROUGH>(id, node, |_| Cause::Never);
         }
         let fits = |evaluator: &Self, node| evaluator.has_type(subschema, node);
-        if fits(self, node) || (THOROUGH && self.convert(node, subschema.types, &fits)) {
+        if fits(self, node) || (THOROUGH && self.convert(id, node, subschema.types, &fits)) {
             return Ok(());
         }
         self.fail::<THOROUGH>(id, node, |_| Cause::Expected {
@@ -51,7 +51,7 @@ impl Evaluator<'_, '_> {
         if THOROUGH && !allowed && self.policy.converts() {
             let tape = self.schema.tape(subschema);
             let kinds = Types(choices.values.iter().fold(0, |kinds, &value| kinds | tape.kind(value) as u8));
-            allowed = self.convert(node, kinds, &|evaluator, candidate| {
+            allowed = self.convert(id, node, kinds, &|evaluator, candidate| {
                 evaluator.has_type(subschema, candidate) && evaluator.is_among(subschema, choices, candidate)
             });
         }

@@ -198,7 +198,7 @@ impl<'schema> Evaluator<'schema, '_> {
         let strays = closing::undeclared(self.schema, &self.tape, &self.trail[self.entered.trail..]);
         self.trail.truncate(marks);
         for stray in &strays {
-            self.tape.hide(stray.key, Change::Dropped);
+            self.tape.hide(stray.key, Change::Dropped, branch);
         }
         (!strays.is_empty() && passes(self)).then_some(strays.len())
     }

@@ -12,7 +12,7 @@ use hashbrown::{HashMap, HashSet};
 use crate::{
     closing::{Applied, Role, Standing, Stray},
     eval::{Evaluator, Halt},
-    json::{Change, Kind, Node, NodeId, Paths, Positions, Range, Tape, abridge},
+    json::{Change, Edit, Kind, NodeId, Paths, Positions, Range, Tape, abridge},
     judge::Plan,
     report::{
         Cell, Conversion, ConversionKind, Issue, ListCounts, OpenObject, OpenReason, Outcome, Place, Problem,
@@ -31,14 +31,13 @@ pub struct Explainer<'a> {
     positions: &'a Positions,
     applied: Applied<'a>,
     paths: OnceCell<Paths>,
-    /// Each edited node as it was sent.
-    originals: HashMap<NodeId, Node>,
+    edits: HashMap<NodeId, &'a Edit>,
 }
 
 impl<'a> Explainer<'a> {
     pub fn new(evaluator: &'a Evaluator<'a, 'a>, positions: &'a Positions) -> Self {
         let Evaluator { schema, tape, trail, .. } = evaluator;
-        let originals = tape.edits().iter().map(|edit| (edit.id, edit.before)).collect();
+        let edits = tape.edits().iter().map(|edit| (edit.id, edit)).collect();
         Self {
             evaluator,
             schema,
@@ -46,7 +45,7 @@ impl<'a> Explainer<'a> {
             positions,
             applied: Applied::new(schema, tape, trail),
             paths: OnceCell::new(),
-            originals,
+            edits,
         }
     }
 
@@ -117,6 +116,7 @@ impl<'a> Explainer<'a> {
         Conversion {
             path: self.path(node),
             range: self.range(node),
+            schema: self.schema.place(self.edits[&node].author, &["type"]),
             from: if absent { self.tape.excerpt(node + 1, EXCERPT) } else { self.before_conversion(node) },
             to: (!absent).then(|| self.tape.excerpt(node, EXCERPT)),
             kind: match change {
@@ -129,7 +129,7 @@ impl<'a> Explainer<'a> {
 
     /// What a converted value was.
     fn before_conversion(&self, node: NodeId) -> String {
-        let before = &self.originals[&node];
+        let before = &self.edits[&node].before;
         match before.kind {
             Kind::Object => "{…}".to_owned(),
             _ => abridge(&self.tape.scalar_json(before), EXCERPT),

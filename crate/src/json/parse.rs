@@ -7,7 +7,7 @@ use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 use super::{Kind, Node, NodeId, Span, SyntaxError, Tape, rows::skip_blank};
 
 /// The deepest nesting of arrays and objects that is read.
-pub const MAX_NESTING: usize = 256;
+pub const MAX_NESTING: usize = 200;
 
 /// The hash stored with each key, so that look-ups in a schema need not hash it again.
 #[inline]

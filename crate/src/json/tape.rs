@@ -87,6 +87,8 @@ pub struct Edit {
     pub id: NodeId,
     pub before: Node,
     pub after: Node,
+    /// Whatever the editor wants remembered about who asked for it.
+    pub author: u32,
 }
 
 /// Parsed JSON. One tape is reused for row after row of the same source.
@@ -211,16 +213,21 @@ impl<'source> Tape<'source> {
     }
 
     /// Puts `with`, a node made by one of the `push_` methods, in the place of the value `id`.
-    pub fn replace(&mut self, id: NodeId, with: NodeId, change: Change) {
+    pub fn replace(&mut self, id: NodeId, with: NodeId, change: Change, author: u32) {
         let before = *self.node(id);
         let after = Node { link: before.link, span: before.span, change: Some(change), ..*self.node(with) };
-        self.redo(&[Edit { id, before, after }]);
+        self.redo(&[Edit { id, before, after, author }]);
     }
 
     /// Removes a key and its value from their object.
-    pub fn hide(&mut self, key: NodeId, change: Change) {
+    pub fn hide(&mut self, key: NodeId, change: Change, author: u32) {
         let before = *self.node(key);
-        self.redo(&[Edit { id: key, before, after: Node { hidden: true, change: Some(change), ..before } }]);
+        self.redo(&[Edit {
+            id: key,
+            author,
+            before,
+            after: Node { hidden: true, change: Some(change), ..before },
+        }]);
     }
 
     /// Takes back every edit but the first `keep`.

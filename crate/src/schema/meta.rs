@@ -34,7 +34,7 @@ pub(super) fn check(registry: &mut Registry, source: &SchemaSource) -> Vec<Schem
         for inner in standing.iter().map(|inner| inner.root).filter(|inner| inner.document == root.document) {
             if inner.node > root.node {
                 let blank = document.tape.push_leaf(Kind::Object, "");
-                document.tape.replace(inner.node, blank, Change::Converted);
+                document.tape.replace(inner.node, blank, Change::Converted, Schema::ROOT);
             }
         }
         let mut found = errors_under(&meta, document, root.node);

@@ -15,6 +15,8 @@ pub struct Subschema {
     pub types: Types,
     /// The kinds of value for which `type` is the only thing to check.
     pub plain_for: Types,
+    /// The subschema that this one merely refers to, if the evaluator may go straight there.
+    pub alias_of: Option<SchemaId>,
     /// The schema `false`.
     pub never: bool,
     /// Draft 4 does not count `1.0` as an integer.

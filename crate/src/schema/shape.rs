@@ -27,6 +27,54 @@ pub(super) fn prepare(schema: &mut Schema) {
         }
         schema.subschemas[id].in_place = rules;
     }
+    if !schema.has_dynamic_references() {
+        find_aliases(schema);
+    }
+}
+
+/// A reference that can lead back to itself is no alias: following it in full is what detects the loop.
+fn find_aliases(schema: &mut Schema) {
+    let grounded = without_loops(schema);
+    for id in grounded {
+        let subschema = schema.get(id);
+        if let [InPlace::Ref(reference)] = subschema.in_place.as_slice()
+            && !subschema.has_own_rules()
+            && subschema.force.is_none()
+        {
+            let (target, plain_for) = (reference.target, schema.get(reference.target).plain_for);
+            let subschema = &mut schema.subschemas[id as usize];
+            (subschema.alias_of, subschema.plain_for) = (Some(target), plain_for);
+        }
+    }
+}
+
+/// The subschemas that lead to no loop in place, each after all those that it leads to.
+fn without_loops(schema: &Schema) -> Vec<SchemaId> {
+    let mut waiting = vec![0_u32; schema.subschemas.len()];
+    let mut edges = Vec::new();
+    for (subschema, id) in schema.subschemas.iter().zip(0..) {
+        for rule in &subschema.in_place {
+            let negated = if let InPlace::Not(inner) = rule { Some(*inner) } else { None };
+            for target in rule.branches().into_iter().chain(negated) {
+                waiting[id as usize] += 1;
+                edges.push((target, id));
+            }
+        }
+    }
+    edges.sort_unstable();
+    let mut ordered: Vec<SchemaId> =
+        (0..).zip(&waiting).filter(|entry| *entry.1 == 0).map(|entry| entry.0).collect();
+    let mut next = 0;
+    while let Some(&done) = ordered.get(next) {
+        let users =
+            edges[edges.partition_point(|edge| edge.0 < done)..].iter().take_while(|edge| edge.0 == done);
+        for &(_, user) in users {
+            waiting[user as usize] -= 1;
+            ordered.extend((waiting[user as usize] == 0).then_some(user));
+        }
+        next += 1;
+    }
+    ordered
 }
 
 fn plain_kinds(subschema: &Subschema) -> Types {
@@ -161,6 +209,17 @@ impl Schema {
 }
 
 impl Subschema {
+    /// Whether it checks anything itself, apart from applying other subschemas in place.
+    pub fn has_own_rules(&self) -> bool {
+        self.types != Types::ALL
+            || !self.choices.is_empty()
+            || !self.number.is_empty()
+            || self.string.is_some()
+            || self.array.is_some()
+            || self.object.is_some()
+            || self.unevaluated_items.or(self.unevaluated_properties).is_some()
+    }
+
     /// Its `additionalProperties` and `unevaluatedProperties`.
     pub fn other_keys(&self) -> impl Iterator<Item = SchemaId> + use<> {
         self.object.as_ref().and_then(|rules| rules.additional).into_iter().chain(self.unevaluated_properties)
