@@ -258,9 +258,8 @@ impl Table {
 }
 
 /// What rows are put before. Without a schema they are still read, for their syntax errors.
-#[expect(clippy::large_enum_variant, reason = "there is one at a time, on the stack")]
 enum Panel<'session> {
-    Judging(Judge<'session, 'session>, Vec<Option<Plan>>),
+    Judging(Box<Judge<'session, 'session>>, Vec<Option<Plan>>),
     Reading(Tape<'session>),
 }
 
@@ -271,7 +270,10 @@ impl<'session> Panel<'session> {
             Column::Mode(mode) => Some(Plan::new(*mode, schema)),
             Column::Runtime { .. } => None,
         };
-        Self::Judging(Judge::new(schema, &session.payloads), session.columns.iter().map(plan).collect())
+        Self::Judging(
+            Box::new(Judge::new(schema, &session.payloads)),
+            session.columns.iter().map(plan).collect(),
+        )
     }
 
     #[inline]
