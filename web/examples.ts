@@ -89,6 +89,7 @@ export const EXAMPLES: Record<ExampleId, () => Scenario> = {
       "properties": { "zip": { "type": "string" } }
     },
     "labels": {
+      "type": "object",
       "additionalProperties": { "type": "string" }
     }
   }

@@ -1,5 +1,7 @@
 //! The closing rule: which keys are undeclared, given the trail of which subschemas applied where.
 
+use std::cell::OnceCell;
+
 use hashbrown::HashSet;
 
 use crate::{
@@ -60,13 +62,14 @@ pub struct Applied<'a> {
     tape: &'a Tape<'a>,
     /// Sorted by node, and within one node from the outermost subschema in.
     marks: Vec<Mark>,
+    excused: OnceCell<HashSet<NodeId>>,
 }
 
 impl<'a> Applied<'a> {
     pub fn new(schema: &'a Schema, tape: &'a Tape<'a>, trail: &[Mark]) -> Self {
         let mut marks = trail.to_vec();
         marks.sort_by_key(|mark| mark.node);
-        Self { schema, tape, marks }
+        Self { schema, tape, marks, excused: OnceCell::new() }
     }
 
     pub fn marks(&self, node: NodeId) -> &[Mark] {
@@ -112,14 +115,20 @@ impl<'a> Applied<'a> {
             strays.extend(keys.map(|key| Stray { key, always }));
         }
         if !strays.is_empty() {
-            let excused = self.excused_keys();
+            let excused = self.excused.get_or_init(|| self.excused_keys());
             strays.retain(|stray| !excused.contains(&stray.key));
         }
         strays
     }
 
+    /// Whether a key is declared, whatever kind of object it is in.
+    pub fn is_declared(&self, object: NodeId, key: NodeId) -> bool {
+        self.subschemas(object).any(|id| self.declares(id, object, key))
+            || self.excused.get_or_init(|| self.excused_keys()).contains(&key)
+    }
+
     /// Whether a subschema's own keywords name or match a key.
-    pub fn declares(&self, id: SchemaId, object: NodeId, key: NodeId) -> bool {
+    fn declares(&self, id: SchemaId, object: NodeId, key: NodeId) -> bool {
         let (subschema, name) = (self.schema.get(id), self.tape.text(key));
         let in_rules = subschema.object.as_ref().is_some_and(|rules| {
             rules.find(self.tape.hash(key), name).is_some()
@@ -182,4 +191,10 @@ fn applying(marks: &[Mark]) -> impl Iterator<Item = SchemaId> + Clone {
         Role::Applies(id) => Some(id),
         _ => None,
     })
+}
+
+impl Mark {
+    pub fn names_only(&self) -> bool {
+        matches!(self.role, Role::Names(_))
+    }
 }

@@ -53,9 +53,11 @@ pub fn in_schema(before: &str, default: Draft) -> Vec<Completion> {
     }
     let values: Vec<&str> = match (inside.map(|keyword| keyword.name), &cursor.siblings) {
         (None, Some(siblings)) => {
-            let fresh = Keyword::ALL
-                .iter()
-                .filter(|keyword| dialect.knows(keyword) && !siblings.iter().any(|key| key == keyword.name));
+            let fresh = Keyword::ALL.iter().filter(|keyword| {
+                dialect.knows(keyword)
+                    && !keyword.is_retired_in(dialect.draft)
+                    && !siblings.iter().any(|key| key == keyword.name)
+            });
             return fresh
                 .map(|keyword| Completion {
                     text: quote(keyword.name),
@@ -109,10 +111,7 @@ pub fn in_payloads(before: &str, schema: &Schema) -> Vec<Completion> {
 fn handed_down(schema: &Schema, id: SchemaId, step: &Step) -> Vec<SchemaId> {
     let subschema = schema.get(id);
     match (step, &subschema.object, &subschema.array) {
-        (Step::Key(name), Some(rules), _) => match rules.declared_schemas(name).collect::<Vec<_>>() {
-            declared if declared.is_empty() => rules.additional.into_iter().collect(),
-            declared => declared,
-        },
+        (Step::Key(name), Some(rules), _) => rules.schemas_for(name),
         (Step::Index(index), _, Some(rules)) => rules.item(*index).into_iter().collect(),
         _ => Vec::new(),
     }

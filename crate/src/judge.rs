@@ -102,6 +102,17 @@ impl<'schema, 'text> Judge<'schema, 'text> {
             }
             (policy, found) = (next, self.assess(next));
         }
+        // Conversion comes before closing: a key may be undeclared only because its branch needs a conversion to pass.
+        if let Some(&last) = plan
+            .policies
+            .last()
+            .filter(|last| last.converts() && found.stray.is_some_and(|stray| plan.objects_to(&stray)))
+        {
+            let wide = Policy { widen: true, lift: policy.lift, ..last };
+            if self.assess(wide).valid {
+                (policy, found) = (wide, self.assess(wide));
+            }
+        }
         if plan.keys == Keys::Strip && !found.halted && !found.is_closed() {
             policy.strip = true;
             found = self.assess(policy);

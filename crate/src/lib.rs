@@ -4,15 +4,20 @@
 //! [`column`]'s policy → a [`report`]. [`Session`] drives it all, for the page and the command alike.
 //! Nothing here does I/O or words a message.
 
+pub mod audit;
+pub mod close;
 mod closing;
 pub mod column;
 pub mod complete;
 mod eval;
 mod explain;
 mod format;
+pub mod inventory;
 pub mod json;
 mod judge;
+mod objects;
 pub mod report;
+mod sample;
 pub mod scenario;
 pub mod schema;
 mod session;

@@ -137,6 +137,12 @@ plain_data! {
     #[derive(Copy)]
     pub enum DiffMark { Error, Slipped, Dropped, Converted, Repeated }
 
+    /// Changes to the schema's text, or to a referenced schema's.
+    pub struct TextEdit { pub resource: Option<String>, pub splices: Vec<Splice> }
+
+    /// In order and apart. `from` and `to` count UTF-16 units of the text before any change.
+    pub struct Splice { pub from: u32, pub to: u32, pub insert: String }
+
     pub struct SchemaError { pub place: SchemaPlace, pub problem: Problem, pub hint: Option<Hint> }
 
     pub struct Summary {

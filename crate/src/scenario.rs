@@ -48,7 +48,7 @@ pub enum Read {
 }
 
 /// What the page shows of the results.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 #[serde(default, rename_all = "camelCase")]
 pub struct View {
@@ -56,6 +56,20 @@ pub struct View {
     pub row: Option<u32>,
     pub column: Option<u32>,
     pub only_disagreements: bool,
+    /// Only the rows of this group of the inventory.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tab: Option<Tab>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Tab {
+    Table,
+    Audit,
+    Inventory,
 }
 
 plain_data! {

@@ -3,8 +3,9 @@
 //! Judging keeps a span per row and a byte per cell. Everything else is worked out again for the rows asked for.
 
 use crate::{
-    column::Column,
+    column::{Column, Keys, Mode, Types},
     explain::{Explainer, repeated_keys},
+    inventory::{Inventory, Tally},
     json::{Positions, Span, Tape, abridge, next_row},
     judge::{Judge, Plan},
     report::{Cell, Inspection, Issue, Outcome, Problem, Row, SchemaError, Summary, Totals, Verdict},
@@ -26,6 +27,7 @@ pub struct Session {
     refusal: Option<Problem>,
     columns: Vec<Column>,
     table: Table,
+    survey: Survey,
 }
 
 /// What has been judged so far.
@@ -39,6 +41,15 @@ struct Table {
     disagreements: Vec<u32>,
     unreadable: Vec<u32>,
     totals: Vec<Totals>,
+}
+
+/// The inventory so far.
+#[derive(Default)]
+struct Survey {
+    column: usize,
+    /// How many rows it has seen.
+    rows: usize,
+    tally: Tally,
 }
 
 /// How much of a row to describe.
@@ -62,6 +73,7 @@ impl Default for Session {
             refusal: None,
             columns: Vec::new(),
             table: Table::default(),
+            survey: Survey::default(),
         }
     }
 }
@@ -96,6 +108,7 @@ impl Session {
     }
 
     fn restart(&mut self) {
+        self.survey = Survey::default();
         self.table = Table { totals: vec![Totals::default(); self.columns.len()], ..Table::default() };
     }
 
@@ -121,6 +134,45 @@ impl Session {
         }
         self.table = table;
         if self.table.read == len { 1.0 } else { self.table.read as f64 / len as f64 }
+    }
+
+    /// Takes about `bytes` more of the judged rows into the inventory, and returns the share that is done.
+    /// The inventory is that of `closed`, with the types and switches of `column`.
+    pub fn advance_inventory(&mut self, column: usize, bytes: usize) -> f64 {
+        if self.survey.column != column {
+            self.survey = Survey { column, ..Survey::default() };
+        }
+        let (Ok(schema), Some(first)) = (&self.schema, self.table.rows.get(self.survey.rows)) else {
+            return 1.0;
+        };
+        let mode = match self.columns.get(column) {
+            Some(Column::Mode(mode)) => Mode { keys: Keys::Closed, ..*mode },
+            _ => Mode::new(Keys::Closed, Types::Strict),
+        };
+        let (plan, mut judge) = (Plan::new(mode, schema), Judge::new(schema, &self.payloads));
+        let stop = (first.start as usize).saturating_add(bytes);
+        for &span in self.table.rows[self.survey.rows..].iter().take_while(|span| span.start as usize <= stop)
+        {
+            if judge.next_tape().read_exactly(span).is_ok()
+                && let (Outcome::Rejected, policy) = judge.decide(&plan)
+            {
+                judge.replay(policy);
+                self.survey
+                    .tally
+                    .add(self.survey.rows as u32, &Explainer::new(&judge.evaluator, &self.positions));
+            }
+            self.survey.rows += 1;
+        }
+        self.survey.rows as f64 / self.row_count() as f64
+    }
+
+    pub fn inventory(&self) -> Option<Inventory> {
+        self.schema().map(|schema| self.survey.tally.report(schema))
+    }
+
+    /// The indexes of the rows in one of the inventory's groups.
+    pub fn group(&self, id: &str) -> &[u32] {
+        self.survey.tally.rows(id)
     }
 
     pub fn row_count(&self) -> usize {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::{Detail, Session, complete, scenario::Scenario};
+use crate::{Detail, Session, audit, complete, report::Row, scenario::Scenario};
 
 /// The table shows the start of each list, and the editor underlines a few more.
 const IN_TABLE: Detail = Detail { limit: 8, values: false };
@@ -71,14 +71,37 @@ impl Core {
             .collect()
     }
 
-    /// The rows at positions `from..to` of the table, which may be filtered to those whose columns disagree.
-    #[wasm_bindgen(unchecked_return_type = "Row[]")]
-    pub fn rows(&self, from: usize, to: usize, only_disagreements: bool) -> Result<JsValue, JsError> {
-        let index = |position: usize| match only_disagreements {
-            true => self.0.disagreements().get(position).map(|&row| row as usize),
-            false => Some(position),
-        };
-        plain(&self.0.rows((from..to).filter_map(index), IN_TABLE).collect::<Vec<_>>())
+    /// The rows at positions `from..to` of the table. It may be filtered to one of the inventory's groups, or else to
+    /// the rows whose columns disagree.
+    #[wasm_bindgen(unchecked_return_type = "{ count: number; rows: Row[] }")]
+    pub fn rows(
+        &self,
+        from: usize,
+        to: usize,
+        only_disagreements: bool,
+        group: Option<String>,
+    ) -> Result<JsValue, JsError> {
+        #[derive(Serialize)]
+        struct Window {
+            count: usize,
+            rows: Vec<Row>,
+        }
+        let filter = group.map(|id| self.0.group(&id)).or(only_disagreements.then(|| self.0.disagreements()));
+        let count = filter.map_or(self.0.row_count(), <[u32]>::len);
+        let indexes =
+            (from..to.min(count)).map(|position| filter.map_or(position, |rows| rows[position] as usize));
+        plain(&Window { count, rows: self.0.rows(indexes, IN_TABLE).collect() })
+    }
+
+    /// As `advance`, for the inventory, once every row is judged.
+    #[wasm_bindgen(js_name = advanceInventory)]
+    pub fn advance_inventory(&mut self, column: usize, bytes: usize) -> f64 {
+        self.0.advance_inventory(column, bytes)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Inventory | null")]
+    pub fn inventory(&self) -> Result<JsValue, JsError> {
+        plain(&self.0.inventory())
     }
 
     #[wasm_bindgen(unchecked_return_type = "Inspection | null")]
@@ -108,6 +131,29 @@ pub fn open_scenario(json: &str) -> Result<JsValue, JsError> {
 #[wasm_bindgen(js_name = openLink, unchecked_return_type = "{ Ok: Scenario } | { Err: OpenError }")]
 pub fn open_link(link: &str) -> Result<JsValue, JsError> {
     plain(&Scenario::from_link(link))
+}
+
+#[wasm_bindgen(unchecked_return_type = "Audit")]
+pub fn audit(
+    #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
+) -> Result<JsValue, JsError> {
+    plain(&audit::audit(&serde_wasm_bindgen::from_value(source)?))
+}
+
+/// Null if the schema has errors.
+#[wasm_bindgen(js_name = closeSchema, unchecked_return_type = "Closed | null")]
+pub fn close_schema(
+    #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
+    only: Option<usize>,
+) -> Result<JsValue, JsError> {
+    plain(&audit::close_schema(&serde_wasm_bindgen::from_value(source)?, only).ok())
+}
+
+#[wasm_bindgen(js_name = tryToBreak, unchecked_return_type = "Attempt[]")]
+pub fn try_to_break(
+    #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
+) -> Result<JsValue, JsError> {
+    plain(&audit::try_to_break(&serde_wasm_bindgen::from_value(source)?).unwrap_or_default())
 }
 
 /// Through JSON text: one crossing, and a key such as `__proto__` stays a key.

@@ -10,7 +10,6 @@ import {
   open,
   pageTest,
   paste,
-  settled,
   textOf,
 } from "./support.js";
 
@@ -195,7 +194,7 @@ pageTest("typing completes keywords and declared keys, and results follow", asyn
   await complete('{"requ', /^required/);
   await page.keyboard.type('["colour"]');
   await eventually(() => textOf(page, "Schema"), '{"required": ["colour"]}');
-  await settled(page);
+  await eventually(() => headline(page), /^Add payloads/);
   await editor(page, "Payloads").focus();
   await complete('{"co', /^colour/);
   await page.keyboard.type("1");

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
 
@@ -11,7 +11,10 @@ const folder = mkdtempSync(join(tmpdir(), "ajar-"));
 after(() => rmSync(folder, { recursive: true }));
 
 function ajar(args, files = {}, input = "") {
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
   return spawnSync(path("../../target/debug/ajar"), args, { cwd: folder, input, encoding: "utf8" });
 }
 
@@ -96,4 +99,63 @@ test("input that cannot be used exits with 2, and names the cause and place", ()
     assert.match(stderr, message);
     assert.equal(status, 2);
   }
+});
+
+const shut = '{"type": "object", "properties": {"a": {"type": "string"}}, "additionalProperties": false}';
+const project = {
+  "app/.gitignore": "build/\n",
+  "app/build/copy.json": schema,
+  "app/package.json": '{"name": "app", "type": "module"}',
+  "app/tools.py": `SCHEMA = ${schema}`,
+  "app/tools/shut.json": shut,
+  "app/tools/trip.json":
+    '{\n  "additionalProperties": false,\n  "properties": {\n    "via": { "$ref": "shut.json" },\n    "to": { "type": "object", "properties": {} }\n  }\n}\n',
+};
+
+test("audit walks a project, proves each leak, and says what it looked at", () => {
+  const { status, stdout } = ajar(["audit", "app"], project);
+  assert.equal(status, 1);
+  assert.match(
+    stdout,
+    /^app.tools.trip\.json:5:5: leak \[open-object\].*\n +5 \| "to": .*\n += .*\{"to": \{"unexpected": true\}\}\n/,
+  );
+  assert.match(
+    stdout,
+    /Leaks: 1\. Warnings: 0\..*Schemas audited: 2\. Other JSON files skipped: 1\..*inside program source/s,
+  );
+  const { file, rule, pointer, witness } = JSON.parse(ajar(["audit", "app", "--json"]).stdout).findings.find(
+    (finding) => finding.witness,
+  );
+  assert.deepEqual(
+    [file, rule, pointer, JSON.parse(witness)],
+    [join("app/tools/trip.json"), "open-object", "/properties/to", { to: { unexpected: true } }],
+  );
+});
+
+test("audit exits with 0 for advice alone, and with 2 if it found or could read no schema", () => {
+  assert.equal(ajar(["audit", "app/tools/shut.json"], project).status, 0);
+  assert.match(ajar(["audit", "app/tools/shut.json", "--advice"]).stdout, /advice \[optional-keys\]/);
+  for (const [args, files, message] of [
+    [["audit", "app/package.json"], {}, /no schema was found/],
+    [["audit", "nowhere"], {}, /nowhere/],
+    [["audit", "broken"], { "broken/a.schema.json": "{,}", "broken/b.json": shut }, /a\.schema\.json:1:2/],
+  ]) {
+    const { status, stderr } = ajar(args, files);
+    assert.match(stderr, message);
+    assert.equal(status, 2);
+  }
+});
+
+test("close prints the closed schema, and exits with 1 if some of it stays open", () => {
+  const closed = ajar(["close", "app/tools/trip.json"], project);
+  assert.deepEqual(
+    [closed.status, closed.stdout],
+    [0, project["app/tools/trip.json"].replace("{} }", '{}, "additionalProperties": false }')],
+  );
+  const overlapping =
+    '{"patternProperties": {"a": {"properties": {"x": {}}}, "b": {"properties": {"y": {}}}}}';
+  const partial = ajar(["close", "-"], {}, overlapping);
+  assert.equal(partial.status, 1);
+  assert.match(partial.stderr, /-:1:24: left open\. One key could match several patterns/);
+  assert.equal(JSON.parse(partial.stdout).additionalProperties, false);
 });

@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::{
-    laws,
+    laws, rewriting,
     support::{announce, column, rows_of, scenario, shared},
 };
 
@@ -64,7 +64,7 @@ fn files(folder: &Path) -> Vec<std::path::PathBuf> {
 }
 
 /// The optional cases that Ajar declines, and how many each file has in all drafts. See docs/validation.md.
-const DECLINED: [(&str, usize); 2] = [("content.json", 4), ("dependencies-compatibility.json", 28)];
+const DECLINED: [(&str, usize); 1] = [("content.json", 4)];
 
 #[test]
 fn official_suite() {
@@ -126,6 +126,33 @@ fn real_schemas() {
     announce(&format!("real schemas: {labels} of {labels} labels"));
 }
 
+/// Witnesses and closing, on the corpus's own instances and on variations of them.
+#[test]
+fn real_schemas_are_proved_and_closed() {
+    let Some(folder) = shared("corpora/real-schemas") else { return };
+    let (mut schemas, mut leaking, mut unproved, mut inexact, mut payloads) =
+        (0, 0, Vec::new(), Vec::new(), 0);
+    for line in files(&folder)
+        .iter()
+        .flat_map(|path| fs::read_to_string(path).unwrap().lines().map(str::to_owned).collect::<Vec<_>>())
+    {
+        let group: Group = serde_json::from_str(&line).unwrap();
+        let instances: Vec<_> =
+            group.tests.iter().map(|case| serde_json::from_str(case.data.get()).unwrap()).collect();
+        let result = rewriting::check(group.schema.get(), &rewriting::variations(&instances));
+        (schemas, leaking, payloads) =
+            (schemas + 1, leaking + usize::from(result.leaks), payloads + result.payloads);
+        unproved.extend((result.leaks && !result.proved).then(|| group.description.clone()));
+        inexact.extend((!result.exact).then_some(group.description));
+    }
+    let (proved, exact) = (leaking - unproved.len(), schemas - inexact.len());
+    announce(&format!(
+        "real schemas: {proved} of {leaking} that leak have a witness; {exact} of {schemas} close exactly, on {payloads} payloads"
+    ));
+    assert!(proved * 100 >= leaking * 97, "no witness: {unproved:?}");
+    assert!(exact * 100 >= schemas * 98, "not exact: {inexact:?}");
+}
+
 #[test]
 fn closing_cases() {
     #[derive(Deserialize)]
@@ -154,5 +181,10 @@ fn closing_cases() {
         let labels: Vec<_> =
             case.payloads.iter().flat_map(|payload| [payload.as_written, payload.closed]).collect();
         assert_eq!(passes, labels, "{}", case.id);
+        if !case.schema_error {
+            let instances: Vec<_> = texts.iter().map(|text| serde_json::from_str(text).unwrap()).collect();
+            let result = rewriting::check(case.schema.get(), &rewriting::variations(&instances));
+            assert!(result.exact && result.proved == result.leaks, "{}", case.id);
+        }
     }
 }

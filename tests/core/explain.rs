@@ -231,3 +231,14 @@ fn the_diff_of_a_long_payload_keeps_its_error_in_view() {
         ["…", "\"x\"", "…", "]"]
     );
 }
+
+#[test]
+fn a_tag_that_is_right_is_not_blamed() {
+    let tagged = |tag: &str, name: &str| json!({ "properties": { "k": { "const": tag }, name: { "type": "integer" } } });
+    let schema =
+        json!({ "anyOf": [tagged("card", "n"), tagged("cash", "m"), { "properties": { "k": {} } }] });
+    assert_eq!(
+        closed(&schema, json!({ "k": "card", "n": "z" }))[0][2],
+        json!({ "kind": "declaredInBranch", "branch": "#1" })
+    );
+}

@@ -40,7 +40,11 @@ pub fn check(base: Scenario) -> Vec<Outcome> {
             |narrow: &Cell, wide: &Cell| narrow.verdict != Verdict::Pass || narrow.value == wide.value;
         for types in Types::ALL {
             let [written, open, root, closed, strip] = Keys::ALL.map(|keys| at(keys, types));
-            assert!(within(closed, root) && within(root, written), "law 1 under {types:?}{context}");
+            // A column that closes may convert more, to get a key declared.
+            let implies = |narrow: &Cell, wide: &Cell| {
+                within(narrow, wide) || (wide.outcome == Outcome::Slipped && !narrow.converted.is_empty())
+            };
+            assert!(implies(closed, root) && implies(root, written), "law 1 under {types:?}{context}");
             assert!(
                 written.verdict != Verdict::Pass || open.verdict == Verdict::Pass,
                 "law 1, open, under {types:?}{context}"

@@ -93,3 +93,13 @@ fn an_oversized_schema_is_refused() {
     let errors = Session::run(scenario(" ".repeat(MAX_SCHEMA_BYTES + 1), "", &[])).summary().schema_errors;
     assert_eq!(errors[0].problem, Problem::TooLarge { megabytes: 16 });
 }
+
+#[test]
+fn a_deep_untagged_tree_is_judged_without_trying_every_branch() {
+    let node = |key: &str| json!({ "properties": { "next": { "$ref": "#" }, key: {} }, "required": [key] });
+    let payload = format!("{}{}{}", r#"{"next":"#.repeat(100), r#"{"x":1}"#, r#","z":1}"#.repeat(100));
+    assert_eq!(
+        judge(json!({ "anyOf": [node("x"), node("y"), node("z")] }), payload, Keys::Closed).0,
+        Verdict::Pass
+    );
+}

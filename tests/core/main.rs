@@ -1,14 +1,17 @@
 //! The core, tested through its public interface. Tests of the public corpora find them under `AJAR_SHARED`.
 
+mod audit;
 mod closing;
 mod complete;
 mod corpora;
 mod explain;
 mod generate;
+mod inventory;
 mod laws;
 mod limits;
 mod modes;
 mod reading;
+mod rewriting;
 mod scenario;
 mod schema_errors;
 mod support;

@@ -278,3 +278,61 @@ fn a_runtime_column_is_unknown() {
         json!([["", { "kind": "unknownRuntime", "runtime": "abacus" }]])
     );
 }
+
+#[test]
+fn unchecked_keeps_to_the_branch_of_the_right_kind() {
+    let object = json!({ "type": "object", "properties": { "a": { "type": "integer" } }, "required": ["a"] });
+    let schema = json!({ "anyOf": [object, { "type": "integer", "maximum": 5 }, { "type": "null" }] });
+    check(
+        schema.clone(),
+        Keys::Closed,
+        Types::Unchecked,
+        &[
+            (r#"{"a":"1"}"#, r#"{"a":"1"}"#),
+            (r#"{"a":"1","z":1}"#, "-"),
+            ("{}", "-"),
+            ("99", "-"),
+            ("true", "true"),
+        ],
+    );
+    check(schema, Keys::Strip, Types::Unchecked, &[(r#"{"a":"1","z":1}"#, r#"{"a":"1"}"#)]);
+}
+
+#[test]
+fn a_condition_behind_a_reference_sees_converted_values() {
+    let schema = json!({
+        "allOf": [{ "$ref": "#/$defs/rule" }, { "properties": { "flag": { "type": "boolean" } } }],
+        "$defs": { "rule": { "if": { "properties": { "flag": { "const": true } } }, "then": { "properties": { "v": {} } }, "else": { "properties": { "v": { "type": "integer" } } } } },
+    });
+    check(
+        schema,
+        Keys::Closed,
+        Types::Controlled,
+        &[(r#"{"flag":"true","v":"7"}"#, r#"{"flag":true,"v":"7"}"#)],
+    );
+}
+
+#[test]
+fn closing_converts_for_a_further_branch_before_it_objects() {
+    let branch = |name: &str| json!({ "properties": { name: { "type": "integer" } }, "required": [name] });
+    let schema = json!({ "anyOf": [branch("a"), branch("b")] });
+    for keys in [Keys::Closed, Keys::Strip] {
+        check(
+            schema.clone(),
+            keys,
+            Types::Controlled,
+            &[(r#"{"a":"1","b":"2"}"#, r#"{"a":1,"b":2}"#), (r#"{"a":1,"b":"2"}"#, r#"{"a":1,"b":2}"#)],
+        );
+    }
+    check(schema, Keys::AsWritten, Types::Controlled, &[(r#"{"a":1,"b":"2"}"#, r#"{"a":1,"b":"2"}"#)]);
+}
+
+#[test]
+fn contains_converts_no_more_items_than_it_needs() {
+    check(
+        json!({ "contains": { "type": "integer" } }),
+        Keys::Closed,
+        Types::Controlled,
+        &[(r#"["x","3","4"]"#, r#"["x",3,"4"]"#), (r#"["3",4]"#, r#"["3",4]"#)],
+    );
+}

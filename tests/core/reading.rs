@@ -56,6 +56,7 @@ fn a_broken_line_spoils_its_own_row_only() {
         check(&format!("{{}}\n{line}\n{{\"b\":2}}\n3"), &["{}", "!", r#"{"b":2}"#, "3"]);
         check(&format!("{line}\n{line}\n[]"), &["!", "!", "[]"]);
     }
+    check("{\"a\":1\n [2]\n [3]", &["!", "[2]", "[3]"]);
     check(r#"{"a":1} {"b":x} {"c":3}"#, &[r#"{"a":1}"#, "!", r#"{"c":3}"#]);
 }
 
@@ -65,6 +66,7 @@ fn a_broken_value_of_many_lines_is_one_row() {
         "{\n  \"a\": 1\n  \"b\": [\n    {}\n  ]\n}",
         "{\n  \"a\": {\n    \"b\": 1\n}",
         "{\n  \"a\":\n    \"b\": 1\n  },\n  \"c\": 2\n}",
+        "{\"a\":[\n{\"b\":x},\n{\"b\":2}\n]}",
         "{\n\"a\": x,\n\"b\": 2\n}",
         "[\n{\"a\": 1},\n{\"a\": x},\n{\"a\": 3}\n]",
         "{\n  \"a\": \"unclosed,\n  \"b\": 2\n}",

@@ -30,7 +30,7 @@ fn a_version_1_file_and_link_open_whole() {
         draft: Draft::Draft7,
         resources: [("place.json".to_owned(), "{\"properties\": {\"city\": {}}}".to_owned())].into(),
         overrides: [("place.json#".to_owned(), Force::Open)].into(),
-        view: View { row: Some(1), column: Some(1), only_disagreements: true },
+        view: View { row: Some(1), column: Some(1), only_disagreements: true, ..View::default() },
     };
     assert_eq!(Scenario::parse(FILE).as_ref(), Ok(&expected));
     assert_eq!(Scenario::from_link(LINK).as_ref(), Ok(&expected));

@@ -3,8 +3,9 @@ use std::{io::Write, path::PathBuf};
 use ajar::{
     Detail, Session,
     column::{Column, Keys, Mode, Types},
-    report::{Cell, Row, Verdict},
+    report::{Cell, Row, TextEdit, Verdict},
     scenario::Scenario,
+    schema::SchemaSource,
 };
 use serde_json::{Value, json};
 
@@ -47,6 +48,19 @@ pub fn rows(scenario: Scenario) -> Vec<Row> {
         assert_eq!(cell.errors.is_empty(), cell.verdict == Verdict::Pass, "{schema}\n{}", row.excerpt);
     }
     rows
+}
+
+pub fn source(schema: impl ToString) -> SchemaSource {
+    SchemaSource { schema: schema.to_string(), ..SchemaSource::default() }
+}
+
+/// A text with an edit applied, as the page applies it.
+pub fn edited(text: &str, edit: &TextEdit) -> String {
+    let mut units: Vec<u16> = text.encode_utf16().collect();
+    for splice in edit.splices.iter().rev() {
+        units.splice(splice.from as usize..splice.to as usize, splice.insert.encode_utf16());
+    }
+    String::from_utf16(&units).unwrap()
 }
 
 pub fn cell(schema: &Value, payload: &str, keys: Keys, types: Types) -> Cell {

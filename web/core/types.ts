@@ -19,12 +19,18 @@ export interface Query {
   from: number;
   to: number;
   onlyDisagreements: boolean;
+  /** Only the rows of this group of the inventory. */
+  group: string | undefined;
+  withInventory: boolean;
   row: number | null;
   column: number;
 }
 
 export interface Answer {
   summary: Core.Summary;
+  /** How many rows pass the filter. */
+  count: number;
   rows: Core.Row[];
+  inventory: Core.Inventory | null;
   inspection: Core.Inspection | null;
 }

@@ -1,7 +1,15 @@
 // The core, off the main thread. Each call is short, so that newer input never waits long.
 
 import { expose } from "comlink";
-import init, { Core, completeSchema, openLink, openScenario } from "./pkg/ajar.js";
+import init, {
+  audit,
+  Core,
+  closeSchema,
+  completeSchema,
+  openLink,
+  openScenario,
+  tryToBreak,
+} from "./pkg/ajar.js";
 import type { Answer, Changes, Completion, Query } from "./types.ts";
 
 const SLICE_BYTES = 64 * 1024;
@@ -21,18 +29,27 @@ const api = {
     if (payloads) core.setPayloads(payloads);
     if (columns) core.setColumns(columns);
     const deadline = performance.now() + SLICE_MILLISECONDS;
-    for (let done = core.advance(SLICE_BYTES); done < 1; done = core.advance(SLICE_BYTES)) {
-      if (performance.now() > deadline) return done;
+    const stages = [() => core.advance(SLICE_BYTES)];
+    if (query.withInventory || query.group !== undefined)
+      stages.push(() => core.advanceInventory(query.column, SLICE_BYTES));
+    for (const advance of stages) {
+      for (let done = advance(); done < 1; done = advance()) {
+        if (performance.now() > deadline) return done;
+      }
     }
     return {
       summary: core.summary(),
-      rows: core.rows(query.from, query.to, query.onlyDisagreements),
+      ...core.rows(query.from, query.to, query.onlyDisagreements, query.group),
+      inventory: query.withInventory ? core.inventory() : null,
       inspection: query.row === null ? null : core.inspect(query.row, query.column),
     };
   },
 
   completePayload: (before: string): Completion[] => core.completePayload(before),
   completeSchema,
+  audit,
+  closeSchema,
+  tryToBreak,
   openLink,
   openScenario,
 };

@@ -13,7 +13,7 @@ export interface Mark {
 }
 
 export interface Marks {
-  underlines: (Mark & { message: Part[] })[];
+  underlines: (Mark & { message: Part[]; fix?: { name: string; apply: () => void } })[];
   highlights: Mark[];
   /** The selected payload. */
   row?: Range;
@@ -45,12 +45,13 @@ export function showMarks(view: EditorView, marks: Marks): void {
     }
   }
   const diagnostics = marks.underlines.map(
-    ({ range: { from, to }, tone, message }): Diagnostic => ({
+    ({ range: { from, to }, tone, message, fix }): Diagnostic => ({
       from,
       to,
       severity: tone === "error" ? "error" : "warning",
       markClass: `tone-${tone}`,
       message: plain(message),
+      actions: fix && [fix],
     }),
   );
   view.dispatch(setDiagnostics(view.state, diagnostics), {

@@ -47,12 +47,18 @@ const colours = HighlightStyle.define([
   { tag: [tags.number, tags.bool, tags.null], class: "token-literal" },
 ]);
 
-export function extensions(content: Content, complete: Completer): Extension {
+export function display(content: Content): Extension {
   return [
     content === "schema" ? json() : jsonValues,
     syntaxHighlighting(colours),
     lineNumbers(),
     highlightSpecialChars(),
+  ];
+}
+
+export function extensions(content: Content, complete: Completer): Extension {
+  return [
+    display(content),
     history(),
     indentOnInput(),
     bracketMatching(),

@@ -4,7 +4,7 @@
 // entry in the browser's history, so a reload returns to it and Back returns to the one before.
 
 import { batch, effect, signal } from "@preact/signals";
-import { callNow } from "../core/engine.ts";
+import { judge } from "../core/engine.ts";
 import type { OpenError, Scenario } from "../core/types.ts";
 import { EXAMPLES, type ExampleId } from "../examples.ts";
 import { parts, t } from "../text/catalogue.ts";
@@ -48,7 +48,7 @@ export async function openDraft(entry: DraftEntry): Promise<void> {
 }
 
 export async function openScenarioFile(fileName: string, json: string): Promise<void> {
-  const result = await callNow((api) => api.openScenario(json));
+  const result = await judge.callNow((api) => api.openScenario(json));
   if ("Err" in result) return refuse(result.Err);
   visit({});
   show(newScenario(result.Ok), fileName);
@@ -61,7 +61,7 @@ async function followHistory(): Promise<void> {
   if (await showDraft(findDraft(place.draft))) return;
   let error: OpenError | undefined;
   if (location.hash.length > 1) {
-    const result = await callNow((api) => api.openLink(location.hash)).catch(() => undefined);
+    const result = await judge.callNow((api) => api.openLink(location.hash)).catch(() => undefined);
     if (result && "Ok" in result) {
       show(newScenario(result.Ok), t("document.link"));
       return offerWayBack();

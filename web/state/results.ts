@@ -2,9 +2,9 @@
 
 import { batch, computed, effect, signal } from "@preact/signals";
 import { transfer } from "comlink";
-import { call, hurry, type Run, running, Stopped, stop } from "../core/engine.ts";
-import type { Answer, Changes, Query, Scenario } from "../core/types.ts";
-import { activeColumn, sameInput, sameSchema, scenario } from "./scenario.ts";
+import { judge, type Run, Stopped } from "../core/engine.ts";
+import type { Answer, Changes, Query, Scenario, Tab } from "../core/types.ts";
+import { activeColumn, sameInput, sameSchema, scenario, sourceOf } from "./scenario.ts";
 
 export interface Results extends Answer {
   /** The scenario and query that these answer. */
@@ -25,10 +25,18 @@ export const fresh = computed((): Results | null =>
   results.value && sameInput(results.value.scenario, scenario.value) ? results.value : null,
 );
 
+/** With a schema and no payloads, there is only the audit to show. */
+export const activeTab = computed((): Tab => {
+  const { view, schema, payloads } = scenario.value;
+  return view.tab ?? (payloads === "" && schema !== "" ? "audit" : "table");
+});
+
 const query = computed((): Query => {
-  const { row, onlyDisagreements } = scenario.value.view;
+  const { row, onlyDisagreements, group } = scenario.value.view;
   return {
     ...rowWindow.value,
+    group: group ?? undefined,
+    withInventory: activeTab.value === "inventory",
     row: row ?? null,
     column: activeColumn.value,
     onlyDisagreements: onlyDisagreements ?? false,
@@ -46,7 +54,7 @@ export function startResults(): void {
     const changed = !sameInput(previous, scenario.value);
     previous = scenario.value;
     query.value;
-    if (changed) hurry();
+    if (changed) judge.hurry();
     if (changed || !isHalted()) queueMicrotask(refresh);
   });
 }
@@ -54,7 +62,7 @@ export function startResults(): void {
 export function cancel(): void {
   status.value = { kind: "cancelled" };
   wanted = false;
-  stop();
+  judge.stop();
 }
 
 export async function refresh(): Promise<void> {
@@ -79,11 +87,11 @@ function isHalted(): boolean {
 }
 
 async function step(): Promise<void> {
-  const [run, target, asked] = [running(), scenario.peek(), query.peek()];
+  const [run, target, asked] = [judge.running(), scenario.peek(), query.peek()];
   const changes = changesSince(loaded.get(run), target);
   loaded.set(run, target);
   if (status.peek().kind !== "working") status.value = { kind: "working", done: 0 };
-  const answer = await call((api) => api.judge(changes, asked), run);
+  const answer = await judge.call((api) => api.judge(changes, asked), run);
   if (typeof answer === "number") {
     status.value = { kind: "working", done: answer };
     wanted = true;
@@ -96,10 +104,9 @@ async function step(): Promise<void> {
 }
 
 function changesSince(old: Scenario | undefined, next: Scenario): Changes {
-  const { schema, draft, resources, overrides } = next;
   const payloads = old?.payloads === next.payloads ? undefined : new TextEncoder().encode(next.payloads);
   const changes: Changes = {
-    source: old && sameSchema(old, next) ? undefined : { schema, draft, resources, overrides },
+    source: old && sameSchema(old, next) ? undefined : sourceOf(next),
     columns: old?.columns === next.columns ? undefined : next.columns,
     payloads,
   };

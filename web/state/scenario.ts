@@ -1,7 +1,7 @@
 // The scenario on show: the one source of truth for everything the user can set.
 
 import { computed, signal } from "@preact/signals";
-import type { Column, Force, Scenario, View } from "../core/types.ts";
+import type { Column, Force, Scenario, SchemaSource, View } from "../core/types.ts";
 import { defaultColumns } from "./columns.ts";
 
 export function newScenario(fields: Partial<Scenario>): Scenario {
@@ -59,6 +59,10 @@ export function setOverride(address: string, force: Force | undefined): void {
 /** Whether two scenarios are judged alike. Parts are replaced and never edited, so identity is enough. */
 export function sameInput(a: Scenario, b: Scenario): boolean {
   return sameSchema(a, b) && a.payloads === b.payloads && a.columns === b.columns;
+}
+
+export function sourceOf({ schema, draft, resources, overrides }: Scenario): SchemaSource {
+  return { schema, draft, resources, overrides };
 }
 
 export function sameSchema(a: Scenario, b: Scenario): boolean {

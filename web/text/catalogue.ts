@@ -19,16 +19,17 @@ const numbers = new Intl.NumberFormat(LOCALE);
 const plurals = new Intl.PluralRules(LOCALE);
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-/** Fills each `{name}` of a message from `fields`. A list reads "a, b or c". */
+/** Fills each `{name}` of a message from `fields`. A list reads "a, b or c", or with `{name&}` "a, b and c". */
 export function parts(id: MessageId, fields: object = {}): Part[] {
   return english[id].split("`").flatMap((run, runIndex) => {
     const code = runIndex % 2 === 1;
-    return run.split(/\{(\w+)\}/).flatMap((piece, pieceIndex): Part[] => {
+    return run.split(/\{(\w+&?)\}/).flatMap((piece, pieceIndex): Part[] => {
       if (pieceIndex % 2 === 0) return piece ? [{ text: piece, code }] : [];
-      const items: unknown[] = [Reflect.get(fields, piece)].flat();
+      const items: unknown[] = [Reflect.get(fields, piece.replace("&", ""))].flat();
+      const last = english[piece.endsWith("&") ? "list.and" : "list.or"];
       return items.flatMap((item, index) => {
         const part = { text: typeof item === "number" ? numbers.format(item) : String(item), code };
-        const separator = index === items.length - 1 ? ` ${english["list.or"]} ` : ", ";
+        const separator = index === items.length - 1 ? ` ${last} ` : ", ";
         return index === 0 ? [part] : [{ text: separator, code: false }, part];
       });
     });

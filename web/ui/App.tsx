@@ -1,10 +1,14 @@
 import type { JSX } from "preact";
+import { proposal } from "../state/changes.ts";
 import { asScenario } from "../state/files.ts";
+import { activeTab } from "../state/results.ts";
+import { AuditView } from "./AuditView.tsx";
 import { useFileDrop } from "./file-drop.ts";
 import { Header } from "./Header.tsx";
 import { Headline } from "./Headline.tsx";
 import { NoticeBar } from "./NoticeBar.tsx";
 import { PayloadPane } from "./PayloadPane.tsx";
+import { ProposalDialog } from "./ProposalDialog.tsx";
 import { Results } from "./Results.tsx";
 import { SchemaPane } from "./SchemaPane.tsx";
 import { Toggles } from "./Toggles.tsx";
@@ -22,10 +26,11 @@ export function App(): JSX.Element {
           <PayloadPane />
         </div>
         <div class="outputs">
-          <Toggles />
-          <Results />
+          {activeTab.value === "table" && <Toggles />}
+          {activeTab.value === "audit" ? <AuditView /> : <Results />}
         </div>
       </main>
+      {proposal.value && <ProposalDialog shown={proposal.value} />}
     </div>
   );
 }

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { cancel, fresh, type Results, refresh, results, status } from "../state/results.ts";
 import { counted, t } from "../text/catalogue.ts";
 import { columnPhrase } from "../text/columns.ts";
+import { Views } from "./Views.tsx";
 
 /** The result in one sentence, and whether it is still being worked out. */
 export function Headline(): JSX.Element {
@@ -11,7 +12,8 @@ export function Headline(): JSX.Element {
       <p class="sentence" role="status" data-stale={!fresh.value}>
         {shown ? <Sentence results={shown} /> : t("status.loading")}
       </p>
-      {!fresh.value && <Progress />}
+      {(!fresh.value || status.value.kind !== "idle") && <Progress />}
+      <Views />
     </div>
   );
 }

@@ -1,11 +1,12 @@
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
-import { call } from "../core/engine.ts";
+import { judge } from "../core/engine.ts";
 import type { Completion } from "../core/types.ts";
 import { Editor } from "../editor/Editor.tsx";
 import type { Marks } from "../editor/marks.ts";
+import { asking, tryToBreak } from "../state/changes.ts";
 import { pickFile } from "../state/files.ts";
-import { fresh } from "../state/results.ts";
+import { fresh, results } from "../state/results.ts";
 import { payloadReveal } from "../state/reveal.ts";
 import { opened, scenario, update } from "../state/scenario.ts";
 import { t } from "../text/catalogue.ts";
@@ -35,7 +36,7 @@ const marks = computed((): Marks | null => {
 });
 
 function complete(before: string): Promise<Completion[]> {
-  return call((api) => api.completePayload(before));
+  return judge.call((api) => api.completePayload(before));
 }
 
 function setText(payloads: string): void {
@@ -49,6 +50,14 @@ export function PayloadPane(): JSX.Element {
       <div class="pane-bar">
         <h2>{t("editor.payloads")}</h2>
         <p class="aside">{t("editor.payloads.aside")}</p>
+        <button
+          type="button"
+          disabled={asking.value || !results.value?.summary.draft}
+          title={t("action.break.help")}
+          onClick={tryToBreak}
+        >
+          {t("action.break")}
+        </button>
         <button type="button" class="quiet" onClick={() => pickFile(setText)}>
           {t("action.pickFile")}
         </button>

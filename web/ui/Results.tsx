@@ -1,11 +1,15 @@
 import type { JSX } from "preact";
-import type { SchemaError } from "../core/types.ts";
-import { fresh, results } from "../state/results.ts";
+import type { SchemaError, SchemaPlace } from "../core/types.ts";
+import { freshAudit } from "../state/audit.ts";
+import { applyFix } from "../state/changes.ts";
+import { activeTab, fresh, results } from "../state/results.ts";
 import { revealInSchema } from "../state/reveal.ts";
 import { opened } from "../state/scenario.ts";
 import { problemParts, t, withHint } from "../text/catalogue.ts";
+import { fixLabel } from "../text/flaws.ts";
 import { Icon } from "./Icon.tsx";
 import { Inspector } from "./Inspector.tsx";
+import { InventoryView } from "./InventoryView.tsx";
 import { Message } from "./Message.tsx";
 import { addResource } from "./ResourceTabs.tsx";
 import { Table } from "./Table.tsx";
@@ -26,6 +30,13 @@ export function Results(): JSX.Element {
         </p>
       );
     if (rows === 0) return <p class="panel empty">{t("empty.payloads")}</p>;
+    if (activeTab.value === "inventory") {
+      return shown.inventory ? (
+        <InventoryView inventory={shown.inventory} stale={stale} />
+      ) : (
+        <div class="panel" />
+      );
+    }
     return (
       <>
         <Table key={opened.value} results={shown} stale={stale} />
@@ -51,6 +62,7 @@ function SchemaErrors({ errors }: { errors: SchemaError[] }): JSX.Element {
               {place.pointer && <code class="path">{place.pointer}</code>}
               <Message parts={withHint(problemParts(problem), hint)} />
               <div class="finding-actions">
+                <Fix place={place} />
                 <button type="button" class="link" onClick={() => revealInSchema(place, true)}>
                   {t("place.inText", { ...place.range, name: place.resource ?? t("editor.schema") })}
                 </button>
@@ -65,5 +77,17 @@ function SchemaErrors({ errors }: { errors: SchemaError[] }): JSX.Element {
         ))}
       </ul>
     </section>
+  );
+}
+
+function Fix({ place }: { place: SchemaPlace }): JSX.Element | null {
+  const isHere = (other: SchemaPlace): boolean =>
+    other.resource === place.resource && other.pointer === place.pointer;
+  const finding = freshAudit.value?.findings.find((found) => found.fix && isHere(found.place));
+  if (!finding) return null;
+  return (
+    <button type="button" onClick={() => applyFix(finding)}>
+      {fixLabel(finding.flaw)}
+    </button>
   );
 }

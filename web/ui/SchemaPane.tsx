@@ -1,15 +1,18 @@
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
-import { call } from "../core/engine.ts";
+import { judge } from "../core/engine.ts";
 import type { Completion, Draft, SchemaPlace } from "../core/types.ts";
 import { Editor } from "../editor/Editor.tsx";
 import type { Marks } from "../editor/marks.ts";
+import { freshAudit } from "../state/audit.ts";
+import { applyFix } from "../state/changes.ts";
 import { pickFile } from "../state/files.ts";
 import { fresh, results } from "../state/results.ts";
 import { schemaReveal } from "../state/reveal.ts";
 import { opened, scenario, setOverride, setResource, shownResource, update } from "../state/scenario.ts";
 import { problemParts, t, withHint } from "../text/catalogue.ts";
 import { findings } from "../text/findings.ts";
+import { fixLabel, flawParts } from "../text/flaws.ts";
 import { useFileDrop } from "./file-drop.ts";
 import { Icon } from "./Icon.tsx";
 import { ResourceTabs } from "./ResourceTabs.tsx";
@@ -21,14 +24,27 @@ const marks = computed((): Marks | null => {
   const { summary, inspection } = fresh.value;
   const isHere = (place: SchemaPlace): boolean => place.resource === shownResource.value;
   const selected = inspection?.row.cells.flatMap((cell) => findings(inspection.row, cell)) ?? [];
+  const audited = freshAudit.value;
+  // The audit repeats the errors, with their fixes, but comes later.
+  const errors = (audited && !audited.failed ? [] : summary.schemaErrors).map(({ place, problem, hint }) => ({
+    place,
+    tone: "error" as const,
+    message: withHint(problemParts(problem), hint),
+  }));
+  const flaws = (audited?.findings ?? [])
+    .filter(({ severity }) => severity !== "advice")
+    .map((finding) => ({
+      place: finding.place,
+      tone: finding.severity === "leak" ? ("slipped" as const) : ("error" as const),
+      message: flawParts(finding.flaw),
+      fix: finding.fix
+        ? { name: fixLabel(finding.flaw), apply: () => freshAudit.peek() === audited && applyFix(finding) }
+        : undefined,
+    }));
   return {
-    underlines: summary.schemaErrors
+    underlines: [...errors, ...flaws]
       .filter(({ place }) => isHere(place) && place.range.to > 0)
-      .map(({ place, problem, hint }) => ({
-        range: place.range,
-        tone: "error",
-        message: withHint(problemParts(problem), hint),
-      })),
+      .map((mark) => ({ ...mark, range: mark.place.range })),
     highlights: selected.flatMap(({ schema, tone }) =>
       schema && isHere(schema) ? [{ range: schema.range, tone }] : [],
     ),
@@ -36,7 +52,7 @@ const marks = computed((): Marks | null => {
 });
 
 function complete(before: string): Promise<Completion[]> {
-  return call((api) => api.completeSchema(before, scenario.peek().draft));
+  return judge.call((api) => api.completeSchema(before, scenario.peek().draft));
 }
 
 export function SchemaPane(): JSX.Element {

@@ -31,9 +31,8 @@ function select(row: Row, column: number): void {
 }
 
 export function Table({ results, stale }: { results: Results; stale: boolean }): JSX.Element {
-  const { summary, rows, query } = results;
+  const { count, rows, query } = results;
   const { columns } = results.scenario;
-  const count = query.onlyDisagreements ? summary.disagreements : summary.rows;
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualRows(scroller, count, ROW_HEIGHT, HEADER_HEIGHT);
   const positions = virtualizer.getVirtualIndexes();
@@ -45,10 +44,11 @@ export function Table({ results, stale }: { results: Results; stale: boolean }):
     if (from < rowWindow.peek().from || to > rowWindow.peek().to) rowWindow.value = { from, to };
   }, [first, end]);
 
-  // A link may have a cell selected that is far down.
+  // A link, or a payload that was just added, may select a row that is far down.
   useLayoutEffect(() => {
-    if (selected.row && !query.onlyDisagreements) virtualizer.scrollToIndex(selected.row);
-  }, []);
+    if (query.row !== null && query.row < count && count === results.summary.rows)
+      virtualizer.scrollToIndex(query.row);
+  }, [query.row]);
 
   useLayoutEffect(() => {
     const [view, header] = [scroller.current, scroller.current?.querySelector<HTMLElement>("th.active")];
@@ -102,7 +102,9 @@ export function Table({ results, stale }: { results: Results; stale: boolean }):
           <tr class="spacer" style={{ height: `${(count - end) * ROW_HEIGHT}px` }} />
         </tbody>
       </table>
-      {count === 0 && <p class="empty">{t("table.allAgree")}</p>}
+      {count === 0 && (
+        <p class="empty">{t(query.group === undefined ? "table.allAgree" : "table.emptyGroup")}</p>
+      )}
     </div>
   );
 }

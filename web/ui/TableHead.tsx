@@ -12,7 +12,11 @@ function remove(index: number): void {
   if (columns.length > 1) setColumns(columns.toSpliced(index, 1), active > index ? active - 1 : active);
 }
 
-export function TableHead({ results: { summary, scenario: judged } }: { results: Results }): JSX.Element {
+export function TableHead({
+  results: { summary, scenario: judged, query, count },
+}: {
+  results: Results;
+}): JSX.Element {
   const only = scenario.value.view.onlyDisagreements ?? false;
   return (
     <thead>
@@ -20,7 +24,20 @@ export function TableHead({ results: { summary, scenario: judged } }: { results:
         <th scope="col">
           <div class="corner">
             <b>{counted("table.payloads", summary.rows)}</b>
-            <label>
+            {query.group !== undefined && (
+              <div class="group-filter">
+                {t("table.group", { count })} <code>{query.group}</code>
+                <button
+                  type="button"
+                  class="quiet"
+                  aria-label={t("table.allRows")}
+                  onClick={() => updateView({ group: undefined })}
+                >
+                  <Icon name="cross" />
+                </button>
+              </div>
+            )}
+            <label hidden={query.group !== undefined}>
               <input
                 type="checkbox"
                 checked={only}

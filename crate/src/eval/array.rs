@@ -52,6 +52,14 @@ impl Evaluator<'_, '_> {
                 }
             }
         }
+        let mut items = self.tape.cursor(node, Kind::Array);
+        while THOROUGH
+            && self.policy.converts()
+            && matches < rule.count.min
+            && let Some(item) = items.item(&self.tape)
+        {
+            matches += usize::from(self.convert_to_match(rule.schema, item));
+        }
         let too_few = if rule.count.min == 1 { "contains" } else { "minContains" };
         self.count::<THOROUGH>(id, node, rule.count, matches, [too_few, "maxContains"])
     }

@@ -45,7 +45,7 @@ impl Evaluator<'_, '_> {
             }
         };
         if meant.is_none() {
-            self.excuse(union.branches.clone(), node, context);
+            self.excuse(union.branches.iter().copied(), node, context);
         }
         // Stripping by a branch that failed could drop the very key that another one failed on.
         if self.policy.strip && !self.policy.keep_closest {

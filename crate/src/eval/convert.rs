@@ -38,6 +38,19 @@ impl Evaluator<'_, '_> {
         false
     }
 
+    /// Whether a value that fails a subschema passes it once converted. If not, it is left as it was.
+    pub(super) fn convert_to_match(&mut self, id: SchemaId, node: NodeId) -> bool {
+        let start = self.checkpoint();
+        let _stopped_only_by_a_halt = self.descend::<true>(id, node);
+        self.forget(start);
+        self.faults.truncate(start.faults);
+        let matches = self.tape.edits().len() > start.edits && self.satisfies(id, node, Context::default());
+        if !matches {
+            self.tape.undo(start.edits);
+        }
+        matches
+    }
+
     /// Each lossless conversion reads a string as the JSON it holds.
     fn lossless(&mut self, node: NodeId, target: Kind) -> Option<NodeId> {
         let (text, switches) = (self.tape.string(node)?, self.policy.convert);

@@ -119,8 +119,13 @@ impl<'schema> Evaluator<'schema, '_> {
     }
 
     /// When no one can tell which of `branches` was meant, no key that any of them names is held against the value.
-    pub(super) fn excuse(&mut self, branches: Vec<SchemaId>, node: NodeId, context: Context) {
-        self.trail.extend(branches.into_iter().map(|branch| Mark { node, role: Role::Names(branch) }));
+    pub(super) fn excuse(
+        &mut self,
+        branches: impl Iterator<Item = SchemaId>,
+        node: NodeId,
+        context: Context,
+    ) {
+        self.trail.extend(branches.map(|branch| Mark { node, role: Role::Names(branch) }));
         if context.has(Context::COLLECTING) {
             self.evaluated.extend(self.tape.keys(node).chain(self.tape.items(node)));
         }

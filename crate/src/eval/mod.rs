@@ -133,6 +133,12 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
         self.descend::<false>(Schema::ROOT, root).is_ok() && self.halt.is_none()
     }
 
+    /// Whether the value on the tape passes one subschema, as the specification has it.
+    pub fn passes_subschema(&mut self, id: SchemaId) -> bool {
+        self.begin(Policy::default());
+        self.descend::<false>(id, Tape::ROOT).is_ok() && self.halt.is_none()
+    }
+
     /// A thorough walk over the value at `root`. Its faults, and any halt, are left to be read.
     pub fn examine_at(&mut self, root: NodeId, policy: Policy) {
         self.begin(policy);

@@ -12,6 +12,8 @@ pub struct Policy {
     pub unchecked: bool,
     pub convert: Conversions,
     pub guess: bool,
+    /// An `anyOf` that passes still converts for its other branches, where that gets their keys declared.
+    pub widen: bool,
     /// A union's branch may be rescued by dropping undeclared keys.
     pub strip: bool,
     /// A union that cannot be rescued keeps its closest branch's conversions, so that only real mistakes remain to
@@ -38,6 +40,13 @@ impl Policy {
     }
 
     pub fn without_repairs(self) -> Self {
-        Self { convert: Conversions::default(), guess: false, strip: false, keep_closest: false, ..self }
+        Self {
+            convert: Conversions::default(),
+            guess: false,
+            widen: false,
+            strip: false,
+            keep_closest: false,
+            ..self
+        }
     }
 }

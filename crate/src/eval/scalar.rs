@@ -3,8 +3,8 @@
 use super::{Cause, Evaluator, Step};
 use crate::{
     closing::{Mark, Role},
-    json::{Decimal, Kind, NodeId, equal, key_hash},
-    schema::{Choices, Counts, NumberTest, SchemaId, StringRules, Subschema, Types, table_hash},
+    json::{Decimal, Kind, NodeId, equal, fingerprint},
+    schema::{Choices, Counts, NumberTest, SchemaId, StringRules, Subschema, Types},
 };
 
 impl Evaluator<'_, '_> {
@@ -71,12 +71,11 @@ impl Evaluator<'_, '_> {
     #[inline]
     pub(super) fn is_among(&self, subschema: &Subschema, choices: &Choices, node: NodeId) -> bool {
         let tape = self.schema.tape(subschema);
-        match (self.tape.string(node), &choices.strings) {
-            (Some(text), Some(table)) => {
-                table.find(table_hash(key_hash(text)), |&value| tape.text(value) == text).is_some()
-            }
-            (Some(text), None) => choices.values.iter().any(|&value| tape.string(value) == Some(text)),
-            (None, _) => choices.values.iter().any(|&value| equal(tape, value, &self.tape, node)),
+        let is_equal = |&value: &NodeId| equal(tape, value, &self.tape, node);
+        match (&choices.table, self.tape.string(node)) {
+            (Some(table), _) => table.find(fingerprint(&self.tape, node), is_equal).is_some(),
+            (None, Some(text)) => choices.values.iter().any(|&value| tape.string(value) == Some(text)),
+            (None, None) => choices.values.iter().any(is_equal),
         }
     }
 

@@ -12,6 +12,7 @@ use crate::{
 struct Tally {
     first: Option<usize>,
     second: Option<usize>,
+    count: usize,
     shape: Shape,
 }
 
@@ -47,10 +48,11 @@ impl<'schema> Evaluator<'schema, '_> {
     ) -> Step<Shape> {
         // Even when `type` is not enforced, a branch that has the right type is the one that applies.
         let typed = std::mem::replace(&mut self.typed, true);
-        let mut tally = self.tally(union, node, context);
+        let mut tally = self.tally(union, node, context, false);
         self.typed = typed;
         if tally.first.is_none() && !typed {
-            tally = Tally { second: None, ..self.tally(union, node, context) };
+            tally =
+                Tally { second: None, ..self.tally(union, node, context, self.has_branch_for(union, node)) };
         }
         match (tally.first, tally.second) {
             (None, _) if THOROUGH && self.halt.is_none() => return self.rescue(id, union, node, context),
@@ -58,23 +60,87 @@ impl<'schema> Evaluator<'schema, '_> {
             (Some(first), Some(second)) if union.exclusive => {
                 self.fail::<THOROUGH>(id, node, |_| Cause::Ambiguous { first, second })?;
             }
+            _ if THOROUGH && self.policy.widen && !union.exclusive => {
+                self.widen(id, union, node, context, tally.count)
+            }
             _ => {}
         }
         Ok(tally.shape)
     }
 
+    /// Converts for each further branch that can then pass beside those that do, so that its keys are declared too.
+    /// The walk that follows any conversion records them.
+    fn widen(
+        &mut self,
+        id: SchemaId,
+        union: &'schema Union,
+        node: NodeId,
+        context: Context,
+        mut passing: usize,
+    ) {
+        for index in 0..if self.tape.kind(node).is_container() { union.branches.len() } else { 0 } {
+            let (start, attempt) = (self.checkpoint(), self.attempt(id, union, index, node, context));
+            if attempt.cost.is_some_and(|cost| cost.drops == 0 && cost.conversions > 0) {
+                let was_passing = self.satisfies(union.branches[index], node, context);
+                self.tape.redo(&attempt.conversions);
+                let count = self.tally(union, node, context, false).count;
+                self.forget(start);
+                if count >= passing + usize::from(!was_passing) {
+                    passing = count
+                } else {
+                    self.tape.undo(start.edits)
+                }
+            }
+        }
+    }
+
+    /// Whether `type` goes unenforced and yet some branch is for this kind of value, which makes the others irrelevant.
+    fn has_branch_for(&self, union: &Union, node: NodeId) -> bool {
+        !self.typed && union.branches.iter().any(|&branch| self.is_for(branch, node))
+    }
+
+    /// Whether an object lacks a key that the branch requires. Finding out first saves descending into a branch that
+    /// cannot pass, which in a recursive union would happen at every level.
+    fn lacks_a_key(&self, mut branch: SchemaId, node: NodeId) -> bool {
+        while let Some(target) = self.schema.get(branch).alias_of {
+            branch = target;
+        }
+        let rules = self
+            .schema
+            .get(branch)
+            .object
+            .as_ref()
+            .filter(|rules| rules.required > 0 && self.tape.kind(node) == Kind::Object);
+        rules.is_some_and(|rules| {
+            let is_required = |&key: &NodeId| {
+                rules.find(self.tape.hash(key), self.tape.text(key)).is_some_and(|key| key.required)
+            };
+            self.tape.keys(node).filter(is_required).take(rules.required).count() < rules.required
+        })
+    }
+
+    fn is_for(&self, branch: SchemaId, node: NodeId) -> bool {
+        self.schema.get(branch).kinds.has(self.tape.kind(node))
+    }
+
     #[inline(always)]
-    fn tally(&mut self, union: &Union, node: NodeId, context: Context) -> Tally {
+    fn tally(&mut self, union: &Union, node: NodeId, context: Context, by_kind: bool) -> Tally {
         let (tag, was_halted) = (self.tag_value(union, node), self.halt.is_some());
         // Every passing branch declares keys, so only a scalar can stop at the first.
         let stops_at_first = !union.exclusive && !self.tape.kind(node).is_container();
         let (mut tally, mut all_listed) = (Tally::default(), true);
         for (index, &branch) in union.branches.iter().enumerate() {
+            if (self.typed || by_kind) && !self.is_for(branch, node) {
+                continue;
+            }
             if let (Some(value), Some(fixed)) = (tag, tag_schema(union, index)) {
                 let fixed = self.schema.get(fixed);
                 if !self.is_among(fixed, &fixed.choices[0], value) {
                     continue;
                 }
+            }
+            if self.lacks_a_key(branch, node) {
+                continue;
             }
             let start = self.checkpoint();
             let Ok(shape) = self.apply::<false>(branch, node, context) else {
@@ -85,6 +151,7 @@ impl<'schema> Evaluator<'schema, '_> {
             tally.shape.add(Shape::SETTLED, shape.has(Shape::SETTLED));
             let slot = if tally.first.is_none() { &mut tally.first } else { &mut tally.second };
             slot.get_or_insert(index);
+            tally.count += 1;
             if stops_at_first {
                 break;
             }
@@ -141,6 +208,15 @@ impl<'schema> Evaluator<'schema, '_> {
             (self.tag_value(union, node).filter(|value| !may_vanish(value)), tag_schema(union, index))
         {
             let _stopped_only_by_a_halt = self.descend::<true>(fixed, value);
+        }
+        if self.has_branch_for(union, node) && !self.is_for(branch, node) {
+            let types = self.schema.get(branch).kinds;
+            self.faults.push(Fault {
+                schema: branch,
+                node,
+                cause: Cause::Expected { keyword: "type", types, choices: Vec::new() },
+                unions: Vec::new(),
+            });
         }
         let ruled_out = self.faults.len() > start.faults;
         let shape = if ruled_out {

@@ -15,8 +15,8 @@ const CONTEXT: usize = 8;
 const MAX_LINES: usize = 1000;
 const WIDTH: usize = 200;
 
-struct Layout<'a> {
-    explainer: &'a Explainer<'a>,
+struct Layout<'a, 'row> {
+    explainer: &'a Explainer<'row>,
     /// By value, not by key.
     marks: HashMap<NodeId, DiffMark>,
     /// The marked values and their ancestors, when the rest is folded.
@@ -53,7 +53,7 @@ impl Explainer<'_> {
     }
 }
 
-impl Layout<'_> {
+impl Layout<'_, '_> {
     fn value(&mut self, node: NodeId, label: &str, depth: usize, sides: Sides, inherited: Option<DiffMark>) {
         let tape = self.explainer.tape;
         let mark = self.marks.get(&node).copied().or(inherited);

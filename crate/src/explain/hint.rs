@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use hashbrown::HashSet;
 
-use super::Explainer;
+use super::{EXCERPT, Explainer};
 use crate::{
     eval::{Cause, Fault},
     json::{NodeId, Tape, push_step, quote},
@@ -14,6 +14,9 @@ use crate::{
 
 /// The most objects of a schema that are searched for a misplaced key's home.
 const SEARCHED_OBJECTS: usize = 200;
+
+/// The most keys of one object that a missing key is compared with.
+const COMPARED_KEYS: usize = 100;
 
 /// Longer names are not compared: nobody misspells them, and comparing takes quadratic time.
 const LONGEST_NAME: usize = 64;
@@ -30,7 +33,7 @@ impl Explainer<'_> {
             self.schema.properties(self.applied.subschemas(object)).map(|property| &*property.name);
         let near = declared.filter_map(|declared| Some((distance(name, declared)?, declared)));
         let nearest =
-            near.filter(|(_, declared)| self.tape.get(object, declared).is_none()).min_by_key(|near| near.0);
+            near.filter(|(_, declared)| self.member(object, declared).is_none()).min_by_key(|near| near.0);
         let spelling = nearest.map(|(_, name)| Hint::DidYouMean { name: name.to_owned() });
         match nearest {
             Some((0, _)) => spelling,
@@ -61,9 +64,18 @@ impl Explainer<'_> {
 
     /// The undeclared key of an object that looks most like `name`.
     pub(super) fn sent_as(&self, object: NodeId, name: &str) -> Option<NodeId> {
-        let near =
-            self.tape.sent_keys(object).filter_map(|key| Some((distance(self.tape.text(key), name)?, key)));
+        let near = self
+            .tape
+            .sent_keys(object)
+            .take(COMPARED_KEYS)
+            .filter_map(|key| Some((distance(self.tape.text(key), name)?, key)));
         near.filter(|&(_, key)| !self.is_declared(key)).min().map(|(_, key)| key)
+    }
+
+    /// As [`Tape::get`], by an index, since each of a large object's keys may need a hint.
+    fn member(&self, object: NodeId, name: &str) -> Option<NodeId> {
+        let index = || self.tape.keys(object).map(|key| (self.tape.text(key), key + 1)).collect();
+        self.members.borrow_mut().entry(object).or_insert_with(index).get(name).copied()
     }
 
     /// When a branch of this subschema that does not apply would declare the key.
@@ -80,7 +92,7 @@ impl Explainer<'_> {
             return Some(Hint::DeclaredWith { key: needs.trigger.to_string() });
         }
         subschema.in_place.iter().find_map(|rule| match rule {
-            InPlace::Union(union) => self.union_condition(union, would_declare),
+            InPlace::Union(union) => self.union_condition(union, object, would_declare),
             InPlace::If(rule) => self.if_condition(rule, would_declare),
             InPlace::Dependent { trigger, schema } if would_declare(*schema) => {
                 Some(Hint::DeclaredWith { key: trigger.to_string() })
@@ -89,14 +101,22 @@ impl Explainer<'_> {
         })
     }
 
-    fn union_condition(&self, union: &Union, would_declare: impl Fn(SchemaId) -> bool) -> Option<Hint> {
+    fn union_condition(
+        &self,
+        union: &Union,
+        object: NodeId,
+        would_declare: impl Fn(SchemaId) -> bool,
+    ) -> Option<Hint> {
         let naming: Vec<_> =
             (0..union.branches.len()).filter(|&index| would_declare(union.branches[index])).collect();
         let &first = naming.first()?;
         let by_tag = union.tag.as_ref().and_then(|tag| {
             let fixed: Vec<_> = naming.iter().map(|&index| tag.schemas[index]).collect::<Option<_>>()?;
-            let values = fixed.into_iter().flat_map(|id| self.schema.allowed_values(id)).collect();
-            Some(Hint::DeclaredWhen { key: tag.name.to_string(), values })
+            let values: Vec<_> = fixed.into_iter().flat_map(|id| self.schema.allowed_values(id)).collect();
+            // If the tag is right, the branch fails for another reason.
+            let sent = self.tape.get(object, &tag.name).map(|value| self.tape.excerpt(value, EXCERPT));
+            sent.filter(|sent| !values.contains(sent))
+                .map(|_| Hint::DeclaredWhen { key: tag.name.to_string(), values })
         });
         by_tag.or_else(|| {
             Some(Hint::DeclaredInBranch { branch: self.branch_name(first, union.branches[first]) })
@@ -134,7 +154,7 @@ impl Explainer<'_> {
             )]);
             while let Some((path, node, ids)) = pending.pop_front().filter(|_| seen.len() < SEARCHED_OBJECTS)
             {
-                let has_room = node.is_none_or(|node| self.tape.get(node, name).is_none());
+                let has_room = node.is_none_or(|node| self.member(node, name).is_none());
                 for property in self.schema.properties(ids) {
                     if *property.name == *name && has_room {
                         return Some(if node == Some(Tape::ROOT) {
@@ -151,7 +171,7 @@ impl Explainer<'_> {
                         push_step(&mut path, &property.name);
                         pending.push_back((
                             path,
-                            node.and_then(|node| self.tape.get(node, &property.name)),
+                            node.and_then(|node| self.member(node, &property.name)),
                             self.schema.possible(schema),
                         ));
                     }
@@ -163,7 +183,7 @@ impl Explainer<'_> {
 }
 
 /// How many edits lie between two names, if few enough for one to be a slip for the other. Case and separators are free.
-fn distance(sent: &str, declared: &str) -> Option<usize> {
+pub fn distance(sent: &str, declared: &str) -> Option<usize> {
     if sent.len().max(declared.len()) > LONGEST_NAME || sent == declared {
         return None;
     }

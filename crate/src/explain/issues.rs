@@ -8,9 +8,9 @@ use super::{EXCERPT, Explainer};
 use crate::{
     closing::Stray,
     eval::{Cause, FailedUnion, Fault},
-    json::{NodeId, pointer_steps},
+    json::NodeId,
     report::{Hint, Issue, KeyValue, OtherBranch, Problem, UnionNote},
-    schema::{InPlace, SchemaId},
+    schema::SchemaId,
 };
 
 /// How many of a union's other branches are listed, and how many errors for each.
@@ -18,9 +18,18 @@ const OTHER_BRANCHES: usize = 12;
 const ERRORS_PER_BRANCH: usize = 3;
 
 #[derive(Clone, Copy)]
-enum Mistake<'a> {
+pub(super) enum Mistake<'a> {
     Fault(&'a Fault),
     Undeclared(NodeId),
+}
+
+impl Mistake<'_> {
+    pub(super) fn node(self) -> NodeId {
+        match self {
+            Self::Fault(fault) => fault.node,
+            Self::Undeclared(key) => key,
+        }
+    }
 }
 
 impl Explainer<'_> {
@@ -41,7 +50,7 @@ impl Explainer<'_> {
         (mistakes.iter().take(limit).map(describe).collect(), mistakes.len())
     }
 
-    fn mistakes<'f>(&self, faults: &'f [Fault], strays: &[Stray]) -> Vec<Mistake<'f>> {
+    pub(super) fn mistakes<'f>(&self, faults: &'f [Fault], strays: &[Stray]) -> Vec<Mistake<'f>> {
         let mut by_node: HashMap<NodeId, Vec<&Fault>> = HashMap::new();
         for fault in faults {
             by_node.entry(fault.node).or_default().push(fault);
@@ -89,6 +98,20 @@ impl Explainer<'_> {
         })
     }
 
+    pub(super) fn issue(&self, mistake: Mistake) -> Issue {
+        match mistake {
+            Mistake::Fault(fault) => self.fault_issue(fault),
+            Mistake::Undeclared(key) => self.undeclared_issue(key),
+        }
+    }
+
+    /// The outermost subschema that lists an object's keys, else the outermost.
+    pub(super) fn listing(&self, object: NodeId) -> Option<SchemaId> {
+        let lists_keys =
+            |&id: &SchemaId| self.schema.get(id).object.as_ref().is_some_and(|rules| rules.lists_keys);
+        self.applied.subschemas(object).min_by_key(|id| !lists_keys(id))
+    }
+
     fn fault_issue(&self, fault: &Fault) -> Issue {
         let (node, problem) = match self.required_null(fault) {
             Some(key) => (key, Problem::RequiredNull { key: self.tape.text(key).to_owned() }),
@@ -115,11 +138,8 @@ impl Explainer<'_> {
 
     pub(super) fn undeclared_issue(&self, key: NodeId) -> Issue {
         let object = self.paths().parent(key).unwrap_or(key);
-        let lists_keys =
-            |&id: &SchemaId| self.schema.get(id).object.as_ref().is_some_and(|rules| rules.lists_keys);
-        let listing = self.applied.subschemas(object).min_by_key(|id| !lists_keys(id));
         Issue {
-            schema: listing.map(|id| self.schema.place(id, &["properties"])),
+            schema: self.listing(object).map(|id| self.schema.place(id, &["properties"])),
             hint: self.key_hint(key),
             object: self.address(object),
             ..self.issue_at(key, Problem::Undeclared { key: self.tape.text(key).to_owned() })
@@ -155,14 +175,7 @@ impl Explainer<'_> {
 
     /// A branch's title, else the name of the definition it refers to, else its number.
     pub(super) fn branch_name(&self, index: usize, branch: SchemaId) -> String {
-        let title = Some(self.schema.keyword_text(branch, "title")).filter(|title| !title.is_empty());
-        let definition = || match self.schema.get(branch).in_place.as_slice() {
-            [InPlace::Ref(reference)] => {
-                pointer_steps(&self.schema.place(reference.target, &[]).pointer).last()
-            }
-            _ => None,
-        };
-        title.map(str::to_owned).or_else(definition).unwrap_or_else(|| format!("#{}", index + 1))
+        self.schema.name(branch).unwrap_or_else(|| format!("#{}", index + 1))
     }
 }
 

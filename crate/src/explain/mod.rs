@@ -1,11 +1,12 @@
 //! Turns what a walk recorded into a cell's report. This runs only for the rows on show.
 
 mod diff;
+mod groups;
 mod hint;
 mod issues;
 mod problem;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use hashbrown::{HashMap, HashSet};
 
@@ -21,6 +22,9 @@ use crate::{
     schema::Schema,
 };
 
+pub use groups::Occurrence;
+pub use hint::distance;
+
 /// The most characters of a value quoted in a message.
 const EXCERPT: usize = 60;
 
@@ -31,6 +35,7 @@ pub struct Explainer<'a> {
     positions: &'a Positions,
     applied: Applied<'a>,
     paths: OnceCell<Paths>,
+    members: RefCell<HashMap<NodeId, HashMap<&'a str, NodeId>>>,
     edits: HashMap<NodeId, &'a Edit>,
 }
 
@@ -45,6 +50,7 @@ impl<'a> Explainer<'a> {
             positions,
             applied: Applied::new(schema, tape, trail),
             paths: OnceCell::new(),
+            members: RefCell::default(),
             edits,
         }
     }

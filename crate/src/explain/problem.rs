@@ -119,9 +119,7 @@ impl Explainer<'_> {
 
     /// Whether any subschema that applies to a key's object declares it.
     pub(super) fn is_declared(&self, key: NodeId) -> bool {
-        self.paths().parent(key).is_some_and(|object| {
-            self.applied.subschemas(object).any(|id| self.applied.declares(id, object, key))
-        })
+        self.paths().parent(key).is_some_and(|object| self.applied.is_declared(object, key))
     }
 
     fn one_of_branch(&self, id: SchemaId, index: usize) -> String {

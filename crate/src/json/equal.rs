@@ -62,7 +62,7 @@ pub fn first_repeat(tape: &Tape, array: NodeId) -> Option<(NodeId, usize)> {
 }
 
 /// A hash on which equal values agree.
-fn fingerprint(tape: &Tape, id: NodeId) -> u64 {
+pub fn fingerprint(tape: &Tape, id: NodeId) -> u64 {
     let mut hasher = hasher_state().build_hasher();
     match tape.kind(id) {
         Kind::Integer | Kind::Decimal => Decimal::parse(tape.text(id)).hash(&mut hasher),

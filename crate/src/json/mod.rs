@@ -3,19 +3,23 @@
 mod equal;
 mod number;
 mod parse;
+mod patch;
 mod pointer;
 mod position;
 mod rows;
 mod syntax;
 mod tape;
+mod tree;
 mod write;
 
-pub use equal::{equal, first_repeat};
+pub use equal::{equal, fingerprint, first_repeat};
 pub use number::Decimal;
 pub use parse::{MAX_NESTING, key_hash};
+pub use patch::Patch;
 pub use pointer::{Paths, pointer_steps, push_step};
 pub use position::{Positions, Range};
 pub use rows::next_row;
 pub use syntax::{SyntaxCause, SyntaxError};
 pub use tape::{Change, Edit, Kind, Node, NodeId, Span, Tape};
+pub use tree::Tree;
 pub use write::{abridge, quote};

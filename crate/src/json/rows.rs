@@ -94,11 +94,21 @@ impl BrokenRow {
             return false;
         }
         if line.starts_with(['{', '[']) {
-            let is_item = self.spread && self.open.last() == Some(&b'[') && matches!(self.last, b'[' | b',');
-            return self.open.is_empty() || !(deeper || is_item);
+            let may_be_item = self.open.last() == Some(&b'[') && matches!(self.last, b'[' | b',');
+            let is_item = may_be_item && (self.spread || is_followed_like_an_item(line));
+            let is_inside = deeper && (self.spread || matches!(self.last, b'[' | b',' | b':'));
+            return self.open.is_empty() || !(is_inside || is_item);
         }
         !deeper && (self.open.is_empty() || !(self.spread || starts_with_key(line)))
     }
+}
+
+/// Whether the line that starts `rest` is a bracketed value with a comma or a closing bracket after it.
+fn is_followed_like_an_item(rest: &str) -> bool {
+    let (line, after) = rest.split_once('\n').unwrap_or((rest, ""));
+    line.trim_end()
+        .strip_suffix(',')
+        .map_or(after.trim_start().starts_with(']'), |item| item.ends_with(['}', ']']))
 }
 
 fn starts_with_key(line: &str) -> bool {

@@ -7,11 +7,11 @@ use hashbrown::HashTable;
 use super::{
     ArrayRules, Choices, Conditional, Contains, Counts, Dialect, Draft, Force, InPlace, Location, Needs,
     NumberRule, NumberTest, ObjectRules, Pattern, SchemaId, StringRules, Subschema, Types, Union,
-    link::Linker, registry::Registry, table_hash,
+    link::Linker, registry::Registry,
 };
 use crate::{
     format::Format,
-    json::{Decimal, Kind, NodeId, Tape, key_hash},
+    json::{Decimal, Kind, NodeId, Tape, fingerprint},
     report::Problem,
 };
 
@@ -166,15 +166,15 @@ impl Compiler<'_> {
     }
 
     fn choices(&mut self, keyword: &'static str, values: Vec<NodeId>) {
-        let hash = |&value: &NodeId| table_hash(key_hash(self.tape.text(value)));
-        let strings = (values.len() > SCANNED_CHOICES).then(|| {
+        let hash = |&value: &NodeId| fingerprint(self.tape, value);
+        let table = (values.len() > SCANNED_CHOICES).then(|| {
             let mut table = HashTable::with_capacity(values.len());
-            for value in values.iter().filter(|&&value| self.tape.kind(value) == Kind::String) {
+            for value in &values {
                 table.insert_unique(hash(value), *value, hash);
             }
             table
         });
-        self.out.choices.push(Choices { keyword, values, strings });
+        self.out.choices.push(Choices { keyword, values, table });
     }
 
     /// Draft 4 makes a bound exclusive with a boolean beside it.

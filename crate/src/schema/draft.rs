@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::json::{Kind, NodeId, Tape};
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub enum Draft {
@@ -116,6 +118,15 @@ pub enum Holds {
     Data,
 }
 
+impl Holds {
+    /// The nodes of the subschemas in a keyword's value.
+    pub fn subschemas(self, tape: &Tape, value: NodeId) -> impl Iterator<Item = NodeId> {
+        let is_one = self == Self::Schemas && tape.kind(value) != Kind::Array;
+        let many = (self != Self::Data && !is_one).then(|| tape.children(value));
+        is_one.then_some(value).into_iter().chain(many.into_iter().flatten())
+    }
+}
+
 #[derive(Debug)]
 pub struct Keyword {
     pub name: &'static str,
@@ -123,6 +134,18 @@ pub struct Keyword {
     since: Draft,
     until: Draft,
     vocabulary: u8,
+}
+
+impl Keyword {
+    /// 2019-09 split `dependencies` in two and allows it still, for compatibility. Ajv and most others honour it.
+    pub fn is_retired_in(&self, draft: Draft) -> bool {
+        self.name == "dependencies" && draft >= Draft2019
+    }
+
+    /// Whether it can make a value fail, other than by being a reference.
+    pub fn asserts(&self) -> bool {
+        self.vocabulary != CORE
+    }
 }
 
 macro_rules! keywords {
@@ -179,7 +202,7 @@ keywords! {
     "propertyNames"         Schemas   APPLICATOR  Draft6    Draft2020,
     "minProperties"         Data      VALIDATION  Draft4    Draft2020,
     "maxProperties"         Data      VALIDATION  Draft4    Draft2020,
-    "dependencies"          SchemaMap APPLICATOR  Draft4    Draft7,
+    "dependencies"          SchemaMap APPLICATOR  Draft4    Draft2020,
     "dependentRequired"     Data      VALIDATION  Draft2019 Draft2020,
     "dependentSchemas"      SchemaMap APPLICATOR  Draft2019 Draft2020,
     "allOf"                 Schemas   APPLICATOR  Draft4    Draft2020,

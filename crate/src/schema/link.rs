@@ -100,6 +100,8 @@ impl Linker {
         let mut schema = Schema {
             draft: registry.resources[0].dialect.draft,
             documents: registry.documents,
+            given: registry.given,
+            resources: registry.resources,
             has_overrides: self.subschemas.iter().any(|subschema| subschema.force.is_some()),
             subschemas: self.subschemas,
             dynamic_anchors: if self.dynamic { self.dynamic_anchors } else { Vec::new() },

@@ -1,6 +1,7 @@
 //! From schema text to the compiled form that the evaluator walks.
 
 mod compile;
+mod document;
 mod draft;
 mod link;
 mod meta;
@@ -10,17 +11,18 @@ mod rules;
 mod shape;
 mod uri;
 
-use std::{cell::OnceCell, collections::BTreeMap};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use document::Document;
 pub use draft::{Dialect, Draft, Holds, Keyword};
 pub use pattern::Pattern;
 pub use rules::*;
 
 use crate::{
-    json::{NodeId, Paths, Positions, Range, Span, Tape},
-    report::{Hint, Problem, SchemaError, SchemaPlace},
+    json::{NodeId, Tape, pointer_steps},
+    report::{SchemaError, SchemaPlace},
 };
 
 /// The most bytes of text in one schema document.
@@ -63,7 +65,10 @@ pub struct Location {
 #[derive(Debug)]
 pub struct Schema {
     documents: Vec<Document>,
+    /// How many of the documents are the user's; the built-in ones follow.
+    given: usize,
     subschemas: Vec<Subschema>,
+    resources: Vec<registry::Resource>,
     /// For each resource, its dynamic anchors. Empty when no reference is dynamic.
     dynamic_anchors: Vec<Vec<(Box<str>, SchemaId)>>,
     pub draft: Draft,
@@ -119,49 +124,66 @@ impl Schema {
         )
     }
 
+    /// The schema's own text, as opposed to a referenced one.
+    pub fn document(&self) -> &Document {
+        &self.documents[0]
+    }
+
+    pub fn document_of(&self, id: SchemaId) -> &Document {
+        &self.documents[self.get(id).location.document as usize]
+    }
+
+    /// Whether a subschema is in a text of the user's, and not in a built-in meta-schema.
+    pub fn is_given(&self, id: SchemaId) -> bool {
+        (self.get(id).location.document as usize) < self.given
+    }
+
+    /// A subschema's title, else the name of the definition that it refers to.
+    pub fn name(&self, id: SchemaId) -> Option<String> {
+        let title = Some(self.keyword_text(id, "title")).filter(|title| !title.is_empty());
+        title.map(str::to_owned).or_else(|| self.definition_name(id))
+    }
+
+    pub fn definition_name(&self, id: SchemaId) -> Option<String> {
+        let [InPlace::Ref(reference)] = self.get(id).in_place.as_slice() else { return None };
+        pointer_steps(&self.place(reference.target, &[]).pointer).last()
+    }
+
+    pub fn dialect(&self, id: SchemaId) -> Dialect {
+        self.resources[self.get(id).resource as usize].dialect
+    }
+
+    /// Whether `$schema` says which draft this is, so that every validator takes it for the same one.
+    pub fn names_draft(&self) -> bool {
+        let tape = &self.document().tape;
+        tape.get(Tape::ROOT, "$schema")
+            .and_then(|uri| tape.string(uri))
+            .is_some_and(|uri| !Draft::is_unversioned(uri))
+    }
+
+    /// What a `$ref` written inside `from` would say to reach `target`, if anything can.
+    pub fn reference(&self, from: SchemaId, target: SchemaId) -> Option<String> {
+        let (location, document) = (self.get(target).location, self.document_of(target));
+        let pointer = document.place(location.node).pointer;
+        let within = |resource: &registry::Resource| {
+            let root = Some(resource.root).filter(|root| root.document == location.document)?;
+            let rest = pointer.strip_prefix(&document.place(root.node).pointer)?;
+            (rest.is_empty() || rest.starts_with('/')).then(|| uri::fragment(rest))
+        };
+        within(&self.resources[self.get(from).resource as usize]).or_else(|| {
+            let home = &self.resources[self.get(target).resource as usize];
+            let is_unique = self.resources.iter().filter(|other| other.base == home.base).count() == 1;
+            let address =
+                Some(uri::display(&home.base)).filter(|address| is_unique && !address.is_empty())?;
+            Some(format!("{address}{}", within(home)?))
+        })
+    }
+
     /// A keyword's value as it was written, without quotes.
     pub fn keyword_text(&self, id: SchemaId, keyword: &str) -> &str {
         let (subschema, tape) = (self.get(id), self.tape(self.get(id)));
         let value =
             tape.get(subschema.location.node, keyword).filter(|&value| !tape.kind(value).is_container());
         value.map_or("", |value| tape.text(value))
-    }
-}
-
-/// One text: the schema, a referenced schema or a built-in meta-schema.
-#[derive(Debug)]
-struct Document {
-    /// The URI it was given under; nothing for the schema itself.
-    name: Option<String>,
-    tape: Tape<'static>,
-    paths: OnceCell<Paths>,
-    positions: Positions,
-}
-
-impl Document {
-    fn new(name: Option<&str>, text: &str) -> Self {
-        let tape = Tape::new(text.to_owned());
-        Self { name: name.map(str::to_owned), tape, paths: OnceCell::new(), positions: Positions::default() }
-    }
-
-    fn range(&self, span: Span) -> Range {
-        self.positions.range(self.tape.source(), span)
-    }
-
-    fn place(&self, node: NodeId) -> SchemaPlace {
-        let paths = self.paths.get_or_init(|| Paths::new(&self.tape));
-        let (pointer, span) = (paths.pointer(&self.tape, node), paths.headline(&self.tape, node));
-        SchemaPlace { resource: self.name.clone(), pointer, range: self.range(span) }
-    }
-
-    fn error(&self, node: NodeId, problem: Problem, hint: Option<Hint>) -> SchemaError {
-        SchemaError { place: self.place(node), problem, hint }
-    }
-
-    /// An error in the text itself, before there are nodes to point at.
-    fn text_error(&self, span: Span, problem: Problem) -> SchemaError {
-        let place =
-            SchemaPlace { resource: self.name.clone(), pointer: String::new(), range: self.range(span) };
-        SchemaError { place, problem, hint: None }
     }
 }

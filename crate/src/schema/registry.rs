@@ -14,8 +14,9 @@ const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/meta_schem
 /// A pointer is followed through a larger object by an index, not by a scan.
 const SCANNED_KEYS: usize = 24;
 
+#[derive(Debug)]
 pub struct Resource {
-    base: String,
+    pub base: String,
     pub root: Location,
     pub dialect: Dialect,
     /// The custom meta-schema that `$schema` names.
@@ -158,17 +159,12 @@ impl Registry {
             self.owners[start.document as usize][node as usize] = Some(resource);
             let (tape, dialect) = (self.tape(start), self.resources[resource as usize].dialect);
             for key in tape.keys(node) {
-                let value = key + 1;
                 let holds = match tape.text(key) {
                     // Authors use it in every draft, and expect the `$id`s inside to work.
                     "$defs" => Holds::SchemaMap,
                     name => dialect.keyword(name).map_or(Holds::Data, |keyword| keyword.holds),
                 };
-                match holds {
-                    Holds::Data => {}
-                    Holds::Schemas if tape.kind(value) != Kind::Array => pending.push((value, resource)),
-                    _ => pending.extend(tape.children(value).map(|child| (child, resource))),
-                }
+                pending.extend(holds.subschemas(tape, key + 1).map(|child| (child, resource)));
             }
         }
     }

@@ -13,6 +13,8 @@ pub struct Subschema {
     pub location: Location,
     pub resource: ResourceId,
     pub types: Types,
+    /// The kinds of value that might pass, going by its own keywords and those that apply with it.
+    pub kinds: Types,
     /// The kinds of value for which `type` is the only thing to check.
     pub plain_for: Types,
     /// The subschema that this one merely refers to, if the evaluator may go straight there.
@@ -79,8 +81,8 @@ pub struct Choices {
     pub keyword: &'static str,
     /// Nodes of the subschema's own document.
     pub values: Vec<NodeId>,
-    /// The strings among `values` by hash, when they are too many to scan.
-    pub strings: Option<HashTable<NodeId>>,
+    /// The same by their fingerprints, when they are too many to scan.
+    pub table: Option<HashTable<NodeId>>,
 }
 
 #[derive(Debug)]
@@ -177,7 +179,7 @@ pub struct Needs {
 
 /// A key's hash, spread over the 64 bits that the table reads.
 #[inline]
-pub fn table_hash(hash: u32) -> u64 {
+fn table_hash(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
@@ -209,6 +211,12 @@ impl ObjectRules {
             index
         });
         &mut self.properties[index]
+    }
+
+    /// The subschemas that a key is handed, `additionalProperties` included.
+    pub fn schemas_for(&self, name: &str) -> Vec<SchemaId> {
+        let declared: Vec<_> = self.declared_schemas(name).collect();
+        if declared.is_empty() { self.additional.into_iter().collect() } else { declared }
     }
 
     /// The subschemas that `properties` and `patternProperties` hand to a key.

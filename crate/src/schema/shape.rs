@@ -7,6 +7,16 @@ use crate::json::Kind;
 
 /// Works out the shortcuts that need every subschema compiled first.
 pub(super) fn prepare(schema: &mut Schema) {
+    let grounded = without_loops(schema);
+    let mut asks = vec![false; schema.subschemas.len()];
+    for &id in &grounded {
+        schema.subschemas[id as usize].kinds = possible_kinds(schema, schema.get(id));
+        asks[id as usize] = schema
+            .get(id)
+            .in_place
+            .iter()
+            .any(|rule| matches!(rule, InPlace::If(_)) || rule.branches().any(|id| asks[id as usize]));
+    }
     for id in 0..schema.subschemas.len() {
         schema.subschemas[id].plain_for = plain_kinds(&schema.subschemas[id]);
         if schema.subschemas[id].in_place.is_empty() {
@@ -15,8 +25,8 @@ pub(super) fn prepare(schema: &mut Schema) {
         let mut rules = std::mem::take(&mut schema.subschemas[id].in_place);
         // Conversion edits the value as evaluation goes, so whatever asks questions of it comes last.
         rules.sort_by_key(|rule| match rule {
-            InPlace::Ref(reference) => u8::from(schema.has_conditional(reference.target)) * 2,
-            InPlace::AllOf(branch) => u8::from(schema.has_conditional(*branch)) * 2,
+            InPlace::Ref(reference) => u8::from(asks[reference.target as usize]) * 2,
+            InPlace::AllOf(branch) => u8::from(asks[*branch as usize]) * 2,
             InPlace::Union(_) => 1,
             InPlace::Dependent { .. } | InPlace::If(_) | InPlace::Not(_) => 3,
         });
@@ -28,14 +38,27 @@ pub(super) fn prepare(schema: &mut Schema) {
         schema.subschemas[id].in_place = rules;
     }
     if !schema.has_dynamic_references() {
-        find_aliases(schema);
+        find_aliases(schema, &grounded);
     }
 }
 
+fn possible_kinds(schema: &Schema, subschema: &Subschema) -> Types {
+    // `1.0` may be an integer, and equals `1`.
+    let numbers = Kind::Integer as u8 | Kind::Decimal as u8;
+    let widened = |kinds: u8| if kinds & numbers == 0 { kinds } else { kinds | numbers };
+    let fixed = subschema.choices.iter().map(|choices| {
+        choices.values.iter().fold(0, |all, &value| all | schema.tape(subschema).kind(value) as u8)
+    });
+    let applying =
+        subschema.in_place.iter().filter(|rule| rule.always_applies() || matches!(rule, InPlace::Union(_)));
+    let inherited =
+        applying.map(|rule| rule.branches().fold(0, |all, branch| all | schema.get(branch).kinds.0));
+    Types(fixed.chain(inherited).fold(widened(subschema.types.0), |kinds, more| kinds & widened(more)))
+}
+
 /// A reference that can lead back to itself is no alias: following it in full is what detects the loop.
-fn find_aliases(schema: &mut Schema) {
-    let grounded = without_loops(schema);
-    for id in grounded {
+fn find_aliases(schema: &mut Schema, grounded: &[SchemaId]) {
+    for &id in grounded {
         let subschema = schema.get(id);
         if let [InPlace::Ref(reference)] = subschema.in_place.as_slice()
             && !subschema.has_own_rules()
@@ -55,7 +78,7 @@ fn without_loops(schema: &Schema) -> Vec<SchemaId> {
     for (subschema, id) in schema.subschemas.iter().zip(0..) {
         for rule in &subschema.in_place {
             let negated = if let InPlace::Not(inner) = rule { Some(*inner) } else { None };
-            for target in rule.branches().into_iter().chain(negated) {
+            for target in rule.branches().chain(negated) {
                 waiting[id as usize] += 1;
                 edges.push((target, id));
             }
@@ -95,17 +118,18 @@ fn plain_kinds(subschema: &Subschema) -> Types {
 
 impl InPlace {
     /// The subschemas that may apply through this rule. `not` declares nothing, so it has none.
-    pub fn branches(&self) -> Vec<SchemaId> {
-        match self {
-            Self::Ref(reference) => vec![reference.target],
-            Self::AllOf(schema) | Self::Dependent { schema, .. } => vec![*schema],
-            Self::Union(union) => union.branches.clone(),
-            Self::If(rule) => [Some(rule.test), rule.then, rule.otherwise].into_iter().flatten().collect(),
-            Self::Not(_) => Vec::new(),
-        }
+    pub fn branches(&self) -> impl Iterator<Item = SchemaId> {
+        let (some, many): (_, &[SchemaId]) = match self {
+            Self::Ref(reference) => ([Some(reference.target), None, None], &[]),
+            Self::AllOf(schema) | Self::Dependent { schema, .. } => ([Some(*schema), None, None], &[]),
+            Self::Union(union) => ([None; 3], &union.branches),
+            Self::If(rule) => ([Some(rule.test), rule.then, rule.otherwise], &[]),
+            Self::Not(_) => ([None; 3], &[]),
+        };
+        some.into_iter().flatten().chain(many.iter().copied())
     }
 
-    fn always_applies(&self) -> bool {
+    pub fn always_applies(&self) -> bool {
         match self {
             Self::Ref(reference) => reference.anchor.is_none(),
             rule => matches!(rule, Self::AllOf(_)),
@@ -133,6 +157,32 @@ impl Schema {
             next += 1;
         }
         found
+    }
+
+    /// Every subschema that one holds or may refer to.
+    pub fn parts(&self, id: SchemaId) -> Vec<SchemaId> {
+        let subschema = self.get(id);
+        let mut parts = subschema.questions();
+        parts.extend(subschema.other_keys().chain(subschema.unevaluated_items));
+        parts.extend(subschema.array.iter().flat_map(|rules| rules.prefix.iter().copied().chain(rules.rest)));
+        parts.extend(self.properties([id]).filter_map(|property| property.schema));
+        parts.extend(subschema.object.iter().flat_map(|rules| &rules.patterns).map(|pattern| pattern.1));
+        for rule in &subschema.in_place {
+            parts.extend(rule.branches().chain(self.dynamic_targets(rule)));
+        }
+        parts
+    }
+
+    /// Whether a rule is a dynamic reference with more than one possible target.
+    pub fn is_open_ended(&self, rule: &InPlace) -> bool {
+        self.dynamic_targets(rule).nth(1).is_some()
+    }
+
+    fn dynamic_targets(&self, rule: &InPlace) -> impl Iterator<Item = SchemaId> {
+        let name = if let InPlace::Ref(reference) = rule { reference.anchor.as_ref() } else { None };
+        name.into_iter()
+            .flat_map(|name| self.dynamic_anchors.iter().flatten().filter(move |anchor| anchor.0 == *name))
+            .map(|anchor| anchor.1)
     }
 
     /// The keys that these subschemas name in `properties` or `required`.
@@ -163,10 +213,6 @@ impl Schema {
     /// Whether any subschema has `additionalProperties: false` or `unevaluatedProperties: false`.
     pub fn forbids_keys(&self) -> bool {
         self.subschemas.iter().flat_map(Subschema::other_keys).any(|id| self.get(id).never)
-    }
-
-    fn has_conditional(&self, id: SchemaId) -> bool {
-        self.get(id).in_place.iter().any(|rule| matches!(rule, InPlace::If(_)))
     }
 
     /// The key that the most branches fix to differing values, if at least two do.
@@ -218,6 +264,17 @@ impl Subschema {
             || self.array.is_some()
             || self.object.is_some()
             || self.unevaluated_items.or(self.unevaluated_properties).is_some()
+    }
+
+    /// The subschemas that it asks about and does not apply: `not`, `if`, `contains` and `propertyNames`.
+    pub fn questions(&self) -> Vec<SchemaId> {
+        let in_place = self.in_place.iter().filter_map(|rule| match rule {
+            InPlace::Not(inner) => Some(*inner),
+            InPlace::If(rule) => Some(rule.test),
+            _ => None,
+        });
+        let contains = self.array.as_ref().and_then(|rules| rules.contains.as_ref()).map(|rule| rule.schema);
+        in_place.chain(contains).chain(self.object.as_ref().and_then(|rules| rules.names)).collect()
     }
 
     /// Its `additionalProperties` and `unevaluatedProperties`.

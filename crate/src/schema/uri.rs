@@ -36,3 +36,9 @@ pub fn resolve(base: &str, address: &str) -> Option<String> {
 pub fn display(uri: &str) -> &str {
     uri.strip_prefix(DEFAULT_BASE).unwrap_or(uri)
 }
+
+/// A JSON Pointer as a URI's fragment.
+pub fn fragment(pointer: &str) -> String {
+    const RESERVED: &AsciiSet = &ILLEGAL.add(b'%').add(b'#').add(b'[').add(b']');
+    format!("#{}", utf8_percent_encode(pointer, RESERVED))
+}

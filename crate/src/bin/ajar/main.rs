@@ -1,19 +1,23 @@
 //! The `ajar` command: the page's table, in a terminal.
 
+mod audit;
 mod input;
 mod print;
+mod references;
 mod words;
 
 use std::{
     io::{self, BufWriter, Write},
+    path::{Path, PathBuf},
     process::ExitCode,
 };
 
 use ajar::{
     Session,
     column::{Column, Keys, Mode, Types},
+    report::{SchemaError, Summary},
     scenario::{Read, Scenario},
-    schema::Draft,
+    schema::{Draft, SchemaSource},
 };
 use clap::{Args, Parser, Subcommand};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
@@ -39,12 +43,38 @@ enum Command {
     },
     /// Judge payloads in one column. Exits with 1 if any does not pass.
     Check(Check),
+    /// Find the leaks and idle keywords in a project's schemas. Exits with 1 for any finding but advice.
+    Audit {
+        /// Files, and folders to search.
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+        /// Print advice too. The JSON report always has it.
+        #[arg(long)]
+        advice: bool,
+        /// The draft where there is no $schema: 4, 6, 7, 2019-09 or 2020-12.
+        #[arg(long, default_value = "2020-12", value_parser = by_name::<Draft>)]
+        draft: Draft,
+    },
+    /// Print a schema with its leaks closed. Exits with 1 if some object had to be left open.
+    Close(SchemaFile),
+}
+
+#[derive(Args)]
+struct SchemaFile {
+    /// The schema's file, or - for standard input.
+    schema: String,
+    /// The draft where there is no $schema: 4, 6, 7, 2019-09 or 2020-12.
+    #[arg(long, default_value = "2020-12", value_parser = by_name::<Draft>)]
+    draft: Draft,
+    /// Give a referenced schema that is not a file beside this one. Repeat it for more.
+    #[arg(long, num_args = 2, value_names = ["URI", "FILE"])]
+    resource: Vec<String>,
 }
 
 #[derive(Args)]
 struct Check {
-    /// The schema's file, or - for standard input.
-    schema: String,
+    #[command(flatten)]
+    schema: SchemaFile,
     /// A file of JSON Lines or of values one after another, or - for standard input.
     payloads: String,
     /// as-written, open, closed-root, closed or strip.
@@ -56,81 +86,117 @@ struct Check {
     /// auto or plain.
     #[arg(long, default_value = "auto", value_parser = by_name::<Read>)]
     read: Read,
-    /// The draft where there is no $schema: 4, 6, 7, 2019-09 or 2020-12.
-    #[arg(long, default_value = "2020-12", value_parser = by_name::<Draft>)]
-    draft: Draft,
     /// Assert `format`.
     #[arg(long)]
     assert_format: bool,
     /// Refuse 1.0 for `integer`.
     #[arg(long)]
     strict_integers: bool,
-    /// Give a referenced schema. Repeat it for more.
-    #[arg(long, num_args = 2, value_names = ["URI", "FILE"])]
-    resource: Vec<String>,
 }
 
 /// What to call the schema and the payloads in messages.
-struct Names {
-    schema: String,
-    payloads: String,
+struct Names<'a> {
+    schema: &'a str,
+    payloads: &'a str,
+}
+
+enum Failure {
+    /// Input that cannot be used, with each cause.
+    Input(Vec<String>),
+    Output(io::Error),
+}
+
+impl Failure {
+    fn schema(name: &str, errors: &[SchemaError]) -> Self {
+        Self::Input(errors.iter().map(|error| words::schema_error(name, error)).collect())
+    }
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Input(vec![message])
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
 }
 
 fn main() -> ExitCode {
-    match run(Arguments::parse()) {
-        Ok(all_well) => ExitCode::from(u8::from(!all_well)),
-        Err(messages) => {
-            messages.iter().for_each(|message| eprintln!("ajar: {}", words::inert(message)));
-            ExitCode::from(2)
+    let mut out = BufWriter::new(io::stdout().lock());
+    let result = run(&mut out, Arguments::parse());
+    let flushed = out.flush();
+    match result.and_then(|all_well| Ok(flushed.map(|()| all_well)?)) {
+        Ok(all_well) => return ExitCode::from(u8::from(!all_well)),
+        Err(Failure::Input(messages)) => {
+            messages.iter().for_each(|message| eprintln!("ajar: {}", words::inert(message)))
         }
+        // The reader has seen all it wants, as with `| head`.
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {}
+        Err(Failure::Output(error)) => eprintln!("ajar: {error}"),
+    }
+    ExitCode::from(2)
+}
+
+fn run(out: &mut impl Write, Arguments { command, json }: Arguments) -> Result<bool, Failure> {
+    match command {
+        Command::Run { scenario } => {
+            let names = Names { schema: "schema", payloads: "payloads" };
+            judge(out, input::scenario(&scenario)?, &names, json).map(|_| true)
+        }
+        Command::Check(check) => {
+            let scenario = check.scenario()?;
+            if scenario.payloads.trim().is_empty() {
+                return Err(words::say("cli.noPayloads", &json!({ "name": check.payloads })).into());
+            }
+            let summary = judge(
+                out,
+                scenario,
+                &Names { schema: &check.schema.schema, payloads: &check.payloads },
+                json,
+            )?;
+            Ok(summary.totals[0].passed == summary.rows)
+        }
+        Command::Audit { paths, advice, draft } => audit::audit(out, &paths, draft, json, advice),
+        Command::Close(schema) => audit::close(out, &schema.schema, &schema.source()?),
     }
 }
 
-fn run(arguments: Arguments) -> Result<bool, Vec<String>> {
-    let must_pass = matches!(arguments.command, Command::Check(_));
-    let (scenario, names) = match arguments.command {
-        Command::Run { scenario } => {
-            let names = Names { schema: "schema".to_owned(), payloads: "payloads".to_owned() };
-            (input::scenario(&scenario).map_err(|message| vec![message])?, names)
-        }
-        Command::Check(check) => (
-            check.scenario().map_err(|message| vec![message])?,
-            Names { schema: check.schema, payloads: check.payloads },
-        ),
-    };
+fn judge(out: &mut impl Write, scenario: Scenario, names: &Names, json: bool) -> Result<Summary, Failure> {
     let session = Session::run(scenario);
     let summary = session.summary();
     if !summary.schema_errors.is_empty() {
-        return Err(summary
-            .schema_errors
-            .iter()
-            .map(|error| words::schema_error(&names.schema, error))
-            .collect());
+        return Err(Failure::schema(names.schema, &summary.schema_errors));
     }
     if let Some(refusal) = &summary.refusal {
-        return Err(vec![format!("{}: {}", names.payloads, words::problem(refusal))]);
-    }
-    if must_pass && summary.rows == 0 {
-        return Err(vec![words::say("cli.noPayloads", &json!({ "name": names.payloads }))]);
+        return Err(format!("{}: {}", names.payloads, words::problem(refusal)).into());
     }
     for address in &summary.idle_overrides {
         eprintln!("ajar: {}", words::inert(&words::say("cli.idleOverride", &json!({ "address": address }))));
     }
-    let mut out = BufWriter::new(io::stdout().lock());
-    let printed = if arguments.json {
-        print::report(&mut out, &session)
-    } else {
-        print::table(&mut out, &session, &summary, &names.payloads)
-    };
-    match printed.and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(vec![error.to_string()]),
-        _ => Ok(!must_pass || summary.totals[0].passed == summary.rows),
+    if json { print::report(out, &session) } else { print::table(out, &session, &summary, names.payloads) }?;
+    Ok(summary)
+}
+
+impl SchemaFile {
+    fn source(&self) -> Result<SchemaSource, String> {
+        let resources = self.resource.chunks(2).map(|pair| Ok((pair[0].clone(), input::text(&pair[1])?)));
+        let mut source = SchemaSource {
+            schema: input::text(&self.schema)?,
+            draft: self.draft,
+            resources: resources.collect::<Result<_, String>>()?,
+            ..SchemaSource::default()
+        };
+        references::load(&mut source, Path::new(&self.schema), &Default::default());
+        Ok(source)
     }
 }
 
 impl Check {
     fn scenario(&self) -> Result<Scenario, String> {
-        if self.schema == "-" && self.payloads == "-" {
+        if self.schema.schema == "-" && self.payloads == "-" {
             return Err(words::say("cli.oneStdin", &json!({})));
         }
         let mode = Mode {
@@ -138,16 +204,12 @@ impl Check {
             strict_integers: self.strict_integers,
             ..Mode::new(self.keys, self.types)
         };
-        let resources = self.resource.chunks(2).map(|pair| Ok((pair[0].clone(), input::text(&pair[1])?)));
+        let SchemaSource { schema, draft, resources, .. } = self.schema.source()?;
         Ok(Scenario {
             read: self.read,
-            draft: self.draft,
-            resources: resources.collect::<Result<_, String>>()?,
-            ..Scenario::new(
-                input::text(&self.schema)?,
-                input::text(&self.payloads)?,
-                vec![Column::Mode(mode)],
-            )
+            draft,
+            resources,
+            ..Scenario::new(schema, input::text(&self.payloads)?, vec![Column::Mode(mode)])
         })
     }
 }

@@ -2,7 +2,10 @@
 
 use std::{collections::HashMap, sync::LazyLock};
 
-use ajar::report::{Hint, Problem, SchemaError};
+use ajar::{
+    audit::Flaw,
+    report::{Hint, Problem, SchemaError, SchemaPlace},
+};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -10,17 +13,18 @@ static CATALOGUE: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
     serde_json::from_str(include_str!("../../../locales/en.json")).expect("the catalogue maps ids to text")
 });
 
-/// Fills each `{name}` in a message from `fields`. A list reads "a, b or c".
+/// Fills each `{name}` in a message from `fields`. A list reads "a, b or c", or with `{name&}` "a, b and c".
 pub fn say(id: &str, fields: &Value) -> String {
     let mut parts = CATALOGUE[id].split(['{', '}']);
     let mut out = parts.next().unwrap_or_default().to_owned();
     while let (Some(name), Some(after)) = (parts.next(), parts.next()) {
+        let (name, last) = name.strip_suffix('&').map_or((name, "list.or"), |name| (name, "list.and"));
         let tick = if out.ends_with('`') { "`" } else { "" };
         let items = fields[name].as_array().map_or(std::slice::from_ref(&fields[name]), Vec::as_slice);
         for (index, item) in items.iter().enumerate() {
             match index {
                 0 => {}
-                _ if index + 1 == items.len() => out += &format!("{tick} {} {tick}", CATALOGUE["list.or"]),
+                _ if index + 1 == items.len() => out += &format!("{tick} {} {tick}", CATALOGUE[last]),
                 _ => out += &format!("{tick}, {tick}"),
             }
             out += &item.as_str().map_or_else(|| item.to_string(), str::to_owned);
@@ -47,16 +51,43 @@ pub fn with_hint(message: String, hint: Option<&Hint>) -> String {
     hint.map(|hint| format!("{message} {}", tagged("hint", hint))).unwrap_or(message)
 }
 
+pub fn flaw(flaw: &Flaw) -> String {
+    match flaw {
+        Flaw::InvalidSchema { problem: cause, hint } => with_hint(problem(cause), hint.as_ref()),
+        Flaw::OpenObject { path } | Flaw::FreeFormObject { path } if path.is_empty() => {
+            say(&format!("flaw.{}.root", name_of(flaw, "rule")), &json!({}))
+        }
+        _ => say(&format!("flaw.{}", name_of(flaw, "rule")), &json!(flaw)),
+    }
+}
+
 pub fn schema_error(name: &str, error: &SchemaError) -> String {
-    let place = &error.place;
-    let pointer = if place.pointer.is_empty() { String::new() } else { format!(" {}:", place.pointer) };
-    let message = with_hint(problem(&error.problem), error.hint.as_ref());
+    let pointer =
+        if error.place.pointer.is_empty() { String::new() } else { format!("{}: ", error.place.pointer) };
+    at(name, &error.place, &(pointer + &with_hint(problem(&error.problem), error.hint.as_ref())))
+}
+
+/// A message after its place, in the form that editors follow.
+pub fn at(file: &str, place: &SchemaPlace, message: &str) -> String {
     format!(
-        "{}:{}:{}:{pointer} {message}",
-        place.resource.as_deref().unwrap_or(name),
+        "{}:{}:{}: {message}",
+        place.resource.as_deref().unwrap_or(file),
         place.range.line,
         place.range.column
     )
+}
+
+/// The name in one field of a value.
+pub fn name_of(value: &impl Serialize, field: &str) -> String {
+    name(&json!(value)[field])
+}
+
+/// As [`inert`], for a JSON document, whose line breaks and tabs can only be its layout.
+pub fn inert_json(text: &str) -> String {
+    let layout = ['\n', '\r', '\t'];
+    text.split_inclusive(layout)
+        .map(|piece| inert(piece.trim_end_matches(layout)) + &piece[piece.trim_end_matches(layout).len()..])
+        .collect()
 }
 
 /// The name that a value has in a scenario or a report.

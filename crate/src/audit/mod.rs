@@ -1,0 +1,149 @@
+//! What a schema lets through, said from the schema alone: findings, their proofs and their fixes.
+
+mod closing;
+mod outline;
+mod rules;
+mod text;
+
+use crate::{
+    close::MARKER,
+    json::{NodeId, Patch},
+    objects::{Facts, Sites},
+    report::{Hint, Problem, SchemaError, SchemaPlace, TextEdit, plain_data},
+    sample::{self, Sampler},
+    schema::{Document, Draft, Schema, SchemaId, SchemaSource},
+};
+
+pub use crate::sample::{Attempt, Mistake};
+pub use closing::close_schema;
+pub use outline::{ObjectNode, Standing};
+pub use text::looks_like_a_schema;
+
+plain_data! {
+    pub struct Audit {
+        /// Leaks first and advice last, and otherwise in the order written.
+        pub findings: Vec<Finding>,
+        /// The schema's objects, depth first. Empty if it does not compile.
+        pub objects: Vec<ObjectNode>,
+    }
+
+    pub struct Finding {
+        pub severity: Severity,
+        pub flaw: Flaw,
+        pub place: SchemaPlace,
+        /// For a leak, a payload that passes as written and fails closed, if one was found.
+        pub witness: Option<String>,
+        /// For a leak, the object to give to [`close_schema`].
+        pub object: Option<usize>,
+        pub fix: Option<TextEdit>,
+    }
+
+    #[derive(Copy, PartialOrd, Ord)]
+    pub enum Severity { Leak, Warning, Advice }
+}
+
+/// What a rule found. Each has a file in `rules/`, and messages in the catalogue.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(tag = "rule", rename_all = "kebab-case")]
+pub enum Flaw {
+    OpenObject { path: String },
+    FreeFormObject { path: String },
+    ArrayWithoutItems,
+    UntypedProperty { key: String },
+    InvalidSchema { problem: Problem, hint: Option<Hint> },
+    MisspeltKeyword { found: String, keyword: &'static str },
+    MissingPropertiesWrapper { keys: Vec<String> },
+    KeywordInsideProperties { keyword: String },
+    BooleanRequired,
+    KeywordOfAnotherType { keyword: String, applies: &'static str },
+    KeywordOfAnotherDraft { keyword: String, draft: Draft },
+    KeywordWithoutPartner { keyword: String, partner: &'static str },
+    IgnoredRefSiblings { keywords: Vec<String>, draft: Draft },
+    Nullable,
+    ClosedAgainstSibling { keys: Vec<String> },
+    ForbiddenRequiredKey { key: String },
+    OptionalKeys { keys: Vec<String> },
+    UnboundedValues { keys: Vec<String> },
+    NameWithoutUnit { key: String },
+    UnusedOpenDefinition { name: String },
+}
+
+pub fn audit(source: &SchemaSource) -> Audit {
+    let compiled = Schema::compile(source);
+    let (mut findings, mut objects) = (Vec::new(), Vec::new());
+    if let Some(text) = text::Text::read(source, compiled.as_ref().ok()) {
+        rules::in_text(&text, &mut findings);
+    }
+    match &compiled {
+        Err(errors) => rules::invalid_schema::check(source, errors, &mut findings),
+        Ok(schema) => {
+            let facts = Facts::new(schema);
+            let sites = Sites::new(&facts);
+            let leaks = Leaks::find(&sites);
+            rules::open_object::check(&sites, &leaks, &mut findings);
+            rules::in_sites(&sites, &mut findings);
+            objects = outline::outline(&sites, &leaks);
+        }
+    }
+    findings.sort_by_key(|finding| {
+        (
+            finding.severity,
+            finding.place.resource.clone(),
+            finding.place.range.from,
+            finding.witness.is_none(),
+        )
+    });
+    // A subschema that several sites share is reported once per rule.
+    let mut seen = hashbrown::HashSet::new();
+    findings.retain(|finding| seen.insert((finding.place.address(), std::mem::discriminant(&finding.flaw))));
+    Audit { findings, objects }
+}
+
+/// A valid payload, and payloads with the mistakes that models make.
+pub fn try_to_break(source: &SchemaSource) -> Result<Vec<Attempt>, Vec<SchemaError>> {
+    let schema = Schema::compile(source)?;
+    let facts = Facts::new(&schema);
+    Ok(sample::mistakes(&mut Sampler::new(&facts), &Sites::new(&facts)))
+}
+
+/// The constraints that closing writes for unions are too involved to prove closed, so there only a witness counts.
+fn has_been_closed(schema: &Schema) -> bool {
+    schema.document().tape.source().contains(MARKER)
+}
+
+/// For each site, whether it leaks, and the proof.
+struct Leaks {
+    open: Vec<bool>,
+    witnesses: Vec<Option<String>>,
+}
+
+impl Leaks {
+    fn find(sites: &Sites) -> Self {
+        let (mut sampler, needs_proof) = (Sampler::new(sites.facts), has_been_closed(sites.facts.schema));
+        let mut leaks = Self { open: vec![false; sites.all.len()], witnesses: vec![None; sites.all.len()] };
+        for (index, _) in sites.plain().filter(|(_, site)| !site.leaks.is_empty()) {
+            leaks.witnesses[index] = sampler.witness(sites, index);
+            leaks.open[index] = !needs_proof || leaks.witnesses[index].is_some();
+        }
+        leaks
+    }
+}
+
+impl Finding {
+    fn new(severity: Severity, flaw: Flaw, place: SchemaPlace) -> Self {
+        Self { severity, flaw, place, witness: None, object: None, fix: None }
+    }
+
+    fn in_text(flaw: Flaw, document: &Document, node: NodeId) -> Self {
+        Self::new(Severity::Warning, flaw, document.place(node))
+    }
+
+    fn with_fix(self, document: &Document, patch: &Patch) -> Self {
+        Self { fix: (!patch.is_empty()).then(|| document.edit(patch)), ..self }
+    }
+
+    fn at(severity: Severity, flaw: Flaw, schema: &Schema, id: SchemaId) -> Self {
+        Self::new(severity, flaw, schema.place(id, &[]))
+    }
+}

@@ -1,0 +1,55 @@
+//! The schema cannot be used at all, and no more particular rule says why.
+//!
+//! Bad: `"additionalProperties": "false"`. Good: `"additionalProperties": false`.
+
+use crate::{
+    audit::{Finding, Flaw, Severity},
+    json::{Patch, Tape, Tree, pointer_steps},
+    report::{Hint, Problem, SchemaError},
+    schema::{Document, SchemaSource},
+};
+
+pub(in crate::audit) fn check(source: &SchemaSource, errors: &[SchemaError], findings: &mut Vec<Finding>) {
+    let mut document = Document::new(None, &source.schema);
+    let is_json = document.tape.read_document().is_ok();
+    for SchemaError { place, problem, hint } in errors {
+        let explains = |finding: &Finding| {
+            matches!(finding.flaw, Flaw::BooleanRequired | Flaw::KeywordInsideProperties { .. })
+                && finding.place == *place
+        };
+        if !findings.iter().any(explains) {
+            let finding = Finding::new(
+                Severity::Warning,
+                Flaw::InvalidSchema { problem: problem.clone(), hint: hint.clone() },
+                place.clone(),
+            );
+            let patch = (is_json && place.resource.is_none())
+                .then(|| fix(&document.tape, &place.pointer, problem, hint))
+                .flatten();
+            findings.push(finding.with_fix(&document, &patch.unwrap_or_default()));
+        }
+    }
+}
+
+/// Takes the quotes off a boolean or number, or writes the value that was evidently meant.
+fn fix(tape: &Tape, pointer: &str, problem: &Problem, hint: &Option<Hint>) -> Option<Patch> {
+    let step =
+        |node, step: String| tape.get(node, &step).or_else(|| tape.items(node).nth(step.parse().ok()?));
+    let node = pointer_steps(pointer).try_fold(Tape::ROOT, step)?;
+    let text = tape.string(node)?;
+    let json = match (problem, hint) {
+        (_, Some(Hint::DidYouMean { name })) => name.as_str(),
+        (Problem::Type { expected, .. }, _) => {
+            let is_wanted = |name: &&str| match *name {
+                "boolean" => matches!(text, "true" | "false"),
+                "integer" | "number" => text.parse::<serde_json::Number>().is_ok(),
+                _ => false,
+            };
+            expected.iter().any(is_wanted).then_some(text)?
+        }
+        _ => return None,
+    };
+    let mut patch = Patch::default();
+    patch.replace(node, Tree::scalar(json));
+    Some(patch)
+}

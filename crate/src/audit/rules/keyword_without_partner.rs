@@ -1,0 +1,33 @@
+//! Some keywords work only beside another, and alone check nothing.
+//!
+//! Bad: `{"then": …}` with no `if`. Good: both together.
+
+use crate::audit::{
+    Finding, Flaw,
+    text::{Spot, Text},
+};
+
+const PARTNERS: [(&str, &str); 5] = [
+    ("then", "if"),
+    ("else", "if"),
+    ("minContains", "contains"),
+    ("maxContains", "contains"),
+    ("additionalItems", "items"),
+];
+
+pub(super) fn check(text: &Text, spot: Spot, findings: &mut Vec<Finding>) {
+    let tape = text.tape();
+    for (keyword, partner) in PARTNERS {
+        let Some(value) = spot.dialect.keyword(keyword).and_then(|_| tape.get(spot.node, keyword)) else {
+            continue;
+        };
+        // `additionalItems` follows a list of `items`. Beside a single schema it is idle, but nothing goes unchecked.
+        if tape.get(spot.node, partner).is_none() && tape.boolean(value) != Some(true) {
+            findings.push(Finding::in_text(
+                Flaw::KeywordWithoutPartner { keyword: keyword.to_owned(), partner },
+                &text.document,
+                value,
+            ));
+        }
+    }
+}

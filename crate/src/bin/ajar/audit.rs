@@ -1,0 +1,199 @@
+//! `ajar audit` and `ajar close`.
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use ajar::{
+    audit::{Finding, Severity, audit as audit_schema, close_schema, looks_like_a_schema},
+    json::abridge,
+    schema::{Draft, SchemaSource},
+};
+use serde_json::json;
+
+use crate::{
+    Failure, input, references,
+    words::{self, inert, say},
+};
+
+const EXCERPT_WIDTH: usize = 100;
+
+struct Found {
+    path: PathBuf,
+    source: SchemaSource,
+}
+
+#[derive(Default)]
+struct Scan {
+    schemas: Vec<Found>,
+    /// JSON files that hold something else.
+    skipped: usize,
+    /// Files that may be schemas but could not be read, each with the reason.
+    unreadable: Vec<String>,
+}
+
+/// Whether nothing but advice was found.
+pub fn audit(
+    out: &mut impl Write,
+    paths: &[PathBuf],
+    draft: Draft,
+    as_json: bool,
+    with_advice: bool,
+) -> Result<bool, Failure> {
+    let mut scan = Scan::of(paths, draft)?;
+    let library = references::by_id(scan.schemas.iter().map(|found| found.source.schema.as_str()));
+    let mut findings = Vec::new();
+    for found in &mut scan.schemas {
+        references::load(&mut found.source, &found.path, &library);
+    }
+    for found in &scan.schemas {
+        // A referenced file's own flaws are reported when it is audited itself.
+        let is_own = |finding: &Finding| {
+            finding.place.resource.is_none() || words::name_of(&finding.flaw, "rule") == "invalid-schema"
+        };
+        findings.extend(
+            audit_schema(&found.source).findings.into_iter().filter(is_own).map(|finding| (found, finding)),
+        );
+    }
+    let count = |severity| findings.iter().filter(|(_, finding)| finding.severity == severity).count();
+    let totals = json!({
+        "schemas": scan.schemas.len(),
+        "skipped": scan.skipped,
+        "leaks": count(Severity::Leak),
+        "warnings": count(Severity::Warning),
+        "advice": count(Severity::Advice),
+    });
+    let scope = say("cli.scanned", &totals);
+    if as_json {
+        let scanned: Vec<_> = scan.schemas.iter().map(|found| found.path.display().to_string()).collect();
+        let findings: Vec<_> = findings.iter().map(|(found, finding)| as_data(found, finding)).collect();
+        let report = json!({ "findings": findings, "scanned": scanned, "skipped": scan.skipped, "unreadable": scan.unreadable, "note": scope });
+        writeln!(out, "{}", inert(&report.to_string()))?;
+    } else if !scan.schemas.is_empty() {
+        for (found, finding) in
+            findings.iter().filter(|(_, finding)| with_advice || finding.severity != Severity::Advice)
+        {
+            print_finding(out, found, finding)?;
+        }
+        writeln!(out, "{}", say("cli.found", &totals))?;
+        if !with_advice && count(Severity::Advice) > 0 {
+            writeln!(out, "{}", say("cli.showAdvice", &totals))?;
+        }
+        writeln!(out, "{scope}")?;
+    }
+    if scan.schemas.is_empty() {
+        scan.unreadable.extend([say("cli.noSchemas", &totals), scope]);
+    }
+    match scan.unreadable.is_empty() {
+        true => Ok(count(Severity::Leak) + count(Severity::Warning) == 0),
+        false => Err(Failure::Input(scan.unreadable)),
+    }
+}
+
+/// Whether it was closed exactly.
+pub fn close(out: &mut impl Write, file: &str, source: &SchemaSource) -> Result<bool, Failure> {
+    let closed = close_schema(source, None).map_err(|errors| Failure::schema(file, &errors))?;
+    write!(
+        out,
+        "{}{}",
+        words::inert_json(&closed.text),
+        if closed.text.ends_with('\n') { "" } else { "\n" }
+    )?;
+    for open in &closed.left_open {
+        let message = say(&format!("obstacle.{}", words::name(&open.reason)), &json!({}));
+        eprintln!(
+            "ajar: {}",
+            inert(&words::at(file, &open.place, &say("cli.leftOpen", &json!({ "reason": message }))))
+        );
+    }
+    Ok(closed.left_open.is_empty())
+}
+
+impl Scan {
+    fn of(paths: &[PathBuf], draft: Draft) -> Result<Self, Failure> {
+        let mut scan = Self::default();
+        for path in paths {
+            if path == Path::new("-") {
+                scan.add(path, draft, true);
+                continue;
+            }
+            let mut walk = ignore::WalkBuilder::new(path);
+            // A project's ignore files count even where it is not a git checkout, and schemas do live in hidden folders.
+            walk.require_git(false).hidden(false).sort_by_file_path(Path::cmp);
+            walk.filter_entry(|entry| {
+                entry.depth() == 0 || ![".git", "node_modules"].iter().any(|name| entry.file_name() == *name)
+            });
+            for entry in walk.build() {
+                let entry = entry.map_err(|error| Failure::Input(vec![error.to_string()]))?;
+                let is_json = entry.path().extension().is_some_and(|suffix| {
+                    suffix.eq_ignore_ascii_case("json") || suffix == "schema" || suffix == "jsonschema"
+                });
+                if (entry.depth() == 0 || is_json) && !entry.path().is_dir() {
+                    scan.add(entry.path(), draft, entry.depth() == 0);
+                }
+            }
+        }
+        Ok(scan)
+    }
+
+    fn add(&mut self, path: &Path, draft: Draft, is_named: bool) {
+        let name = path.display().to_string();
+        let is_meant =
+            path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("schema"));
+        let source = match input::text(&name) {
+            Ok(schema) => SchemaSource { schema, draft, ..SchemaSource::default() },
+            Err(message) if is_named || is_meant => return self.unreadable.push(message),
+            Err(_) => return self.skipped += 1,
+        };
+        match looks_like_a_schema(&source.schema) {
+            Some(true) => self.schemas.push(Found { path: path.to_owned(), source }),
+            None if is_named || is_meant || source.schema.contains("json-schema.org") => {
+                let errors = ajar::schema::Schema::compile(&source).err().unwrap_or_default();
+                self.unreadable.extend(errors.iter().map(|error| words::schema_error(&name, error)));
+            }
+            _ => self.skipped += 1,
+        }
+    }
+}
+
+fn as_data(found: &Found, finding: &Finding) -> serde_json::Value {
+    json!({
+        "file": found.path.display().to_string(),
+        "rule": words::name_of(&finding.flaw, "rule"),
+        "severity": finding.severity,
+        "pointer": finding.place.pointer,
+        "line": finding.place.range.line,
+        "column": finding.place.range.column,
+        "message": words::flaw(&finding.flaw),
+        "witness": finding.witness,
+    })
+}
+
+fn print_finding(out: &mut impl Write, found: &Found, finding: &Finding) -> io::Result<()> {
+    let (place, rule) = (&finding.place, words::name_of(&finding.flaw, "rule"));
+    let headline = format!("{} [{rule}]: {}", words::name(&finding.severity), words::flaw(&finding.flaw));
+    writeln!(out, "{}", inert(&words::at(&found.path.display().to_string(), place, &headline)))?;
+    let text = place
+        .resource
+        .as_ref()
+        .and_then(|uri| found.source.resources.get(uri))
+        .unwrap_or(&found.source.schema);
+    let line = text.lines().nth(place.range.line as usize - 1).unwrap_or_default();
+    // A minified schema is one line, so the excerpt starts near the place.
+    let skipped =
+        if line.len() > EXCERPT_WIDTH { (place.range.column as usize).saturating_sub(20) } else { 0 };
+    let excerpt: String = line.chars().skip(skipped).take(2 * EXCERPT_WIDTH).collect();
+    writeln!(
+        out,
+        "{:>6} | {}",
+        place.range.line,
+        inert(&abridge(excerpt.replace('\t', " ").trim(), EXCERPT_WIDTH))
+    )?;
+    let proof = match &finding.witness {
+        Some(witness) => say("cli.witness", &json!({ "witness": witness })),
+        None if finding.severity == Severity::Leak => say("audit.noWitness", &json!({})),
+        None => say(&format!("flaw.{rule}.why"), &json!(finding.flaw)),
+    };
+    writeln!(out, "{:>6} = {}\n", "", inert(&proof))
+}

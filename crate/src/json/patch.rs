@@ -1,0 +1,174 @@
+//! Edits JSON text in place. What is not touched stays byte for byte, and what is added follows the layout around it.
+
+use std::collections::BTreeMap;
+
+use super::{Kind, NodeId, Span, Tape, Tree, quote};
+
+/// An added value is spread over lines if it is longer than this and its surroundings are.
+const INLINE_WIDTH: usize = 64;
+
+#[derive(Clone, Debug, Default)]
+pub struct Patch {
+    replacements: Vec<(NodeId, Tree)>,
+    /// By container.
+    changes: BTreeMap<NodeId, Changes>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Changes {
+    added: Vec<(Option<String>, Tree)>,
+    removed_keys: Vec<NodeId>,
+}
+
+impl Patch {
+    pub fn is_empty(&self) -> bool {
+        self.replacements.is_empty() && self.changes.is_empty()
+    }
+
+    /// Replaces a value, or renames a key.
+    pub fn replace(&mut self, node: NodeId, with: Tree) {
+        self.replacements.push((node, with));
+    }
+
+    /// Renames the key of `value`, and replaces the value too.
+    pub fn replace_member(&mut self, value: NodeId, name: &str, with: Tree) {
+        self.replace(value - 1, Tree::string(name));
+        self.replace(value, with);
+    }
+
+    pub fn add(&mut self, object: NodeId, name: &str, value: Tree) {
+        self.changes.entry(object).or_default().added.push((Some(name.to_owned()), value));
+    }
+
+    pub fn remove(&mut self, object: NodeId, key: NodeId) {
+        self.changes.entry(object).or_default().removed_keys.push(key);
+    }
+
+    /// Adds the children of `more` to the container under `name`, or adds `more` itself if there is none.
+    pub fn extend(&mut self, tape: &Tape, object: NodeId, name: &str, more: Tree) {
+        let added: Vec<_> = match more.clone() {
+            Tree::Object(members) => members.into_iter().map(|(name, value)| (Some(name), value)).collect(),
+            Tree::Array(items) => items.into_iter().map(|item| (None, item)).collect(),
+            Tree::Scalar(_) => Vec::new(),
+        };
+        match tape.get(object, name) {
+            _ if added.is_empty() => {}
+            Some(existing) => self.changes.entry(existing).or_default().added.extend(added),
+            None => self.add(object, name, more),
+        }
+    }
+
+    pub fn apply(&self, tape: &Tape) -> String {
+        let (mut out, mut copied) = (String::new(), 0);
+        for (span, text) in self.splices(tape) {
+            out += &tape.source()[copied..span.start as usize];
+            out += &text;
+            copied = span.end as usize;
+        }
+        out + &tape.source()[copied..]
+    }
+
+    /// What to put where, in order.
+    pub fn splices(&self, tape: &Tape) -> Vec<(Span, String)> {
+        let layout = Layout::of(tape);
+        let mut splices: Vec<(Span, String)> = Vec::new();
+        for (node, with) in &self.replacements {
+            let span = tape.node(*node).span;
+            splices.push((span, layout.write(with, layout.line_break_at(span.start))));
+        }
+        for (&container, changes) in &self.changes {
+            layout.change(container, changes, &mut splices);
+        }
+        splices.retain(|(span, text)| span.start < span.end || !text.is_empty());
+        splices.sort_by_key(|(span, _)| (span.start, span.end));
+        splices
+    }
+}
+
+/// How a document is laid out.
+struct Layout<'a> {
+    tape: &'a Tape<'a>,
+    /// What follows a colon.
+    space: &'static str,
+    indent: &'a str,
+}
+
+impl<'a> Layout<'a> {
+    fn of(tape: &'a Tape<'a>) -> Self {
+        let first = tape.sent_keys(Tape::ROOT).next();
+        let tight = first.is_some_and(|key| tape.node(key + 1).span.start == tape.node(key).span.end + 1);
+        let mut layout = Self { tape, space: if tight { "" } else { " " }, indent: "  " };
+        let outer = layout
+            .line_break_at(tape.node(Tape::ROOT).span.start)
+            .unwrap_or("")
+            .trim_start_matches(['\r', '\n']);
+        if let Some(inner) = first.and_then(|key| layout.break_before(tape.node(key).span.start)) {
+            layout.indent = inner.trim_start_matches(['\r', '\n']).strip_prefix(outer).unwrap_or("  ");
+        }
+        layout
+    }
+
+    /// The line break and indentation directly before a position, if it starts a line.
+    fn break_before(&self, at: u32) -> Option<&'a str> {
+        let before = &self.tape.source()[..at as usize];
+        let start = before.trim_end_matches([' ', '\t']).strip_suffix('\n')?;
+        Some(&before[start.strip_suffix('\r').unwrap_or(start).len()..])
+    }
+
+    /// The line break and indentation that start the line a position is on, unless it is the first.
+    fn line_break_at(&self, at: u32) -> Option<&'a str> {
+        let source = self.tape.source();
+        let line = &source[memchr::memrchr(b'\n', &source.as_bytes()[..at as usize])? + 1..];
+        self.break_before((source.len() - line.trim_start_matches([' ', '\t']).len()) as u32)
+    }
+
+    fn change(&self, container: NodeId, changes: &Changes, splices: &mut Vec<(Span, String)>) {
+        let tape = self.tape;
+        let span = |node: NodeId| tape.node(node).span;
+        let members = tape
+            .sent_keys(container)
+            .map(|key| (key, Span { start: span(key).start, end: span(key + 1).end }));
+        let children: Vec<_> = members.chain(tape.items(container).map(|item| (item, span(item)))).collect();
+        let line_break = children.last().and_then(|last| self.break_before(last.1.start));
+        let separator = format!(",{}", line_break.unwrap_or(self.space));
+        let entry = |(name, value): &(Option<String>, Tree)| {
+            let label = name.as_ref().map_or(String::new(), |name| format!("{}:{}", quote(name), self.space));
+            label + &self.write(value, line_break)
+        };
+        let added: Vec<_> = changes.added.iter().map(entry).collect();
+        let is_kept = |child: &(NodeId, Span)| {
+            tape.kind(container) == Kind::Array || !changes.removed_keys.contains(&child.0)
+        };
+        let (Some(first_kept), Some(last)) = (children.iter().position(is_kept), children.last()) else {
+            let inside = Span { start: span(container).start + 1, end: span(container).end - 1 };
+            let occupied = children.first().zip(children.last()).filter(|_| !added.is_empty());
+            let replaced =
+                occupied.map_or(inside, |(first, last)| Span { start: first.1.start, end: last.1.end });
+            return splices.push((replaced, added.join(&separator)));
+        };
+        splices.push((Span { start: children[0].1.start, end: children[first_kept].1.start }, String::new()));
+        for pair in children[first_kept..].windows(2).filter(|pair| !is_kept(&pair[1])) {
+            splices.push((Span { start: pair[0].1.end, end: pair[1].1.end }, String::new()));
+        }
+        splices.push((
+            Span { start: last.1.end, end: last.1.end },
+            added.iter().flat_map(|entry| [&separator, entry]).cloned().collect(),
+        ));
+    }
+
+    /// `line_break` starts the line that the value is on, if it may take more than one.
+    fn write(&self, value: &Tree, line_break: Option<&str>) -> String {
+        let inline = value.inline(self.space);
+        let Some(outer) =
+            line_break.filter(|_| inline.len() > INLINE_WIDTH && !matches!(value, Tree::Scalar(_)))
+        else {
+            return inline;
+        };
+        let (inner, (open, close)) = (format!("{outer}{}", self.indent), value.brackets());
+        let lines: Vec<_> = value
+            .entries(self.space)
+            .map(|(label, child)| format!("{inner}{label}{}", self.write(child, Some(&inner))))
+            .collect();
+        format!("{open}{}{outer}{close}", lines.join(","))
+    }
+}

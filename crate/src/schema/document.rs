@@ -1,0 +1,57 @@
+//! A parsed schema text, and places in it.
+
+use std::cell::OnceCell;
+
+use crate::{
+    json::{NodeId, Patch, Paths, Positions, Range, Span, Tape},
+    report::{Hint, Problem, SchemaError, SchemaPlace, Splice, TextEdit},
+};
+
+/// One text: the schema, a referenced schema or a built-in meta-schema.
+#[derive(Debug)]
+pub struct Document {
+    /// The URI it was given under; nothing for the schema itself.
+    pub name: Option<String>,
+    pub tape: Tape<'static>,
+    paths: OnceCell<Paths>,
+    pub positions: Positions,
+}
+
+impl Document {
+    pub fn new(name: Option<&str>, text: &str) -> Self {
+        let tape = Tape::new(text.to_owned());
+        Self { name: name.map(str::to_owned), tape, paths: OnceCell::new(), positions: Positions::default() }
+    }
+
+    pub fn range(&self, span: Span) -> Range {
+        self.positions.range(self.tape.source(), span)
+    }
+
+    pub fn place(&self, node: NodeId) -> SchemaPlace {
+        let paths = self.paths.get_or_init(|| Paths::new(&self.tape));
+        let (pointer, span) = (paths.pointer(&self.tape, node), paths.headline(&self.tape, node));
+        SchemaPlace { resource: self.name.clone(), pointer, range: self.range(span) }
+    }
+
+    pub fn edit(&self, patch: &Patch) -> TextEdit {
+        let splice = |(span, insert)| {
+            let Range { from, to, .. } = self.range(span);
+            Splice { from, to, insert }
+        };
+        TextEdit {
+            resource: self.name.clone(),
+            splices: patch.splices(&self.tape).into_iter().map(splice).collect(),
+        }
+    }
+
+    pub fn error(&self, node: NodeId, problem: Problem, hint: Option<Hint>) -> SchemaError {
+        SchemaError { place: self.place(node), problem, hint }
+    }
+
+    /// An error in the text itself, before there are nodes to point at.
+    pub fn text_error(&self, span: Span, problem: Problem) -> SchemaError {
+        let place =
+            SchemaPlace { resource: self.name.clone(), pointer: String::new(), range: self.range(span) };
+        SchemaError { place, problem, hint: None }
+    }
+}

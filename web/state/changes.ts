@@ -1,0 +1,173 @@
+// Changes that Ajar makes to the user's texts. Each can be undone, and those that need thought are shown first.
+
+import { batch, signal } from "@preact/signals";
+import { auditor } from "../core/engine.ts";
+import type { Finding, LeftOpen, TextEdit } from "../core/types.ts";
+import { counted, type MessageId, type Part, parts, t } from "../text/catalogue.ts";
+import { notify } from "./notices.ts";
+import { results } from "./results.ts";
+import {
+  opened,
+  sameSchema,
+  scenario,
+  setResource,
+  shownResource,
+  sourceOf,
+  update,
+  updateView,
+} from "./scenario.ts";
+
+/** A change to a schema's text, waiting for the user's word. */
+export interface Proposal {
+  kind: "close" | "repair";
+  resource: string | null;
+  before: string;
+  after: string;
+  leftOpen: LeftOpen[];
+}
+
+export const proposal = signal<Proposal | null>(null);
+
+/** The auditor is working on something that the user asked for. */
+export const asking = signal(false);
+
+/** These let more payloads pass, so they are a step of their own. */
+const REPAIRS: Finding["flaw"]["rule"][] = ["closed-against-sibling", "forbidden-required-key"];
+
+function textOf(resource: string | null): string {
+  const { schema, resources } = scenario.peek();
+  return resource === null ? schema : (resources[resource] ?? "");
+}
+
+function setText(resource: string | null, text: string): void {
+  batch(() => {
+    if (resource === null) update({ schema: text });
+    else setResource(resource, text);
+    shownResource.value = resource;
+  });
+}
+
+function spliced({ resource, splices }: TextEdit): string {
+  return splices.reduceRight(
+    (text, { from, to, insert }) => text.slice(0, from) + insert + text.slice(to),
+    textOf(resource),
+  );
+}
+
+/** Offers to take a change back, but never over the user's later typing. */
+function offerUndo(message: Part[], isUntouched: () => boolean, undo: () => void): void {
+  const document = opened.peek();
+  const run = (): void => {
+    const canUndo = document === opened.peek() && isUntouched();
+    if (canUndo) undo();
+    notify({
+      tone: canUndo ? "info" : "error",
+      message: parts(canUndo ? "notice.undone" : "notice.editedSince"),
+    });
+  };
+  notify({ tone: "info", message, action: { label: t("action.undo"), run } });
+}
+
+function replaceText(resource: string | null, after: string, message: Part[]): void {
+  const before = textOf(resource);
+  setText(resource, after);
+  offerUndo(
+    message,
+    () => textOf(resource) === after,
+    () => setText(resource, before),
+  );
+}
+
+/** The edit must be one for the present text. */
+export function applyEdit(edit: TextEdit, message: Part[]): void {
+  replaceText(edit.resource, spliced(edit), message);
+}
+
+export function applyFix({ flaw, fix }: Finding): void {
+  if (!fix) return;
+  if (!REPAIRS.includes(flaw.rule)) {
+    applyEdit(fix, parts("notice.fixed"));
+    return;
+  }
+  proposal.value = {
+    kind: "repair",
+    resource: fix.resource,
+    before: textOf(fix.resource),
+    after: spliced(fix),
+    leftOpen: [],
+  };
+}
+
+export function acceptProposal({ kind, resource, after }: Proposal): void {
+  proposal.value = null;
+  replaceText(resource, after, parts(`proposal.${kind}.done`));
+}
+
+/** Runs a task on the present schema. Its answer is dropped if the schema has changed by then. */
+async function ask<Reply>(
+  task: Parameters<typeof auditor.call<Promise<Reply>>>[0],
+): Promise<Reply | undefined> {
+  const asked = scenario.peek();
+  asking.value = true;
+  try {
+    const reply = await auditor.callNow(task);
+    return sameSchema(asked, scenario.peek()) ? reply : undefined;
+  } catch {
+    if (sameSchema(asked, scenario.peek())) notify({ tone: "error", message: parts("status.failed") });
+    return undefined;
+  } finally {
+    asking.value = false;
+  }
+}
+
+/** Proposes to close every leak, or one object of the present audit. */
+export async function proposeClosing(object?: number): Promise<void> {
+  const source = sourceOf(scenario.peek());
+  const closed = await ask(async (api) => api.closeSchema(source, object));
+  if (closed)
+    proposal.value = {
+      kind: "close",
+      resource: null,
+      before: source.schema,
+      after: closed.text,
+      leftOpen: closed.leftOpen,
+    };
+}
+
+/** Adds payloads below the user's own, and shows the first of them. */
+export function addPayloads(payloads: string[], message: Part[]): void {
+  const before = scenario.peek().payloads;
+  const known = new Set(before.split("\n"));
+  const fresh = payloads.filter((payload) => !known.has(payload));
+  const show = { tab: "table", group: undefined, onlyDisagreements: false } as const;
+  if (fresh.length === 0) {
+    updateView(show);
+    notify({ tone: "info", message: parts("notice.alreadyThere") });
+    return;
+  }
+  const after = before + (before === "" || before.endsWith("\n") ? "" : "\n") + fresh.join("\n");
+  batch(() => {
+    update({ payloads: after });
+    updateView({ ...show, row: results.peek()?.summary.rows ?? 0 });
+  });
+  offerUndo(
+    message,
+    () => scenario.peek().payloads === after,
+    () => update({ payloads: before }),
+  );
+}
+
+export async function tryToBreak(): Promise<void> {
+  const source = sourceOf(scenario.peek());
+  const attempts = await ask(async (api) => api.tryToBreak(source));
+  if (!attempts) return;
+  if (attempts.length === 0) return notify({ tone: "error", message: parts("notice.nothingToTry") });
+  const mistakes = [...new Set(attempts.map(({ mistake }): MessageId => `mistake.${mistake}`))].map((id) =>
+    t(id),
+  );
+  const message = counted("notice.tried", attempts.length, { mistakes });
+  addPayloads(
+    attempts.map(({ payload }) => payload),
+    [{ text: message, code: false }],
+  );
+}

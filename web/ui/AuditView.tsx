@@ -1,0 +1,119 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Finding } from "../core/types.ts";
+import { audit, freshAudit } from "../state/audit.ts";
+import { addPayloads, applyFix, proposeClosing } from "../state/changes.ts";
+import { revealInSchema } from "../state/reveal.ts";
+import { scenario } from "../state/scenario.ts";
+import { counted, parts, t } from "../text/catalogue.ts";
+import { fixLabel, flawParts, reasonParts } from "../text/flaws.ts";
+import { Icon, type IconName } from "./Icon.tsx";
+import { Message } from "./Message.tsx";
+import { Outline } from "./Outline.tsx";
+
+/** Long lists are shown this many at a time. */
+const PAGE = 100;
+
+const LOOKS: Record<Finding["severity"], [tone: string, icon: IconName]> = {
+  leak: ["slipped", "warning"],
+  warning: ["error", "minus"],
+  advice: ["open", "question"],
+};
+
+export function AuditView(): JSX.Element {
+  const shown = audit.value;
+  const stale = !freshAudit.value;
+  if (scenario.value.schema.trim() === "") return <p class="panel empty">{t("audit.noSchema")}</p>;
+  if (!shown || shown.failed)
+    return <p class="panel empty">{t(shown ? "status.failed" : "audit.working")}</p>;
+  const advice = shown.findings.filter((finding) => finding.severity === "advice");
+  const pressing = shown.findings.filter((finding) => finding.severity !== "advice");
+  return (
+    <div class="audit" data-stale={stale} aria-busy={stale} inert={stale}>
+      <section class="panel" aria-label={t("audit.findings")}>
+        <h2>{t("audit.findings")}</h2>
+        {pressing.length === 0 && (
+          <p class="all-clear outcome-clean">
+            <Icon name="check" />
+            {t(shown.objects.some((node) => node.standing === "unknown") ? "audit.noneKnown" : "audit.none")}
+          </p>
+        )}
+        <Findings findings={pressing} />
+        {advice.length > 0 && (
+          <details>
+            <summary>{counted("audit.advice", advice.length)}</summary>
+            <Findings findings={advice} />
+          </details>
+        )}
+      </section>
+      {shown.objects.length > 0 && <Outline nodes={shown.objects} />}
+    </div>
+  );
+}
+
+function Findings({ findings }: { findings: Finding[] }): JSX.Element {
+  const [limit, setLimit] = useState(PAGE);
+  return (
+    <ul class="findings">
+      {findings.slice(0, limit).map((finding) => (
+        <FindingItem finding={finding} />
+      ))}
+      {findings.length > limit && (
+        <li>
+          <button type="button" class="link" onClick={() => setLimit(limit + PAGE)}>
+            {t("note.more", { count: findings.length - limit })}
+          </button>
+        </li>
+      )}
+    </ul>
+  );
+}
+
+function FindingItem({ finding }: { finding: Finding }): JSX.Element {
+  const { severity, flaw, place, witness, object, fix } = finding;
+  const [tone, icon] = LOOKS[severity];
+  return (
+    <li class={`tone-${tone}`} data-rule={flaw.rule}>
+      <Icon name={icon} />
+      <div>
+        <b>
+          <Message parts={flawParts(flaw)} />
+        </b>
+        <p class="aside">
+          <Message parts={reasonParts(flaw)} />
+        </p>
+        {severity === "leak" && (
+          <p class="witness">
+            {t(witness === null ? "audit.noWitness" : "audit.witness")}
+            {witness !== null && <code>{witness}</code>}
+          </p>
+        )}
+        <div class="finding-actions">
+          {fix && (
+            <button type="button" onClick={() => applyFix(finding)}>
+              {fixLabel(flaw)}
+            </button>
+          )}
+          {object !== null && (
+            <button type="button" onClick={() => proposeClosing(object)}>
+              {t("action.closeObject")}
+            </button>
+          )}
+          {witness !== null && (
+            <button type="button" onClick={() => addPayloads([witness], parts("notice.witnessAdded"))}>
+              {t("action.addWitness")}
+            </button>
+          )}
+          <button
+            type="button"
+            class="link"
+            title={place.pointer}
+            onClick={() => revealInSchema(place, true)}
+          >
+            {t("place.inSchema", { ...place.range, name: place.resource ?? t("editor.schema") })}
+          </button>
+        </div>
+      </div>
+    </li>
+  );
+}

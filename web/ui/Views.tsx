@@ -1,0 +1,47 @@
+import type { JSX } from "preact";
+import type { Tab } from "../core/types.ts";
+import { audit } from "../state/audit.ts";
+import { asking, proposeClosing } from "../state/changes.ts";
+import { activeTab } from "../state/results.ts";
+import { updateView } from "../state/scenario.ts";
+import { counted, t } from "../text/catalogue.ts";
+import { Icon } from "./Icon.tsx";
+
+const TABS: Tab[] = ["table", "audit", "inventory"];
+
+/** The choice of view, and the one action that the page is leading to. */
+export function Views(): JSX.Element {
+  const findings = audit.value?.findings ?? [];
+  const count = (severity: string): number =>
+    findings.filter((finding) => finding.severity === severity).length;
+  const [leaks, warnings] = [count("leak"), count("warning")];
+  const badge =
+    leaks > 0 ? counted("audit.leaks", leaks) : warnings > 0 ? counted("audit.warnings", warnings) : "";
+  return (
+    <div class="views">
+      <div role="tablist" aria-label={t("views.title")}>
+        {TABS.map((tab) => (
+          <button
+            type="button"
+            role="tab"
+            key={tab}
+            aria-selected={tab === activeTab.value}
+            onClick={() => updateView({ tab })}
+          >
+            {t(`views.${tab}`)}
+            {tab === "audit" && badge && <span class="badge">{badge}</span>}
+          </button>
+        ))}
+      </div>
+      <button
+        type="button"
+        class="accent"
+        disabled={leaks === 0 || asking.value}
+        onClick={() => proposeClosing()}
+      >
+        <Icon name="lock" />
+        {t("action.close")}
+      </button>
+    </div>
+  );
+}
