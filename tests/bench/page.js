@@ -3,7 +3,7 @@
 import Ajv from "ajv";
 import Ajv2019 from "ajv/dist/2019.js";
 import Ajv2020 from "ajv/dist/2020.js";
-import init, { Core } from "../../web/core/pkg/ajar.js";
+import init, { audit, Core, closeSchema } from "../../web/core/pkg/ajar.js";
 import wasmUrl from "../../web/core/pkg/ajar.wasm?url";
 
 const ROUNDS = { cold: 9, warm: 25 };
@@ -16,9 +16,11 @@ const FOUR = ["as-written", "closed"].flatMap((keys) =>
   ["strict", "controlled"].map((types) => ({ keys, types })),
 );
 
+const source = (schema) => ({ schema, draft: "2020-12", resources: {}, overrides: {} });
+
 /** The calls that the page's worker makes. */
 function ajar(schema, columns = ONE) {
-  core.setSchema({ schema, draft: "2020-12", resources: {}, overrides: {} });
+  core.setSchema(source(schema));
   core.setColumns(columns);
   return (bytes) => {
     core.setPayloads(bytes);
@@ -79,6 +81,8 @@ globalThis.measure = (schema, payloads) => {
     ajarWarm: ours.warm,
     fourColumns: median(ROUNDS.warm, () => four(bytes)),
   };
+  for (const [name, task] of Object.entries({ audit, close: closeSchema }))
+    result[name] = median(ROUNDS.cold, () => task(source(schema)));
   const { cold, warm, verdicts, refused } = timeAjv(schema, bytes);
   if (refused) return { ...result, refused };
   const disagreements = verdicts.filter((passes, row) => Number(passes) !== ours.verdicts[row]).length;

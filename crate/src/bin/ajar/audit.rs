@@ -1,6 +1,7 @@
 //! `ajar audit` and `ajar close`.
 
 use std::{
+    collections::HashMap,
     io::{self, Write},
     path::{Path, PathBuf},
 };
@@ -8,7 +9,7 @@ use std::{
 use ajar::{
     audit::{Finding, Severity, audit as audit_schema, close_schema, looks_like_a_schema},
     json::abridge,
-    schema::{Draft, SchemaSource},
+    schema::{Draft, Schema, SchemaSource},
 };
 use serde_json::json;
 
@@ -71,10 +72,17 @@ pub fn audit(
         let report = json!({ "findings": findings, "scanned": scanned, "skipped": scan.skipped, "unreadable": scan.unreadable, "note": scope });
         writeln!(out, "{}", inert(&report.to_string()))?;
     } else if !scan.schemas.is_empty() {
+        let mut lines = HashMap::new();
         for (found, finding) in
             findings.iter().filter(|(_, finding)| with_advice || finding.severity != Severity::Advice)
         {
-            print_finding(out, found, finding)?;
+            let (source, place) = (&found.source, &finding.place);
+            let text =
+                place.resource.as_ref().and_then(|uri| source.resources.get(uri)).unwrap_or(&source.schema);
+            let lines = lines
+                .entry((&found.path, &place.resource))
+                .or_insert_with(|| text.lines().collect::<Vec<_>>());
+            print_finding(out, found, finding, lines.get(place.range.line as usize - 1).unwrap_or(&""))?;
         }
         writeln!(out, "{}", say("cli.found", &totals))?;
         if !with_advice && count(Severity::Advice) > 0 {
@@ -147,14 +155,23 @@ impl Scan {
             Err(_) => return self.skipped += 1,
         };
         match looks_like_a_schema(&source.schema) {
-            Some(true) => self.schemas.push(Found { path: path.to_owned(), source }),
+            Some(is_schema) if is_schema || ((is_named || is_meant) && checks_something(&source)) => {
+                self.schemas.push(Found { path: path.to_owned(), source })
+            }
             None if is_named || is_meant || source.schema.contains("json-schema.org") => {
-                let errors = ajar::schema::Schema::compile(&source).err().unwrap_or_default();
+                let errors = Schema::compile(&source).err().unwrap_or_default();
                 self.unreadable.extend(errors.iter().map(|error| words::schema_error(&name, error)));
             }
             _ => self.skipped += 1,
         }
     }
+}
+
+/// The benefit of the doubt, for a file that was named or is named like a schema.
+fn checks_something(source: &SchemaSource) -> bool {
+    Schema::compile(source).is_ok_and(|schema| {
+        schema.get(Schema::ROOT).has_own_rules() || !schema.get(Schema::ROOT).in_place.is_empty()
+    })
 }
 
 fn as_data(found: &Found, finding: &Finding) -> serde_json::Value {
@@ -170,16 +187,11 @@ fn as_data(found: &Found, finding: &Finding) -> serde_json::Value {
     })
 }
 
-fn print_finding(out: &mut impl Write, found: &Found, finding: &Finding) -> io::Result<()> {
+fn print_finding(out: &mut impl Write, found: &Found, finding: &Finding, line: &str) -> io::Result<()> {
     let (place, rule) = (&finding.place, words::name_of(&finding.flaw, "rule"));
     let headline = format!("{} [{rule}]: {}", words::name(&finding.severity), words::flaw(&finding.flaw));
     writeln!(out, "{}", inert(&words::at(&found.path.display().to_string(), place, &headline)))?;
-    let text = place
-        .resource
-        .as_ref()
-        .and_then(|uri| found.source.resources.get(uri))
-        .unwrap_or(&found.source.schema);
-    let line = text.lines().nth(place.range.line as usize - 1).unwrap_or_default();
+
     // A minified schema is one line, so the excerpt starts near the place.
     let skipped =
         if line.len() > EXCERPT_WIDTH { (place.range.column as usize).saturating_sub(20) } else { 0 };
