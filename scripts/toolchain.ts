@@ -84,3 +84,15 @@ export function chromiumPath(): string {
   }
   return installed() ?? fail("No Chromium was found. Set CHROMIUM to its path.");
 }
+
+/** A Python that has these requirements, in an environment of its own. */
+export function pythonWith(requirements: string): string {
+  const prefix = join(cache, "python");
+  const python = join(prefix, process.platform === "win32" ? "Scripts" : "bin", "python");
+  if (!attempt(python, ["--version"], { stdio: "ignore" })) {
+    console.log(`Making a Python environment in ${prefix}, for the packages in ${requirements}.`);
+    run(onPath("python3", "python") ?? fail("Comparing with the Python libraries needs Python 3.10 or later."), ["-m", "venv", prefix]);
+  }
+  run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--requirement", requirements]);
+  return python;
+}

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 #[serde(untagged, try_from = "Fields")]
 pub enum Column {
     Mode(Mode),
-    /// A named library. Its cells are `unknown`: Ajar has no model of any yet.
+    /// A library, by the name of a [`Runtime`](crate::runtime::Runtime). Under any other name, its cells are `unknown`.
     Runtime {
         runtime: String,
     },

@@ -4,7 +4,7 @@ use jiter::{Jiter, JiterError, Peek};
 
 use crate::{
     format::FORMATS,
-    json::{MAX_NESTING, Tape, next_row, quote},
+    json::{MAX_NESTING, Span, Tape, next_row, quote},
     report::plain_data,
     schema::{Dialect, Draft, Holds, Keyword, Schema, SchemaId, Types},
 };
@@ -77,7 +77,7 @@ pub fn in_schema(before: &str, default: Draft) -> Vec<Completion> {
 /// `before` is the payloads' text up to the token being typed.
 pub fn in_payloads(before: &str, schema: &Schema) -> Vec<Completion> {
     let (mut tape, mut start, mut end) = (Tape::new(before), 0, 0);
-    while let Some((span, _)) = next_row(&mut tape, end) {
+    while let Some((span, _)) = next_row(&mut tape, Span::new(end, before.len())) {
         (start, end) = (span.start as usize, span.end as usize);
     }
     let Some(cursor) = Cursor::at_end(&before[start..]) else { return Vec::new() };

@@ -112,7 +112,9 @@ fn declaration(schema: &Schema, id: SchemaId, name: &str, kinds: Types) -> Optio
     let (document, node) = (schema.document_of(id), schema.get(id).location.node);
     let mut names: Vec<_> = kinds.names().into_iter().map(Tree::string).collect();
     let types = if names.len() == 1 { names.remove(0) } else { Tree::Array(names) };
+    // A key that was only ever null could hold anything.
+    let declared = if kinds == Types(Kind::Null as u8) { Tree::EMPTY } else { Tree::pair("type", types) };
     let mut patch = Patch::default();
-    patch.extend(&document.tape, node, "properties", Tree::pair(name, Tree::pair("type", types)));
-    (schema.is_given(id) && document.tape.kind(node) == Kind::Object).then(|| document.edit(&patch))
+    patch.extend(&document.tape, node, "properties", Tree::pair(name, declared));
+    (schema.is_given(id) && document.tape.kind(node) == Kind::Object).then(|| document.edit(&patch))?
 }

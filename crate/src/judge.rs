@@ -10,6 +10,7 @@ use crate::{
     eval::{Evaluator, Lift, Policy},
     json::{Change, Tape},
     report::Outcome,
+    runtime::{Library, Runtime},
     schema::Schema,
 };
 
@@ -18,13 +19,25 @@ const MAX_ROUNDS: usize = 8;
 
 /// How one column judges.
 #[derive(Debug)]
-pub struct Plan {
+pub struct Plan<'schema> {
+    schema: &'schema Schema,
     keys: Keys,
     policies: Vec<Policy>,
 }
 
-impl Plan {
-    pub fn new(mode: Mode, schema: &Schema) -> Self {
+impl<'schema> Plan<'schema> {
+    /// `schema` is compiled as the runtime reads it.
+    pub fn of_runtime(runtime: Runtime, schema: &'schema Schema) -> Self {
+        // To Zod, `additionalProperties: false` is only what `z.object` publishes.
+        let lift = if runtime.library() == Library::Zod { Lift::Everywhere } else { Lift::Nowhere };
+        Self {
+            schema,
+            keys: Keys::AsWritten,
+            policies: vec![Policy { runtime: Some(runtime), lift, ..Policy::default() }],
+        }
+    }
+
+    pub fn new(mode: Mode, schema: &'schema Schema) -> Self {
         let plain = Policy {
             assert_format: mode.assert_format,
             strict_integers: mode.strict_integers,
@@ -43,6 +56,7 @@ impl Plan {
         };
         let with_lift = |policy: Policy| [Some(policy), lift.map(|lift| Policy { lift, ..policy })];
         Self {
+            schema,
             keys: mode.keys,
             policies: [plain].into_iter().chain(lenient).flat_map(with_lift).flatten().collect(),
         }
@@ -93,7 +107,8 @@ impl<'schema, 'text> Judge<'schema, 'text> {
 
     /// The column's outcome, and the policy that decided it.
     #[inline]
-    pub fn decide(&mut self, plan: &Plan) -> (Outcome, Policy) {
+    pub fn decide(&mut self, plan: &Plan<'schema>) -> (Outcome, Policy) {
+        self.evaluator.schema = plan.schema;
         let mut policy = plan.policies[0];
         let mut found = self.assess(policy);
         for &next in &plan.policies[1..] {
@@ -152,6 +167,9 @@ impl<'schema, 'text> Judge<'schema, 'text> {
     #[inline]
     fn walk(&mut self, policy: Policy) -> bool {
         self.evaluator.tape.undo(0);
+        if let Some(runtime) = policy.runtime {
+            return self.evaluator.predict(policy, runtime, false);
+        }
         if policy.repairs() {
             self.repair(policy);
             if self.evaluator.halt.is_some() {
@@ -179,6 +197,11 @@ impl<'schema, 'text> Judge<'schema, 'text> {
 
     /// Leaves on the evaluator all there is to say about a cell that `policy` decided: edits, trail, faults and halt.
     pub fn replay(&mut self, policy: Policy) {
+        if let Some(runtime) = policy.runtime {
+            self.evaluator.tape.undo(0);
+            self.evaluator.predict(policy, runtime, true);
+            return;
+        }
         if self.walk(policy) || self.evaluator.halt.is_some() {
             return;
         }

@@ -1,7 +1,10 @@
 //! What the core tells the page and the command: plain data, with kinds in the place of words.
 
 use crate::{
+    handler::Call,
     json::{NodeId, Range, SyntaxCause},
+    read::HowRead,
+    runtime::{RuntimeNotes, Surprise},
     schema::Draft,
 };
 
@@ -18,7 +21,7 @@ pub(crate) use plain_data;
 
 plain_data! {
     #[derive(Copy)]
-    pub enum Verdict { Pass, Reject, Unreadable, Unknown }
+    pub enum Verdict { Pass, Reject, Unreadable, Unknown, Refused, Truncated }
 
     /// A verdict, with the passes told apart.
     #[derive(Copy)]
@@ -31,11 +34,17 @@ plain_data! {
         Rejected,
         Unreadable,
         Unknown,
+        /// The API said that it would not answer.
+        Refused,
+        /// The API said that its answer was cut short.
+        Truncated,
     }
 
     pub struct Row {
         pub index: usize,
         pub range: Range,
+        /// The tool that it calls, if it came in a call.
+        pub tool: Option<String>,
         /// The start of the payload as it was typed, on one line.
         pub excerpt: String,
         pub disagrees: bool,
@@ -55,6 +64,10 @@ plain_data! {
         pub dropped: Vec<Issue>,
         pub converted: Vec<Conversion>,
         pub left_open: Vec<OpenObject>,
+        /// Where a runtime does what the schema would not lead one to expect.
+        pub surprises: Vec<SurpriseAt>,
+        /// What the handler does with the value.
+        pub call: Option<Call>,
         /// The full lengths of the lists above, which the page asks to have cut short.
         pub counts: ListCounts,
     }
@@ -62,12 +75,16 @@ plain_data! {
     #[derive(Copy, Default)]
     pub struct ListCounts { pub errors: usize, pub slipped: usize, pub dropped: usize, pub converted: usize, pub left_open: usize }
 
+    pub struct SurpriseAt { pub path: String, pub range: Range, pub kind: Surprise }
+
     /// A value or key in the payloads.
     pub struct Place { pub path: String, pub range: Range }
 
     pub struct SchemaPlace {
         /// The referenced schema that it lies in, or nothing for the schema itself.
         pub resource: Option<String>,
+        /// The tool that it belongs to, where there are several. The pointer starts at the tool's schema.
+        pub tool: Option<String>,
         pub pointer: String,
         pub range: Range,
     }
@@ -113,7 +130,7 @@ plain_data! {
     }
 
     #[derive(Copy)]
-    pub enum ConversionKind { Converted, Guessed, Absent }
+    pub enum ConversionKind { Converted, Guessed, Absent, Defaulted }
 
     /// An object that closing leaves open.
     pub struct OpenObject {
@@ -157,10 +174,20 @@ plain_data! {
         pub totals: Vec<Totals>,
         /// The first syntax errors among the payloads.
         pub syntax_errors: Vec<Issue>,
+        pub schema_read: HowRead,
+        pub payloads_read: HowRead,
+        /// The names of the schemas in the schema's text, and the one that is picked.
+        pub tools: Vec<String>,
+        pub tool: Option<String>,
+        /// By column.
+        pub runtimes: Vec<Option<RuntimeNotes>>,
+        /// The picked tool's Python signature.
+        pub handler: String,
+        pub handler_is_valid: bool,
     }
 
     #[derive(Copy, Default)]
-    pub struct Totals { pub passed: usize, pub slipped: usize, pub changed: usize, pub rejected: usize, pub unreadable: usize, pub unknown: usize }
+    pub struct Totals { pub passed: usize, pub slipped: usize, pub changed: usize, pub rejected: usize, pub unreadable: usize, pub unknown: usize, pub refused: usize, pub truncated: usize }
 
     /// A bound, and the number or count that missed it.
     pub struct Bound { pub limit: String, pub actual: String }
@@ -208,6 +235,22 @@ plain_data! {
         /// It fails, but finding out why was too much work.
         Unexplained,
         UnknownRuntime { runtime: String },
+        /// The library would throw on the schema itself.
+        LibraryRefuses { keyword: String },
+        /// What the library does with this keyword here is not known.
+        NoModel { keyword: String },
+        /// What the library does with this value is not known.
+        OddValue { value: String },
+        /// The library rejects it for a reason of its own, which a surprise gives.
+        Runtime { value: String },
+        UnknownTool { name: String },
+        Refused { reason: String },
+        Truncated { reason: String },
+        ResponseFailed { reason: String },
+        NoCall,
+        StreamFragment,
+        /// The schema's text is a program, and this line makes it print its schema.
+        SourceCode { library: &'static str, line: String },
         BadSchema,
         BadPattern { reason: String },
         BrokenReference { reference: String },
@@ -242,6 +285,8 @@ impl Outcome {
             Self::Rejected => Verdict::Reject,
             Self::Unreadable => Verdict::Unreadable,
             Self::Unknown => Verdict::Unknown,
+            Self::Refused => Verdict::Refused,
+            Self::Truncated => Verdict::Truncated,
         }
     }
 }
@@ -256,6 +301,8 @@ impl Totals {
             Outcome::Rejected => self.rejected += 1,
             Outcome::Unreadable => self.unreadable += 1,
             Outcome::Unknown => self.unknown += 1,
+            Outcome::Refused => self.refused += 1,
+            Outcome::Truncated => self.truncated += 1,
         }
     }
 }
@@ -273,6 +320,8 @@ impl Cell {
             dropped: Vec::new(),
             converted: Vec::new(),
             left_open: Vec::new(),
+            surprises: Vec::new(),
+            call: None,
         }
     }
 }
@@ -294,9 +343,9 @@ impl Issue {
 }
 
 impl SchemaPlace {
-    /// How a scenario's `overrides` name this subschema: `#/pointer`, after the resource's URI if it has one.
+    /// How a scenario's `overrides` name this subschema: `#/pointer`, after the resource's URI or the tool's name if it has one.
     pub fn address(&self) -> String {
-        format!("{}#{}", self.resource.as_deref().unwrap_or(""), self.pointer)
+        format!("{}#{}", self.resource.as_deref().or(self.tool.as_deref()).unwrap_or(""), self.pointer)
     }
 }
 

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     column::Column,
+    read::{Read, Reading},
     report::plain_data,
-    schema::{Draft, Force},
+    schema::{Draft, Force, SchemaSource},
 };
 
 pub const VERSION: u32 = 1;
@@ -33,18 +34,20 @@ pub struct Scenario {
     #[serde(default)]
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, Force>"))]
     pub overrides: BTreeMap<String, Force>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reading: Reading,
+    /// The tool that plain payloads are for, where the schema's text has several. The first by default.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tool: Option<String>,
+    /// The Python signature of its handler. Derived from the schema by default.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub handler: Option<String>,
     #[serde(default)]
     pub view: View,
 }
 
-/// How the texts are read. The two agree on everything that Ajar reads today, which is JSON.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "lowercase")]
-pub enum Read {
-    #[default]
-    Auto,
-    Plain,
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// What the page shows of the results.
@@ -86,8 +89,35 @@ plain_data! {
 
 impl Scenario {
     pub fn new(schema: String, payloads: String, columns: Vec<Column>) -> Self {
-        let (read, draft, resources, overrides, view) = Default::default();
-        Self { version: VERSION, schema, payloads, columns, read, draft, resources, overrides, view }
+        let (read, draft, resources, overrides, reading, tool, handler, view) = Default::default();
+        Self {
+            version: VERSION,
+            schema,
+            payloads,
+            columns,
+            read,
+            draft,
+            resources,
+            overrides,
+            reading,
+            tool,
+            handler,
+            view,
+        }
+    }
+
+    /// What compiling depends on.
+    pub fn source(&self) -> SchemaSource {
+        let Self { schema, draft, resources, overrides, read, reading, tool, .. } = self;
+        SchemaSource {
+            schema: schema.clone(),
+            draft: *draft,
+            resources: resources.clone(),
+            overrides: overrides.clone(),
+            read: *read,
+            reading: *reading,
+            tool: tool.clone(),
+        }
     }
 
     pub fn parse(json: &str) -> Result<Self, OpenError> {

@@ -30,7 +30,7 @@ impl Core {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
     ) -> Result<(), JsError> {
-        self.0.set_schema(&serde_wasm_bindgen::from_value(source)?);
+        self.0.set_schema(serde_wasm_bindgen::from_value(source)?);
         Ok(())
     }
 
@@ -50,6 +50,11 @@ impl Core {
     ) -> Result<(), JsError> {
         self.0.set_columns(serde_wasm_bindgen::from_value(columns)?);
         Ok(())
+    }
+
+    #[wasm_bindgen(js_name = setHandler)]
+    pub fn set_handler(&mut self, signature: Option<String>) {
+        self.0.set_handler(signature);
     }
 
     /// Judges about `bytes` more of the payloads, and returns the share that is done: exactly 1 at the end.

@@ -72,7 +72,7 @@ pageTest("a copied link reproduces the exact state", async (page, context) => {
 pageTest("a released link, file and draft open whole", async (page) => {
   const file = await fixture("v1.ajar.json");
   const isWhole = async () => {
-    await eventually(() => cells(page), ["pass reject unknown"]);
+    await eventually(() => cells(page), ["pass pass pass", "pass reject pass"]);
     const { columns, ...rest } = unpack(await copyLink(page));
     const { columns: expectedColumns, ...expected } = JSON.parse(file);
     assert.deepEqual([rest, columns.slice(1)], [expected, expectedColumns.slice(1)]);

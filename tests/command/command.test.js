@@ -62,7 +62,7 @@ test("run reads a file, a link and standard input alike", () => {
     ajar(["run", link, "--json"]),
     ajar(["run", "-", "--json"], {}, readFileSync(file)),
   ]) {
-    assert.deepEqual([result.status, verdicts(result)], [0, ["pass pass unknown", "pass reject unknown"]]);
+    assert.deepEqual([result.status, verdicts(result)], [0, ["pass pass pass", "pass reject pass"]]);
   }
 });
 
@@ -121,7 +121,7 @@ test("audit walks a project, proves each leak, and says what it looked at", () =
   );
   assert.match(
     stdout,
-    /Leaks: 1\. Warnings: 0\..*Schemas audited: 2\. Other JSON files skipped: 1\..*inside program source/s,
+    /Leaks: 1\. Warnings: 0\..*Schemas audited: 2\. Other data files skipped: 1\..*inside program source/s,
   );
   const { file, rule, pointer, witness } = JSON.parse(ajar(["audit", "app", "--json"]).stdout).findings.find(
     (finding) => finding.witness,

@@ -2,7 +2,8 @@
 
 use ajar::{
     column::{Column, Conversions, Keys, Mode, Types},
-    scenario::{OpenError, Read, Scenario, View},
+    read::Read,
+    scenario::{OpenError, Scenario, View},
     schema::{Draft, Force},
 };
 
@@ -31,6 +32,7 @@ fn a_version_1_file_and_link_open_whole() {
         resources: [("place.json".to_owned(), "{\"properties\": {\"city\": {}}}".to_owned())].into(),
         overrides: [("place.json#".to_owned(), Force::Open)].into(),
         view: View { row: Some(1), column: Some(1), only_disagreements: true, ..View::default() },
+        ..Scenario::new(String::new(), String::new(), Vec::new())
     };
     assert_eq!(Scenario::parse(FILE).as_ref(), Ok(&expected));
     assert_eq!(Scenario::from_link(LINK).as_ref(), Ok(&expected));

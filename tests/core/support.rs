@@ -3,6 +3,7 @@ use std::{io::Write, path::PathBuf};
 use ajar::{
     Detail, Session,
     column::{Column, Keys, Mode, Types},
+    read::Read,
     report::{Cell, Row, TextEdit, Verdict},
     scenario::Scenario,
     schema::SchemaSource,
@@ -28,7 +29,7 @@ pub fn column(keys: Keys, types: Types) -> Column {
 }
 
 pub fn scenario(schema: impl ToString, payloads: &str, columns: &[Column]) -> Scenario {
-    Scenario::new(schema.to_string(), payloads.to_owned(), columns.to_vec())
+    Scenario { read: Read::Plain, ..Scenario::new(schema.to_string(), payloads.to_owned(), columns.to_vec()) }
 }
 
 /// Every row in full. It also checks that each described cell agrees with the quick pass that fills the table.

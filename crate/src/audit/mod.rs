@@ -72,11 +72,12 @@ pub enum Flaw {
 pub fn audit(source: &SchemaSource) -> Audit {
     let compiled = Schema::compile(source);
     let (mut findings, mut objects) = (Vec::new(), Vec::new());
-    if let Some(text) = text::Text::read(source, compiled.as_ref().ok()) {
-        rules::in_text(&text, &mut findings);
+    let text = text::Text::read(source, compiled.as_ref().ok());
+    if let Some(text) = &text {
+        rules::in_text(text, &mut findings);
     }
     match &compiled {
-        Err(errors) => rules::invalid_schema::check(source, errors, &mut findings),
+        Err(errors) => rules::invalid_schema::check(text.as_ref(), errors, &mut findings),
         Ok(schema) => {
             let facts = Facts::new(schema);
             let sites = Sites::new(&facts);
@@ -140,7 +141,7 @@ impl Finding {
     }
 
     fn with_fix(self, document: &Document, patch: &Patch) -> Self {
-        Self { fix: (!patch.is_empty()).then(|| document.edit(patch)), ..self }
+        Self { fix: document.edit(patch), ..self }
     }
 
     fn at(severity: Severity, flaw: Flaw, schema: &Schema, id: SchemaId) -> Self {

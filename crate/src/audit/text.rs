@@ -4,6 +4,7 @@ use hashbrown::HashSet;
 
 use crate::{
     json::{Kind, NodeId, Tape},
+    read::SchemaText,
     schema::{Dialect, Document, Draft, Holds, Keyword, Schema, SchemaSource, Types},
 };
 
@@ -25,8 +26,9 @@ pub struct Spot {
 
 impl Text {
     pub fn read(source: &SchemaSource, schema: Option<&Schema>) -> Option<Self> {
-        let mut document = Document::new(None, &source.schema);
-        document.tape.read_document().ok()?;
+        let text = SchemaText::of(source);
+        let tool = text.tools.get(text.pick(source.tool.as_deref()))?;
+        let document = text.document(tool);
         let tape = &document.tape;
         let compiled = schema.into_iter().flat_map(|schema| {
             (0..)
@@ -40,14 +42,20 @@ impl Text {
             .collect();
         let in_use = schema.map(|_| pending.iter().map(|spot| spot.node).collect());
         pending.sort_by_key(|spot| std::cmp::Reverse(spot.node));
-        pending.push(Spot { node: Tape::ROOT, dialect: Dialect::standard(source.draft), parent: None });
+        let dialect = Dialect::standard(tool.draft.unwrap_or(source.draft)).flavoured(tool.flavour);
+        pending.push(Spot {
+            node: if tool.entry.is_some() { tool.node } else { Tape::ROOT },
+            dialect,
+            parent: None,
+        });
         let (mut spots, mut seen) = (Vec::new(), HashSet::new());
         while let Some(mut spot) = pending.pop() {
             if tape.kind(spot.node) != Kind::Object || !seen.insert(spot.node) {
                 continue;
             }
             let named = tape.get(spot.node, "$schema").and_then(|uri| Draft::named_by(tape.string(uri)?));
-            spot.dialect = named.map_or(spot.dialect, Dialect::standard);
+            spot.dialect =
+                named.map_or(spot.dialect, |draft| Dialect::standard(draft).flavoured(tool.flavour));
             for key in tape.keys(spot.node) {
                 let holds = Keyword::named(tape.text(key)).map_or(Holds::Data, |keyword| keyword.holds);
                 pending.extend(holds.subschemas(tape, key + 1).map(|node| Spot {
@@ -84,10 +92,17 @@ pub fn describes_a_value(tape: &Tape, node: NodeId) -> bool {
         || ["enum", "anyOf", "oneOf", "allOf"].iter().any(|name| has(name, Kind::Array))
 }
 
-/// Whether a JSON text is a schema and not some other data. Nothing if it is not JSON.
+/// Whether a text is a schema, or holds some, and is not other data. Nothing if it cannot be read.
 pub fn looks_like_a_schema(text: &str) -> Option<bool> {
-    let mut tape = Tape::new(text);
-    tape.read_document().ok()?;
+    let text = SchemaText::of(&SchemaSource { schema: text.to_owned(), ..SchemaSource::default() });
+    if text.how.wrapper.is_some() {
+        // Configuration files have lists of things with names and parameters too.
+        return Some(text.tools.iter().any(|tool| {
+            let tape = text.document(tool).tape;
+            tool.entry.is_some() || (!tool.is_implied && describes_a_value(&tape, Tape::ROOT))
+        }));
+    }
+    let tape = text.into_document().ok()?.tape;
     if let Some(uri) = tape.get(Tape::ROOT, "$schema").and_then(|uri| tape.string(uri)) {
         // Configuration files name the schema that they follow in the same keyword.
         if uri.contains("json-schema.org") || tape.get(Tape::ROOT, "properties").is_none() {

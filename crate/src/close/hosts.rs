@@ -1,7 +1,9 @@
 //! Which subschemas can take an edit without changing any verdict but by closing.
 
+use hashbrown::{HashMap, HashSet};
+
 use crate::{
-    json::{Kind, Tape},
+    json::{Kind, Tape, pointer_steps},
     objects::{Child, Guard, Key, KeyRule, Member, Members, Site, Sites, Step, declared_keys},
     schema::{InPlace, Schema, SchemaId},
 };
@@ -49,6 +51,7 @@ impl<'s> Hosts<'s> {
         for subschema in schema.subschemas() {
             subschema.questions().into_iter().for_each(|id| hosts.freeze(id));
         }
+        composed_elsewhere(schema).into_iter().for_each(|id| hosts.freeze(id));
         hosts.add_wrappers(sites, Schema::ROOT, 0);
         for (index, site) in sites.all.iter().enumerate() {
             let enforced = trusting
@@ -89,6 +92,7 @@ impl<'s> Hosts<'s> {
         };
         !self.frozen[id as usize]
             && subschema.location.document == 0
+            && tape.is_editable
             && tape.kind(node) == Kind::Object
             && dialect.keyword("allOf").is_some()
             && !(dialect.draft.ignores_ref_siblings()
@@ -126,7 +130,7 @@ impl<'s> Hosts<'s> {
         let Some(members) = &site.object else { return };
         let safe: Vec<_> =
             (0..members.switches.len()).map(|switch| closes_by_branch(members, switch, enforced)).collect();
-        let mut rules = hashbrown::HashMap::new();
+        let mut rules = HashMap::new();
         for member in members.applying() {
             let takes_rule = wanted && !site.leaks.is_empty() && member.route.iter().all(|step| safe[step.0]);
             let rule = takes_rule.then(|| {
@@ -161,6 +165,46 @@ impl<'s> Hosts<'s> {
             }
         }
     }
+}
+
+/// The subschemas that another of an OpenAPI document's schemas builds on. Closing one would break that other.
+fn composed_elsewhere(schema: &Schema) -> Vec<SchemaId> {
+    let tape = &schema.document().tape;
+    let own: HashMap<_, _> = (0..)
+        .zip(schema.subschemas())
+        .filter(|entry| entry.1.location.document == 0)
+        .map(|(id, own)| (own.location.node, id))
+        .collect();
+    let (mut found, mut pending) =
+        (Vec::new(), Vec::from_iter(schema.is_a_component().then_some((Tape::ROOT, false))));
+    let mut seen = HashSet::new();
+    while let Some((node, composed)) = pending.pop() {
+        if !seen.insert((node, composed)) {
+            continue;
+        }
+        if let Some(&id) = own.get(&node) {
+            found.extend(composed.then_some(id));
+            continue;
+        }
+        let pointer = tape
+            .get(node, "$ref")
+            .and_then(|value| tape.string(value)?.strip_prefix('#'))
+            .filter(|_| composed);
+        pending.extend(
+            pointer
+                .and_then(|pointer| {
+                    pointer_steps(pointer).try_fold(Tape::ROOT, |node, step| tape.get(node, &step))
+                })
+                .map(|target| (target, true)),
+        );
+        pending.extend(tape.items(node).map(|item| (item, composed)));
+        pending.extend(
+            tape.keys(node).map(|key| {
+                (key + 1, composed || matches!(tape.text(key), "allOf" | "anyOf" | "oneOf" | "not"))
+            }),
+        );
+    }
+    found
 }
 
 /// Whether closing each branch of a switch keeps the count that a `oneOf` relies on: a value that passes one closed

@@ -262,6 +262,10 @@ impl<'s> Writer<'_, 's> {
         if self.uses[site] == 1 {
             return Some(self.site_body(site, host));
         }
+        // An OpenAPI document has no place for definitions of Ajar's.
+        if self.schema.is_a_component() {
+            return None;
+        }
         let address = format!(
             "{}/{}/{}",
             self.schema.reference(host, Schema::ROOT)?,

@@ -33,7 +33,8 @@ impl Evaluator<'_, '_> {
         let (mut faults, meant, tag, shape) = match self.find_blame(union, node, &attempts) {
             Blame::Shared(at, cause) => (shared(at, cause), None, None, Shape::default()),
             Blame::Branch(index, tag) => {
-                let attempt = attempts.remove(index);
+                let attempt =
+                    attempts.remove(attempts.iter().position(|attempt| attempt.index == index).unwrap_or(0));
                 let shape = self.adopt(&attempt, self.policy.keep_closest);
                 let blameless = attempt.faults.is_empty();
                 (
@@ -76,7 +77,17 @@ impl Evaluator<'_, '_> {
         let mut tag = self.tag_value(union, node);
         let is_tagged = |attempt: &&Attempt| tag_schema(union, attempt.index).is_some();
         match tag {
-            Some(_) if plausible.iter().any(is_tagged) => plausible.retain(is_tagged),
+            Some(value) if plausible.iter().any(is_tagged) => {
+                // A runtime tries every branch in full, so one that the tag rules out is still here.
+                let admits = |attempt: &&Attempt| {
+                    is_tagged(attempt) && attempt.faults.iter().all(|fault| fault.node != value)
+                };
+                plausible.retain(if plausible.iter().any(admits) {
+                    &admits as &dyn Fn(&&Attempt) -> bool
+                } else {
+                    &is_tagged
+                });
+            }
             Some(value)
                 if plausible.is_empty()
                     && attempts.iter().all(|attempt| attempt.ruled_out || !is_tagged(&attempt)) =>

@@ -54,6 +54,8 @@ pub enum Cause {
         keyword: &'static str,
     },
     KeyName,
+    /// A runtime's own reason.
+    Runtime,
     Not,
     /// Two branches of a `oneOf` pass.
     Ambiguous {
@@ -85,5 +87,9 @@ pub enum Halt {
     /// This reference leads back to itself without moving into the value.
     Loop(SchemaId, &'static str),
     TooDeep(SchemaId),
+    /// What the runtime does with this keyword is not known.
+    NoModel(SchemaId, &'static str),
+    /// What the runtime does with this value is not known.
+    OddValue(SchemaId, NodeId),
     TooMuchWork(SchemaId, &'static str),
 }

@@ -11,6 +11,7 @@ mod fault;
 mod in_place;
 mod object;
 mod policy;
+mod runtime;
 mod scalar;
 mod union;
 
@@ -20,6 +21,7 @@ pub use policy::{Lift, Policy};
 use crate::{
     closing::{Mark, Role},
     json::{Kind, NodeId, Tape},
+    runtime::{Runtime, Surprise},
     schema::{Force, ResourceId, Schema, SchemaId, Subschema},
 };
 
@@ -38,6 +40,9 @@ pub struct Evaluator<'schema, 'text> {
     pub faults: Vec<Fault>,
     /// Why the last walk has no verdict.
     pub halt: Option<Halt>,
+    /// Where the runtime did something unexpected.
+    pub surprises: Vec<(NodeId, Surprise)>,
+    fit: runtime::Fit,
     policy: Policy,
     /// Whether `type` is being enforced.
     typed: bool,
@@ -115,6 +120,8 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
             trail: Vec::new(),
             faults: Vec::new(),
             halt: None,
+            surprises: Vec::new(),
+            fit: runtime::Fit::default(),
             policy: Policy::default(),
             typed: true,
             evaluated: Vec::new(),
@@ -152,12 +159,15 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
         self.trail.clear();
         self.evaluated.clear();
         self.faults.clear();
+        self.surprises.clear();
     }
 
     /// Applies a subschema that was handed down to a value.
     #[inline(always)]
     fn descend<const THOROUGH: bool>(&mut self, id: SchemaId, node: NodeId) -> Step {
-        if self.schema.get(id).plain_for.has(self.tape.kind(node)) {
+        if self.schema.get(id).plain_for.has(self.tape.kind(node))
+            && self.editing_runtime::<THOROUGH>().is_none()
+        {
             return Ok(());
         }
         let outer = self.entered;
@@ -184,14 +194,17 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
         if self.depth >= MAX_DEPTH {
             return self.give_up(Halt::TooDeep(id));
         }
-        let id = self.skip_aliases(id, node);
+        let id = if self.editing_runtime::<THOROUGH>().is_some() { id } else { self.skip_aliases(id, node) };
         let subschema = self.schema.get(id);
         let enters = self.schema.has_dynamic_references() && self.scope.last() != Some(&subschema.resource);
         if enters {
             self.scope.push(subschema.resource);
         }
         self.depth += 1;
-        let shape = self.keywords::<THOROUGH>(id, subschema, node, context);
+        let shape = match self.editing_runtime::<THOROUGH>() {
+            None => self.keywords::<THOROUGH>(id, subschema, node, context),
+            Some(runtime) => self.apply_as(runtime, id, node, context),
+        };
         self.depth -= 1;
         if enters {
             self.scope.pop();
@@ -222,6 +235,9 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
         node: NodeId,
         outer: Context,
     ) -> Step<Shape> {
+        if subschema.admits_null && self.tape.kind(node) == Kind::Null {
+            return Ok(Shape::default());
+        }
         if !subschema.types.has(self.tape.kind(node)) {
             self.other_type::<THOROUGH>(id, subschema, node)?;
         }
@@ -233,29 +249,7 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
             .with(Context::COLLECTING, waits)
             .with(Context::FORCED_OPEN, subschema.force == Some(Force::Open));
         let first_evaluated = self.evaluated.len();
-        let mut shape = Shape::default();
-        match self.tape.kind(node) {
-            Kind::Object => {
-                self.trail.push(Mark { node, role: Role::Applies(id) });
-                if let Some(rules) = &subschema.object {
-                    shape = self.object::<THOROUGH>(id, rules, node, context)?;
-                }
-            }
-            Kind::Array => {
-                if let Some(rules) = &subschema.array {
-                    self.array::<THOROUGH>(id, rules, node, context)?;
-                }
-            }
-            Kind::String => {
-                if let Some(rules) = &subschema.string {
-                    self.string::<THOROUGH>(id, rules, node)?;
-                }
-            }
-            Kind::Integer | Kind::Decimal if !subschema.number.is_empty() => {
-                self.number::<THOROUGH>(id, subschema, node)?
-            }
-            _ => {}
-        }
+        let mut shape = self.own_keywords::<THOROUGH>(id, subschema, node, context)?;
         for rule in &subschema.in_place {
             let context = context.with(Context::LISTED, THOROUGH && shape.has(Shape::LISTED));
             shape.add(self.in_place::<THOROUGH>(id, rule, node, context)?, true);
@@ -267,6 +261,42 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
             }
         }
         Ok(shape)
+    }
+
+    /// The keywords for the value's own kind.
+    #[inline(always)]
+    fn own_keywords<const THOROUGH: bool>(
+        &mut self,
+        id: SchemaId,
+        subschema: &Subschema,
+        node: NodeId,
+        context: Context,
+    ) -> Step<Shape> {
+        match (self.tape.kind(node), subschema) {
+            (Kind::Object, _) => {
+                self.trail.push(Mark { node, role: Role::Applies(id) });
+                if let Some(rules) = &subschema.object {
+                    return self.object::<THOROUGH>(id, rules, node, context);
+                }
+            }
+            (Kind::Array, Subschema { array: Some(rules), .. }) => {
+                self.array::<THOROUGH>(id, rules, node, context)?
+            }
+            (Kind::String, Subschema { string: Some(rules), .. }) => {
+                self.string::<THOROUGH>(id, rules, node)?
+            }
+            (Kind::Integer | Kind::Decimal, _) if !subschema.number.is_empty() => {
+                self.number::<THOROUGH>(id, subschema, node)?
+            }
+            _ => {}
+        }
+        Ok(Shape::default())
+    }
+
+    /// The runtime, if this walk is one in which it edits the value.
+    #[inline(always)]
+    fn editing_runtime<const THOROUGH: bool>(&self) -> Option<Runtime> {
+        self.policy.runtime.filter(|runtime| THOROUGH && runtime.edits())
     }
 
     /// Whether a value passes a subschema that declares nothing, such as `not`. Nothing is kept.

@@ -3,6 +3,7 @@
 use super::{Cause, Context, Evaluator, Lift, Shape, Step};
 use crate::{
     json::{Kind, NodeId},
+    runtime::Runtime,
     schema::{ObjectRules, SchemaId, Subschema},
 };
 
@@ -31,7 +32,7 @@ impl Evaluator<'_, '_> {
                 }
             }
             for (pattern, schema) in &rules.patterns {
-                if pattern.is_match(self.tape.text(key)) {
+                if self.matches(id, pattern, key)? {
                     self.descend::<THOROUGH>(*schema, key + 1)?;
                     handed_down = true;
                 }
@@ -101,6 +102,10 @@ impl Evaluator<'_, '_> {
         key: NodeId,
         context: Context,
     ) -> Step {
+        // Ajv removes such a key, whatever the schema says of it.
+        if THOROUGH && self.policy.runtime == Some(Runtime::AjvStrip) {
+            return Ok(());
+        }
         if !self.schema.get(schema).never {
             self.descend::<THOROUGH>(schema, key + 1)?;
         } else if self.is_lifted(context) {

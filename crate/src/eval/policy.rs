@@ -1,6 +1,6 @@
 //! What varies from one walk to another.
 
-use crate::column::Conversions;
+use crate::{column::Conversions, runtime::Runtime};
 
 /// The default is the specification.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,6 +19,8 @@ pub struct Policy {
     /// A union that cannot be rescued keeps its closest branch's conversions, so that only real mistakes remain to
     /// be explained. Never for a value that is delivered.
     pub keep_closest: bool,
+    /// The library to follow in place of the specification.
+    pub runtime: Option<Runtime>,
 }
 
 /// Where `additionalProperties: false` and `unevaluatedProperties: false` are treated as deleted.

@@ -29,7 +29,7 @@ impl Evaluator<'_, '_> {
         })
     }
 
-    fn has_type(&self, subschema: &Subschema, node: NodeId) -> bool {
+    pub(super) fn has_type(&self, subschema: &Subschema, node: NodeId) -> bool {
         let kind = self.tape.kind(node);
         let takes_whole_decimals =
             subschema.types.has(Kind::Integer) && !subschema.strict_integers && !self.policy.strict_integers;
@@ -94,7 +94,11 @@ impl Evaluator<'_, '_> {
                 NumberTest::Below => value.compare(&rule.limit).is_lt(),
                 NumberTest::MultipleOf => value.is_multiple_of(&rule.limit),
             };
-            if !holds {
+            if !self
+                .policy
+                .runtime
+                .map_or(Ok(holds), |runtime| self.holds_as(runtime, id, rule, node, holds))?
+            {
                 self.fail::<THOROUGH>(id, node, |_| Cause::Number {
                     keyword: rule.keyword,
                     test: rule.test,
@@ -116,7 +120,9 @@ impl Evaluator<'_, '_> {
             let length = self.tape.text(node).chars().count();
             self.count::<THOROUGH>(id, node, rules.length, length, ["minLength", "maxLength"])?;
         }
-        if rules.pattern.as_ref().is_some_and(|pattern| !pattern.is_match(self.tape.text(node))) {
+        if let Some(pattern) = &rules.pattern
+            && !self.matches(id, pattern, node)?
+        {
             self.fail::<THOROUGH>(id, node, |_| Cause::Pattern)?;
         }
         let asserted = rules.format.filter(|_| self.policy.assert_format || rules.asserts_format);

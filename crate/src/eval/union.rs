@@ -30,6 +30,13 @@ pub(super) struct Attempt {
     cost: Option<Cost>,
 }
 
+impl Attempt {
+    pub(super) fn failed(index: usize, faults: Vec<Fault>, trail: Vec<Mark>) -> Self {
+        let (evaluated, conversions, shape) = Default::default();
+        Self { index, faults, trail, ruled_out: false, evaluated, conversions, shape, cost: None }
+    }
+}
+
 /// Compared field by field: converting comes before dropping, and a lossless conversion before a guess.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Cost {

@@ -34,10 +34,13 @@ struct Sides {
 impl Explainer<'_> {
     pub fn diff(&self, cell: &Cell) -> Vec<DiffLine> {
         let passes = cell.verdict == Verdict::Pass;
-        let edits = self.tape.edits().iter().filter(|_| passes).map(|edit| match edit.after.change {
-            Some(Change::Dropped) => (edit.id, DiffMark::Dropped),
-            _ => (edit.id, DiffMark::Converted),
-        });
+        let edits =
+            self.tape.edits().iter().filter(|edit| passes && edit.after.change.is_some()).map(|edit| {
+                match edit.after.change {
+                    Some(Change::Dropped) => (edit.id, DiffMark::Dropped),
+                    _ => (edit.id, DiffMark::Converted),
+                }
+            });
         let marked = (self.tape.repeated_keys().iter().map(|&key| (key, DiffMark::Repeated)))
             .chain(edits)
             .chain(cell.slipped.iter().map(|issue| (issue.node, DiffMark::Slipped)))
@@ -66,7 +69,7 @@ impl Layout<'_, '_> {
         let text = if opens { brackets.0.to_owned() } else { tape.excerpt(node, WIDTH) };
         self.line(depth, &format!("{label}{text}"), sides, mark);
         let mut inner = sides;
-        if matches!(tape.node(node).change, Some(Change::Converted | Change::Guessed))
+        if matches!(tape.node(node).change, Some(Change::Converted | Change::Guessed | Change::Rounded))
             && let Some(line) = self.lines.last_mut().filter(|_| sides.sent)
         {
             line.sent = Some(format!("{label}{}", self.explainer.before_conversion(node)));
@@ -90,19 +93,23 @@ impl Layout<'_, '_> {
         for (key, child) in children {
             plain += usize::from(self.is_folded(child));
             let skips = self.lines.len() >= MAX_LINES || (self.is_folded(child) && plain > CONTEXT);
-            if !skips {
+            if !skips
+                && (sides.received
+                    || !key.is_some_and(|key| tape.node(key).change == Some(Change::Defaulted)))
+            {
                 let label =
                     key.map_or(String::new(), |key| format!("{}: ", abridge(&quote(tape.text(key)), WIDTH)));
                 let received = sides.received && !key.is_some_and(|key| tape.is_hidden(key));
+                let is_default = key.is_some_and(|key| tape.node(key).change == Some(Change::Defaulted));
                 // A dropped key inside a string that was parsed has no line of its own on either side.
                 self.value(
                     child,
                     &label,
                     depth,
-                    Sides { received, sent: sides.sent || !received },
+                    Sides { received, sent: (sides.sent || !received) && !is_default },
                     inherited,
                 );
-            } else if !skipping {
+            } else if skips && !skipping {
                 self.line(depth, "…", sides, inherited);
             }
             skipping = skips;

@@ -17,7 +17,7 @@ use crate::{
     judge::Plan,
     report::{
         Cell, Conversion, ConversionKind, Issue, ListCounts, OpenObject, OpenReason, Outcome, Place, Problem,
-        Verdict,
+        SurpriseAt, Verdict,
     },
     schema::Schema,
 };
@@ -42,7 +42,8 @@ pub struct Explainer<'a> {
 impl<'a> Explainer<'a> {
     pub fn new(evaluator: &'a Evaluator<'a, 'a>, positions: &'a Positions) -> Self {
         let Evaluator { schema, tape, trail, .. } = evaluator;
-        let edits = tape.edits().iter().map(|edit| (edit.id, edit)).collect();
+        // A value may be edited more than once, and the first edit has it as it was sent.
+        let edits = tape.edits().iter().rev().map(|edit| (edit.id, edit)).collect();
         Self {
             evaluator,
             schema,
@@ -62,11 +63,13 @@ impl<'a> Explainer<'a> {
         }
         let mut strays = self.applied.undeclared();
         strays.sort_by_key(|stray| self.tape.node(stray.key).span.start);
+        let surprises = self.surprises(limit);
         if outcome.verdict() != Verdict::Pass {
             strays.retain(|stray| plan.objects_to(stray));
             let (errors, count) = self.issues(&strays, limit);
             return Cell {
                 counts: ListCounts { errors: count, ..ListCounts::default() },
+                surprises,
                 ..Cell::bare(outcome, errors)
             };
         }
@@ -75,7 +78,7 @@ impl<'a> Explainer<'a> {
             self.edited(|change| change == Change::Dropped),
             self.edited(|change| change != Change::Dropped),
         );
-        let open = self.open_objects(&strays);
+        let open = if self.evaluator.follows_runtime() { Vec::new() } else { self.open_objects(&strays) };
         let undeclared =
             |keys: &[NodeId]| keys.iter().take(limit).map(|&key| self.undeclared_issue(key)).collect();
         Cell {
@@ -94,12 +97,33 @@ impl<'a> Explainer<'a> {
                 converted: converted.len(),
                 left_open: open.len(),
             },
+            surprises,
             ..Cell::bare(outcome, Vec::new())
         }
     }
 
+    /// Each kind of surprise once, where it first happened.
+    fn surprises(&self, limit: usize) -> Vec<SurpriseAt> {
+        let mut kinds = Vec::new();
+        let firsts = self.evaluator.surprises.iter().filter(|(_, kind)| {
+            !kinds.contains(kind) && {
+                kinds.push(*kind);
+                true
+            }
+        });
+        firsts
+            .take(limit)
+            .map(|&(node, kind)| SurpriseAt { path: self.path(node), range: self.range(node), kind })
+            .collect()
+    }
+
     fn halt_issue(&self, halt: Halt, outcome: Outcome) -> Issue {
         let (id, keyword, problem) = match halt {
+            Halt::NoModel(id, keyword) => (id, keyword, Problem::NoModel { keyword: keyword.to_owned() }),
+            Halt::OddValue(id, node) => {
+                let problem = Problem::OddValue { value: self.tape.excerpt(node, EXCERPT) };
+                return Issue { schema: Some(self.schema.place(id, &[])), ..self.issue_at(node, problem) };
+            }
             Halt::Loop(id, keyword) => (id, keyword, Problem::ReferenceLoop),
             Halt::TooDeep(id) => (id, "$ref", Problem::TooDeep),
             Halt::TooMuchWork(id, keyword) => (id, keyword, Problem::TooMuchWork),
@@ -113,20 +137,23 @@ impl<'a> Explainer<'a> {
         let edits = self.tape.edits().iter().filter(|edit| edit.after.change.is_some_and(wanted));
         let mut nodes: Vec<_> = edits.map(|edit| (edit.after.span.start, edit.id)).collect();
         nodes.sort_unstable();
+        nodes.dedup();
         nodes.into_iter().map(|(_, node)| node).collect()
     }
 
     fn conversion(&self, node: NodeId) -> Conversion {
         let change = self.tape.node(node).change;
         let absent = change == Some(Change::NullAsAbsent);
+        let value = if change == Some(Change::Defaulted) { node + 1 } else { node };
         Conversion {
             path: self.path(node),
             range: self.range(node),
             schema: self.schema.place(self.edits[&node].author, &["type"]),
             from: if absent { self.tape.excerpt(node + 1, EXCERPT) } else { self.before_conversion(node) },
-            to: (!absent).then(|| self.tape.excerpt(node, EXCERPT)),
+            to: (!absent).then(|| self.tape.excerpt(value, EXCERPT)),
             kind: match change {
                 Some(Change::NullAsAbsent) => ConversionKind::Absent,
+                Some(Change::Defaulted) => ConversionKind::Defaulted,
                 Some(Change::Guessed) => ConversionKind::Guessed,
                 _ => ConversionKind::Converted,
             },
@@ -138,6 +165,7 @@ impl<'a> Explainer<'a> {
         let before = &self.edits[&node].before;
         match before.kind {
             Kind::Object => "{…}".to_owned(),
+            Kind::Array => "[…]".to_owned(),
             _ => abridge(&self.tape.scalar_json(before), EXCERPT),
         }
     }
@@ -204,13 +232,13 @@ impl<'a> Explainer<'a> {
 
 /// The keys of the row on the tape that lost to a later key of the same name.
 pub fn repeated_keys(tape: &Tape, positions: &Positions, limit: usize) -> Vec<Place> {
-    let paths = OnceCell::new();
-    let place = |&key: &NodeId| {
-        let paths = paths.get_or_init(|| Paths::new(tape));
-        Place {
-            path: paths.pointer(tape, key),
-            range: positions.range(tape.source(), paths.headline(tape, key)),
-        }
+    if tape.repeated_keys().is_empty() {
+        return Vec::new();
+    }
+    let paths = Paths::new(tape);
+    let place = |&key: &NodeId| Place {
+        path: paths.pointer(tape, key),
+        range: positions.range(tape.source(), paths.headline(tape, key)),
     };
-    tape.repeated_keys().iter().take(limit).map(place).collect()
+    tape.repeated_keys().iter().filter(|&&key| paths.parent(key).is_some()).take(limit).map(place).collect()
 }

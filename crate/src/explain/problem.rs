@@ -61,6 +61,7 @@ impl Explainer<'_> {
             Cause::ExtraKey { .. } => Problem::Undeclared { key: key() },
             Cause::KeyName => Problem::KeyName { key: key() },
             Cause::Not => Problem::Not,
+            Cause::Runtime => Problem::Runtime { value: value() },
             Cause::Ambiguous { first, second } => Problem::Ambiguous {
                 first: self.one_of_branch(id, *first),
                 second: self.one_of_branch(id, *second),
@@ -85,6 +86,7 @@ impl Explainer<'_> {
             Cause::Repeated { .. } => vec!["uniqueItems"],
             Cause::KeyName => vec!["propertyNames"],
             Cause::Not => vec!["not"],
+            Cause::Runtime => vec!["type"],
             Cause::Ambiguous { .. } => vec!["oneOf"],
         }
     }

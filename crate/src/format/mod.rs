@@ -19,7 +19,7 @@ macro_rules! fits {
         PATTERN.with(|pattern| pattern.is_match($text))
     }};
 }
-use fits;
+pub(crate) use fits;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Format(fn(&str) -> bool);

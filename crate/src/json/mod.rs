@@ -1,6 +1,8 @@
 //! JSON text as a flat tape of nodes that remember where they came from.
 
+mod build;
 mod equal;
+mod graft;
 mod number;
 mod parse;
 mod patch;
@@ -12,13 +14,14 @@ mod tape;
 mod tree;
 mod write;
 
+pub use build::Builder;
 pub use equal::{equal, fingerprint, first_repeat};
 pub use number::Decimal;
 pub use parse::{MAX_NESTING, key_hash};
 pub use patch::Patch;
 pub use pointer::{Paths, pointer_steps, push_step};
 pub use position::{Positions, Range};
-pub use rows::next_row;
+pub use rows::{broken_row_end, next_row, skip_blank};
 pub use syntax::{SyntaxCause, SyntaxError};
 pub use tape::{Change, Edit, Kind, Node, NodeId, Span, Tape};
 pub use tree::Tree;

@@ -32,6 +32,14 @@ impl Tape<'_> {
         }
     }
 
+    /// Reads `span` of `blanked`, which is the source with some of it turned to spaces.
+    pub fn read_in_place_of(&mut self, blanked: String, span: Span) -> Result<(), SyntaxError> {
+        let source = std::mem::replace(&mut self.source, blanked.into());
+        let outcome = self.read_exactly(span);
+        self.source = source;
+        outcome
+    }
+
     /// Replaces the tape's content with the value at the start of `span`, and returns where it ends.
     pub(super) fn read_value(&mut self, span: Span) -> Result<usize, JiterError> {
         self.clear();

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Kind, NodeId, Span, Tape, Tree, quote};
+use crate::read::Notation;
 
 /// An added value is spread over lines if it is longer than this and its surroundings are.
 const INLINE_WIDTH: usize = 64;
@@ -129,6 +130,10 @@ impl<'a> Layout<'a> {
             .sent_keys(container)
             .map(|key| (key, Span { start: span(key).start, end: span(key + 1).end }));
         let children: Vec<_> = members.chain(tape.items(container).map(|item| (item, span(item)))).collect();
+        if tape.notation == Notation::Yaml && !tape.source()[span(container).bytes()].starts_with(['{', '['])
+        {
+            return self.change_block(container, &children, changes, splices);
+        }
         let line_break = children.last().and_then(|last| self.break_before(last.1.start));
         let separator = format!(",{}", line_break.unwrap_or(self.space));
         let entry = |(name, value): &(Option<String>, Tree)| {
@@ -136,39 +141,106 @@ impl<'a> Layout<'a> {
             label + &self.write(value, line_break)
         };
         let added: Vec<_> = changes.added.iter().map(entry).collect();
-        let is_kept = |child: &(NodeId, Span)| {
-            tape.kind(container) == Kind::Array || !changes.removed_keys.contains(&child.0)
-        };
-        let (Some(first_kept), Some(last)) = (children.iter().position(is_kept), children.last()) else {
+        let (Some(last), true) = (children.last(), remove(&children, changes, splices)) else {
             let inside = Span { start: span(container).start + 1, end: span(container).end - 1 };
             let occupied = children.first().zip(children.last()).filter(|_| !added.is_empty());
             let replaced =
                 occupied.map_or(inside, |(first, last)| Span { start: first.1.start, end: last.1.end });
             return splices.push((replaced, added.join(&separator)));
         };
-        splices.push((Span { start: children[0].1.start, end: children[first_kept].1.start }, String::new()));
-        for pair in children[first_kept..].windows(2).filter(|pair| !is_kept(&pair[1])) {
-            splices.push((Span { start: pair[0].1.end, end: pair[1].1.end }, String::new()));
-        }
         splices.push((
             Span { start: last.1.end, end: last.1.end },
             added.iter().flat_map(|entry| [&separator, entry]).cloned().collect(),
         ));
     }
 
+    /// YAML's block style: an entry to a line, with no brackets or commas.
+    fn change_block(
+        &self,
+        container: NodeId,
+        children: &[(NodeId, Span)],
+        changes: &Changes,
+        splices: &mut Vec<(Span, String)>,
+    ) {
+        let (source, Some(&(_, first)), Some(&(_, last))) =
+            (self.tape.source(), children.first(), children.last())
+        else {
+            return;
+        };
+        let before = source[..first.start as usize]
+            .rsplit('\n')
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches('\u{feff}');
+        let column = if self.tape.kind(container) == Kind::Array {
+            before.rfind('-').unwrap_or(0)
+        } else {
+            before.chars().count()
+        };
+        let separator =
+            format!("{}{}", if source.contains("\r\n") { "\r\n" } else { "\n" }, " ".repeat(column));
+        let entry = |(name, value): &(Option<String>, Tree)| {
+            let is_plain = |name: &&String| {
+                name.len() > 5
+                    && name.starts_with(char::is_alphabetic)
+                    && name.chars().all(char::is_alphanumeric)
+            };
+            let label = name.as_ref().map_or("-".to_owned(), |name| {
+                format!("{}:", Some(name).filter(is_plain).cloned().unwrap_or_else(|| quote(name)))
+            });
+            format!("{label} {}", self.write(value, None))
+        };
+        let added: Vec<_> = changes.added.iter().map(entry).collect();
+        if !remove(children, changes, splices) {
+            return splices.push((
+                Span { end: last.end, ..first },
+                if added.is_empty() { "{}".to_owned() } else { added.join(&separator) },
+            ));
+        }
+        // After any comment on the last line.
+        let end = last.end + source[last.end as usize..].lines().next().map_or(0, str::len) as u32;
+        splices.push((
+            Span { start: end, end },
+            added.iter().flat_map(|entry| [&separator, entry]).cloned().collect(),
+        ));
+    }
+
     /// `line_break` starts the line that the value is on, if it may take more than one.
     fn write(&self, value: &Tree, line_break: Option<&str>) -> String {
-        let inline = value.inline(self.space);
+        if self.tape.notation == Notation::Python
+            && let Tree::Scalar(json) = value
+        {
+            let spelling = [("true", "True"), ("false", "False"), ("null", "None")]
+                .into_iter()
+                .find(|word| word.0 == json);
+            return spelling.map_or(json.as_str(), |word| word.1).to_owned();
+        }
+        let (open, close) = value.brackets();
+        let parts: Vec<_> =
+            value.entries(self.space).map(|(label, child)| label + &self.write(child, None)).collect();
+        let inline = format!("{open}{}{close}", parts.join(&format!(",{}", self.space)));
+        let line_break = line_break.filter(|_| self.tape.notation != Notation::Yaml);
         let Some(outer) =
             line_break.filter(|_| inline.len() > INLINE_WIDTH && !matches!(value, Tree::Scalar(_)))
         else {
             return inline;
         };
-        let (inner, (open, close)) = (format!("{outer}{}", self.indent), value.brackets());
+        let inner = format!("{outer}{}", self.indent);
         let lines: Vec<_> = value
             .entries(self.space)
             .map(|(label, child)| format!("{inner}{label}{}", self.write(child, Some(&inner))))
             .collect();
         format!("{open}{}{outer}{close}", lines.join(","))
     }
+}
+
+/// Cuts out the removed children, each with the separator beside it, unless none would be left. Says whether any is.
+fn remove(children: &[(NodeId, Span)], changes: &Changes, splices: &mut Vec<(Span, String)>) -> bool {
+    let is_kept = |child: &(NodeId, Span)| !changes.removed_keys.contains(&child.0);
+    let Some(first_kept) = children.iter().position(is_kept) else { return false };
+    splices.push((Span { start: children[0].1.start, end: children[first_kept].1.start }, String::new()));
+    for pair in children[first_kept..].windows(2).filter(|pair| !is_kept(&pair[1])) {
+        splices.push((Span { start: pair[0].1.end, end: pair[1].1.end }, String::new()));
+    }
+    true
 }

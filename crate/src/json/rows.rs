@@ -7,22 +7,22 @@ use jiter::Jiter;
 
 use super::{Span, Tape};
 
-/// The next payload at or after `from`, and whether it is sound. A sound one is left on the tape.
+/// The first payload `within` a span, and whether it is sound. A sound one is left on the tape.
 #[inline]
-pub fn next_row(tape: &mut Tape, from: usize) -> Option<(Span, bool)> {
-    let (start, len) = (skip_blank(tape.source(), from), tape.source().len());
-    if start == len {
+pub fn next_row(tape: &mut Tape, within: Span) -> Option<(Span, bool)> {
+    let (start, len) = (skip_blank(tape.source(), within.start as usize), within.end as usize);
+    if start >= len {
         return None;
     }
     Some(match tape.read_value(Span::new(start, len)) {
-        Ok(end) if ends_cleanly(&tape.source()[end..]) => (Span::new(start, end), true),
-        _ => (Span::new(start, broken_row_end(tape.source(), start)), false),
+        Ok(end) if ends_cleanly(&tape.source()[end..len]) => (Span::new(start, end), true),
+        _ => (Span::new(start, broken_row_end(&tape.source()[..len], start)), false),
     })
 }
 
 /// Skips white space, and the byte-order mark that starts a file or each file of several joined.
 #[inline]
-pub(super) fn skip_blank(source: &str, mut at: usize) -> usize {
+pub fn skip_blank(source: &str, mut at: usize) -> usize {
     loop {
         match &source.as_bytes()[at..] {
             [b' ' | b'\t' | b'\r' | b'\n', ..] => at += 1,
@@ -45,7 +45,8 @@ fn ends_cleanly(rest: &str) -> bool {
             && Jiter::new(next.as_bytes()).next_skip().is_ok())
 }
 
-fn broken_row_end(source: &str, start: usize) -> usize {
+/// Where the bracketed or broken value that starts at `start` ends, going by layout alone.
+pub fn broken_row_end(source: &str, start: usize) -> usize {
     let bytes = source.as_bytes();
     let indent = bytes[..start].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
     let mut row = BrokenRow { indent, open: Vec::new(), last: 0, spread: false };

@@ -58,6 +58,14 @@ pub enum SyntaxCause {
         found: String,
     },
     HugeNumber,
+    NotAPythonLiteral {
+        found: String,
+    },
+    Yaml {
+        reason: String,
+    },
+    /// YAML's aliases multiply.
+    AliasGrowth,
     TooDeep {
         limit: usize,
     },
@@ -123,7 +131,7 @@ impl SyntaxError {
     }
 
     /// Explains text at `at` that follows a complete value.
-    pub(super) fn after_value(source: &str, at: usize) -> Self {
+    pub fn after_value(source: &str, at: usize) -> Self {
         Self::at_token(source, at, |found| match found.as_str() {
             "," => SyntaxCause::CommaAfterValue,
             _ => SyntaxCause::TextAfterValue { found },

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::read::Notation;
+
 /// An index into a [`Tape`].
 pub type NodeId = u32;
 
@@ -77,8 +79,12 @@ pub enum Change {
     Wrapped,
     /// The key of a `null` that is read as absent.
     NullAsAbsent,
-    /// An undeclared key that was stripped.
+    /// A key that was stripped.
     Dropped,
+    /// A number as a double holds it.
+    Rounded,
+    /// The key of a default that was filled in.
+    Defaulted,
 }
 
 /// One replaced node, kept so that the edit can be undone, redone or shown.
@@ -102,6 +108,9 @@ pub struct Tape<'source> {
     /// The parser's scratch space: hash and id of each key in the objects still open.
     pub(super) open_keys: Vec<(u32, NodeId)>,
     edits: Vec<Edit>,
+    pub notation: Notation,
+    /// Each value is written once, at its span. That is not so with YAML's aliases, or JSON inside a string.
+    pub is_editable: bool,
 }
 
 impl<'source> Tape<'source> {
@@ -109,7 +118,7 @@ impl<'source> Tape<'source> {
     pub const ROOT: NodeId = 0;
 
     pub fn new(source: impl Into<Cow<'source, str>>) -> Self {
-        Self { source: source.into(), ..Self::default() }
+        Self { source: source.into(), is_editable: true, ..Self::default() }
     }
 
     pub(super) fn clear(&mut self) {
@@ -266,28 +275,18 @@ impl<'source> Tape<'source> {
         item as NodeId + 1
     }
 
-    /// Adds the value that the string `id` holds as JSON text, if it holds one. Its nodes all point at the string.
-    /// Text with a repeated key is left alone, since reading it would lose a value.
-    pub fn push_parsed(&mut self, id: NodeId) -> Option<NodeId> {
-        let mut inner = Tape::new(self.text(id).to_owned());
-        inner.read_document().ok().filter(|()| inner.repeated.is_empty())?;
-        let (base, span) = (self.nodes.len() as NodeId, self.node(id).span);
-        let mut nodes = inner.nodes.clone();
-        for (index, node) in nodes.iter_mut().enumerate() {
-            node.span = span;
-            node.link = node.link.wrapping_add(base);
-            if node.kind.is_container() {
-                node.first += base;
-            } else {
-                (node.buffered, node.first) = (true, self.buffer.len() as u32);
-                self.buffer.push_str(inner.text(index as NodeId));
-            }
+    /// Gives a key another name.
+    pub fn rename(&mut self, key: NodeId, name: &str) {
+        let renamed = self.push_leaf(Kind::String, name);
+        self.nodes[key as usize] =
+            Node { span: self.node(key).span, link: super::key_hash(name), ..*self.node(renamed) };
+    }
+
+    /// Makes the edits part of what was read.
+    pub fn commit(&mut self) {
+        for edit in std::mem::take(&mut self.edits) {
+            self.nodes[edit.id as usize].change = None;
         }
-        for key in (0..nodes.len() as NodeId).flat_map(|object| inner.sent_keys(object)) {
-            nodes[key as usize].link = inner.hash(key);
-        }
-        self.nodes.extend(nodes);
-        Some(base)
     }
 }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use hashbrown::HashTable;
 
 use super::{
-    ArrayRules, Choices, Conditional, Contains, Counts, Dialect, Draft, Force, InPlace, Location, Needs,
-    NumberRule, NumberTest, ObjectRules, Pattern, SchemaId, StringRules, Subschema, Types, Union,
+    ArrayRules, Choices, Conditional, Contains, Counts, Dialect, Draft, Flavour, Force, InPlace, Location,
+    Needs, NumberRule, NumberTest, ObjectRules, Pattern, SchemaId, StringRules, Subschema, Types, Union,
     link::Linker, registry::Registry,
 };
 use crate::{
@@ -70,6 +70,7 @@ impl Compiler<'_> {
             (self.out.never, self.out.types) = (true, Types::NONE);
         }
         if self.dialect.draft.ignores_ref_siblings()
+            && self.dialect.flavour != Flavour::Ajv
             && let Some(value) = tape.get(node, "$ref")
         {
             return self.keyword("$ref", value);
@@ -78,6 +79,13 @@ impl Compiler<'_> {
             if let Some(keyword) = self.dialect.keyword(tape.text(key)) {
                 self.keyword(keyword.name, key + 1);
             }
+        }
+        let honours_nullable =
+            matches!(self.dialect.flavour, Flavour::OpenApi | Flavour::Gemini | Flavour::Ajv);
+        if honours_nullable && tape.get(node, "nullable").is_some_and(|flag| tape.boolean(flag) == Some(true))
+        {
+            self.out.types.0 |= Kind::Null as u8;
+            self.out.admits_null = self.dialect.flavour == Flavour::Gemini;
         }
     }
 

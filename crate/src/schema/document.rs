@@ -12,6 +12,8 @@ use crate::{
 pub struct Document {
     /// The URI it was given under; nothing for the schema itself.
     pub name: Option<String>,
+    /// The tool that it is the schema of, where the text has several.
+    pub tool: Option<String>,
     pub tape: Tape<'static>,
     paths: OnceCell<Paths>,
     pub positions: Positions,
@@ -20,7 +22,13 @@ pub struct Document {
 impl Document {
     pub fn new(name: Option<&str>, text: &str) -> Self {
         let tape = Tape::new(text.to_owned());
-        Self { name: name.map(str::to_owned), tape, paths: OnceCell::new(), positions: Positions::default() }
+        Self {
+            name: name.map(str::to_owned),
+            tool: None,
+            tape,
+            paths: OnceCell::new(),
+            positions: Positions::default(),
+        }
     }
 
     pub fn range(&self, span: Span) -> Range {
@@ -30,18 +38,18 @@ impl Document {
     pub fn place(&self, node: NodeId) -> SchemaPlace {
         let paths = self.paths.get_or_init(|| Paths::new(&self.tape));
         let (pointer, span) = (paths.pointer(&self.tape, node), paths.headline(&self.tape, node));
-        SchemaPlace { resource: self.name.clone(), pointer, range: self.range(span) }
+        SchemaPlace { resource: self.name.clone(), tool: self.tool.clone(), pointer, range: self.range(span) }
     }
 
-    pub fn edit(&self, patch: &Patch) -> TextEdit {
+    /// Nothing if there is nothing to change, or the text cannot be edited in place.
+    pub fn edit(&self, patch: &Patch) -> Option<TextEdit> {
         let splice = |(span, insert)| {
             let Range { from, to, .. } = self.range(span);
             Splice { from, to, insert }
         };
-        TextEdit {
-            resource: self.name.clone(),
-            splices: patch.splices(&self.tape).into_iter().map(splice).collect(),
-        }
+        let splices = || patch.splices(&self.tape).into_iter().map(splice).collect();
+        (self.tape.is_editable && !patch.is_empty())
+            .then(|| TextEdit { resource: self.name.clone(), splices: splices() })
     }
 
     pub fn error(&self, node: NodeId, problem: Problem, hint: Option<Hint>) -> SchemaError {
@@ -50,8 +58,12 @@ impl Document {
 
     /// An error in the text itself, before there are nodes to point at.
     pub fn text_error(&self, span: Span, problem: Problem) -> SchemaError {
-        let place =
-            SchemaPlace { resource: self.name.clone(), pointer: String::new(), range: self.range(span) };
+        let place = SchemaPlace {
+            resource: self.name.clone(),
+            tool: None,
+            pointer: String::new(),
+            range: self.range(span),
+        };
         SchemaError { place, problem, hint: None }
     }
 }

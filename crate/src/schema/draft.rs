@@ -59,7 +59,23 @@ fn bare(uri: &str) -> &str {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dialect {
     pub draft: Draft,
+    pub flavour: Flavour,
     vocabularies: u8,
+}
+
+/// Whose reading of the drafts it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Flavour {
+    #[default]
+    Standard,
+    /// `nullable` adds `null` to a `type`.
+    OpenApi,
+    /// `nullable` admits `null`, whatever else the subschema says.
+    Gemini,
+    /// As OpenAPI, and the siblings of a `$ref` always count.
+    Ajv,
+    /// `dependencies` ends with draft 7.
+    PythonJsonschema,
 }
 
 const CORE: u8 = 1;
@@ -71,11 +87,11 @@ const FORMAT_ASSERTION: u8 = 32;
 
 impl Dialect {
     pub fn standard(draft: Draft) -> Self {
-        Self { draft, vocabularies: !FORMAT_ASSERTION }
+        Self { draft, flavour: Flavour::Standard, vocabularies: !FORMAT_ASSERTION }
     }
 
     pub fn core_only(draft: Draft) -> Self {
-        Self { draft, vocabularies: CORE }
+        Self { vocabularies: CORE, ..Self::standard(draft) }
     }
 
     /// This dialect with one more vocabulary, or nothing if the vocabulary is not a standard one.
@@ -95,12 +111,18 @@ impl Dialect {
         Some(Self { vocabularies: self.vocabularies | added, ..self })
     }
 
+    pub fn flavoured(self, flavour: Flavour) -> Self {
+        Self { flavour, ..self }
+    }
+
     pub fn asserts_format(self) -> bool {
         self.vocabularies & FORMAT_ASSERTION != 0
     }
 
     pub fn knows(self, keyword: &Keyword) -> bool {
-        (keyword.since..=keyword.until).contains(&self.draft) && self.vocabularies & keyword.vocabulary != 0
+        (keyword.since..=keyword.until).contains(&self.draft)
+            && self.vocabularies & keyword.vocabulary != 0
+            && !(self.flavour == Flavour::PythonJsonschema && keyword.is_retired_in(self.draft))
     }
 
     pub fn keyword(self, name: &str) -> Option<&'static Keyword> {

@@ -22,7 +22,7 @@ pub struct Linker {
     patterns: HashMap<Box<str>, Pattern>,
     dynamic: bool,
     dynamic_anchors: Vec<Vec<(Box<str>, SchemaId)>>,
-    idle_overrides: Vec<String>,
+    pub idle_overrides: Vec<String>,
 }
 
 impl Linker {
@@ -115,7 +115,9 @@ impl Linker {
 /// The node at a [`SchemaPlace::address`](crate::report::SchemaPlace::address).
 fn locate(registry: &mut Registry, address: &str) -> Option<Location> {
     let (document, pointer) = registry.documents.iter().zip(0..).find_map(|(document, index)| {
-        let pointer = address.strip_prefix(document.name.as_deref().unwrap_or(""))?.strip_prefix('#')?;
+        let pointer = address
+            .strip_prefix(document.name.as_deref().or(document.tool.as_deref()).unwrap_or(""))?
+            .strip_prefix('#')?;
         Some((index, pointer))
     })?;
     if !pointer.is_empty() && !pointer.starts_with('/') {

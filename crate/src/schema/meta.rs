@@ -2,11 +2,12 @@
 
 use std::{cell::OnceCell, collections::BTreeMap, rc::Rc};
 
-use super::{Document, Draft, Location, Schema, SchemaSource, compile::compile, registry::Registry};
+use super::{Dialect, Document, Draft, Location, Schema, SchemaSource, compile::compile, registry::Registry};
 use crate::{
     eval::{Evaluator, Policy},
     explain::Explainer,
     json::{Change, Kind, NodeId, Tape},
+    read::{Read, SchemaText},
     report::{Hint, Problem, SchemaError},
 };
 
@@ -97,14 +98,19 @@ fn official(draft: Draft) -> Rc<Schema> {
         static COMPILED: [OnceCell<Rc<Schema>>; Draft::ALL.len()] = Default::default();
     }
     let build = || {
-        let source = SchemaSource { schema: "true".to_owned(), ..SchemaSource::default() };
-        Rc::new(compile_meta(&source, draft.meta_uri()).expect("the official meta-schemas compile"))
+        Rc::new(
+            compile_meta(&SchemaSource::default(), draft.meta_uri())
+                .expect("the official meta-schemas compile"),
+        )
     };
     COMPILED.with(|compiled| compiled[draft as usize].get_or_init(build).clone())
 }
 
 fn compile_meta(source: &SchemaSource, uri: &str) -> Result<Schema, Vec<SchemaError>> {
-    let mut registry = Registry::read(source)?;
+    let blank = SchemaText::read(None, "true", Read::Plain, source.reading)
+        .into_document()
+        .map_err(|error| vec![error])?;
+    let mut registry = Registry::read(blank, Dialect::standard(source.draft), source)?;
     let root = registry
         .resolve(0, uri)
         .map_err(|problem| vec![registry.documents[0].error(Tape::ROOT, problem, None)])?;

@@ -16,12 +16,13 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use document::Document;
-pub use draft::{Dialect, Draft, Holds, Keyword};
+pub use draft::{Dialect, Draft, Flavour, Holds, Keyword};
 pub use pattern::Pattern;
 pub use rules::*;
 
 use crate::{
     json::{NodeId, Tape, pointer_steps},
+    read::{Read, Reading, SchemaText},
     report::{SchemaError, SchemaPlace},
 };
 
@@ -35,7 +36,7 @@ pub type ResourceId = u32;
 
 /// Everything that compiling depends on.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct SchemaSource {
     pub schema: String,
     /// Applies where there is no `$schema`.
@@ -45,6 +46,13 @@ pub struct SchemaSource {
     /// Objects forced open or closed, by [`SchemaPlace::address`].
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, Force>"))]
     pub overrides: BTreeMap<String, Force>,
+    #[serde(default)]
+    pub read: Read,
+    #[serde(default)]
+    pub reading: Reading,
+    /// The schema to take where the text has several.
+    #[serde(default)]
+    pub tool: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,7 +70,7 @@ pub struct Location {
     pub node: NodeId,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Schema {
     documents: Vec<Document>,
     /// How many of the documents are the user's; the built-in ones follow.
@@ -80,12 +88,44 @@ pub struct Schema {
 impl Schema {
     pub const ROOT: SchemaId = 0;
 
+    /// Compiles the schema, or the picked tool's if there are several.
     pub fn compile(source: &SchemaSource) -> Result<Self, Vec<SchemaError>> {
-        let mut registry = registry::Registry::read(source)?;
-        let compiled = compile::compile(&mut registry, Location::default(), &source.overrides);
+        let text = SchemaText::of(source);
+        Self::compile_tool(&text, text.pick(source.tool.as_deref()), source, None)
+    }
+
+    /// Compiles one of a text's schemas, as the library of this flavour would read it if one is given.
+    pub fn compile_tool(
+        text: &SchemaText,
+        tool: usize,
+        source: &SchemaSource,
+        library: Option<Flavour>,
+    ) -> Result<Self, Vec<SchemaError>> {
+        let Some(tool) = text.tools.get(tool) else { return Err(text.error.iter().cloned().collect()) };
+        let draft =
+            if library == Some(Flavour::Ajv) { Draft::Draft7 } else { tool.draft.unwrap_or(source.draft) };
+        let dialect = Dialect::standard(draft).flavoured(library.unwrap_or(tool.flavour));
+        let mut registry = registry::Registry::read(text.document(tool), dialect, source)?;
+        let mut root = Location::default();
+        if let Some(entry) = &tool.entry {
+            // The document around it is no schema, and has no meta-schema to meet.
+            registry.resources[0].stands_alone = false;
+            root = registry
+                .resolve(0, &uri::fragment(entry))
+                .map_err(|problem| vec![registry.documents[0].error(tool.node, problem, None)])?;
+        }
+        let mut compiled = compile::compile(&mut registry, root, &source.overrides);
+        compiled
+            .idle_overrides
+            .retain(|address| !text.tools.iter().any(|other| other.name != tool.name && other.owns(address)));
         let mut errors = meta::check(&mut registry, source);
         errors.extend(std::mem::take(&mut registry.errors));
         if errors.is_empty() { Ok(compiled.finish(registry)) } else { Err(errors) }
+    }
+
+    /// Whether it is one of an OpenAPI document's schemas, so that others in the same text may use its parts.
+    pub fn is_a_component(&self) -> bool {
+        self.get(Self::ROOT).location.node != Tape::ROOT
     }
 
     #[inline]

@@ -2,9 +2,10 @@
 
 use hashbrown::HashMap;
 
-use super::{Dialect, Document, Draft, Holds, Location, MAX_SCHEMA_BYTES, ResourceId, SchemaSource, uri};
+use super::{Dialect, Document, Draft, Holds, Location, ResourceId, SchemaSource, uri};
 use crate::{
-    json::{Kind, NodeId, Span, Tape, pointer_steps},
+    json::{Kind, NodeId, Tape, pointer_steps},
+    read::{Read, Reading, SchemaText},
     report::{Problem, SchemaError},
 };
 
@@ -48,19 +49,20 @@ pub struct Registry {
 
 impl Registry {
     /// Parses and indexes the schema and its resources. The schema is document 0 and resource 0.
-    pub fn read(source: &SchemaSource) -> Result<Self, Vec<SchemaError>> {
+    pub fn read(main: Document, dialect: Dialect, source: &SchemaSource) -> Result<Self, Vec<SchemaError>> {
         let mut registry = Self::default();
-        registry.add_document(None, &source.schema);
+        registry.add_document(Ok(main));
         for (name, text) in &source.resources {
-            registry.add_document(Some(name), text);
+            let reading = Reading { schema: None, ..source.reading };
+            registry.add_document(SchemaText::read(Some(name), text, source.read, reading).into_document());
         }
         if !registry.errors.is_empty() {
             return Err(registry.errors);
         }
         registry.given = registry.documents.len();
-        registry.index_document(0, uri::DEFAULT_BASE.to_owned(), Dialect::standard(source.draft));
-        let (base, dialect) =
-            (registry.resources[0].base.clone(), Dialect::standard(registry.resources[0].dialect.draft));
+        registry.index_document(0, uri::DEFAULT_BASE.to_owned(), dialect);
+        let base = registry.resources[0].base.clone();
+        let dialect = Dialect::standard(registry.resources[0].dialect.draft).flavoured(dialect.flavour);
         for (document, name) in (1..).zip(source.resources.keys()) {
             let address = uri::split(name).0;
             let absolute = uri::resolve(&base, address).or_else(|| uri::resolve(uri::DEFAULT_BASE, address));
@@ -69,16 +71,14 @@ impl Registry {
         Ok(registry)
     }
 
-    fn add_document(&mut self, name: Option<&str>, text: &str) {
-        let too_large = text.len() > MAX_SCHEMA_BYTES;
-        let mut document = Document::new(name, if too_large { "" } else { text });
-        if too_large {
-            self.errors.push(document.text_error(Span::default(), Problem::too_large(MAX_SCHEMA_BYTES)));
-        } else if let Err(error) = document.tape.read_document() {
-            self.errors.push(document.text_error(error.span, Problem::Syntax(error.cause)));
+    fn add_document(&mut self, read: Result<Document, SchemaError>) {
+        match read {
+            Err(error) => self.errors.push(error),
+            Ok(document) => {
+                self.owners.push(vec![None; document.tape.node_count()]);
+                self.documents.push(document);
+            }
         }
-        self.owners.push(vec![None; document.tape.node_count()]);
-        self.documents.push(document);
     }
 
     pub fn tape(&self, location: Location) -> &Tape<'static> {
@@ -105,6 +105,7 @@ impl Registry {
         let found = named.map_or(Ok((inherited, None)), |uri| self.dialect_named(uri, inherited.draft));
         let fault = found.as_ref().err().cloned();
         let (dialect, custom_meta) = found.unwrap_or((inherited, None));
+        let dialect = dialect.flavoured(inherited.flavour);
         let stands_alone = root.node == Tape::ROOT || dialect != inherited || custom_meta.is_some();
         self.by_uri.entry(base.clone()).or_insert(id);
         let (anchors, dynamic_anchors) = Default::default();
@@ -251,7 +252,9 @@ impl Registry {
         let official = Draft::named_by(absolute).map_or(absolute, |draft| draft.meta_uri());
         if !self.by_uri.contains_key(official) {
             let &(name, text) = BUILT_IN.iter().find(|(name, _)| *name == official)?;
-            self.add_document(Some(name), text);
+            self.add_document(
+                SchemaText::read(Some(name), text, Read::Plain, Reading::default()).into_document(),
+            );
             self.index_document(
                 self.documents.len() as u32 - 1,
                 name.to_owned(),

@@ -19,6 +19,8 @@ pub struct Subschema {
     pub plain_for: Types,
     /// The subschema that this one merely refers to, if the evaluator may go straight there.
     pub alias_of: Option<SchemaId>,
+    /// `null` passes whatever the keywords say.
+    pub admits_null: bool,
     /// The schema `false`.
     pub never: bool,
     /// Draft 4 does not count `1.0` as an integer.
@@ -56,6 +58,10 @@ impl Types {
     #[inline]
     pub fn has(self, kind: Kind) -> bool {
         self.0 & kind as u8 != 0
+    }
+
+    pub fn within(self, other: Self) -> bool {
+        self.0 & !other.0 & !(Kind::Decimal as u8) == 0
     }
 
     pub fn names(self) -> Vec<&'static str> {

@@ -53,7 +53,20 @@ fn possible_kinds(schema: &Schema, subschema: &Subschema) -> Types {
         subschema.in_place.iter().filter(|rule| rule.always_applies() || matches!(rule, InPlace::Union(_)));
     let inherited =
         applying.map(|rule| rule.branches().fold(0, |all, branch| all | schema.get(branch).kinds.0));
-    Types(fixed.chain(inherited).fold(widened(subschema.types.0), |kinds, more| kinds & widened(more)))
+    // `"not": {}` is how draft 4, and Zod, say `false`.
+    let is_empty = |id: &SchemaId| !schema.get(*id).has_own_rules() && schema.get(*id).in_place.is_empty();
+    let negated = subschema
+        .in_place
+        .iter()
+        .filter(|rule| matches!(rule, InPlace::Not(inner) if is_empty(inner)))
+        .map(|_| 0);
+    Types(
+        fixed
+            .chain(inherited)
+            .chain(negated)
+            .fold(widened(subschema.types.0), |kinds, more| kinds & widened(more))
+            | if subschema.admits_null { Kind::Null as u8 } else { 0 },
+    )
 }
 
 /// A reference that can lead back to itself is no alias: following it in full is what detects the loop.
@@ -129,6 +142,17 @@ impl InPlace {
         some.into_iter().flatten().chain(many.iter().copied())
     }
 
+    pub fn keyword(&self) -> &'static str {
+        match self {
+            Self::Ref(reference) => reference.keyword,
+            Self::AllOf(_) => "allOf",
+            Self::Union(union) => union.keyword(),
+            Self::Dependent { .. } => "dependencies",
+            Self::If(_) => "if",
+            Self::Not(_) => "not",
+        }
+    }
+
     pub fn always_applies(&self) -> bool {
         match self {
             Self::Ref(reference) => reference.anchor.is_none(),
@@ -183,6 +207,14 @@ impl Schema {
         name.into_iter()
             .flat_map(|name| self.dynamic_anchors.iter().flatten().filter(move |anchor| anchor.0 == *name))
             .map(|anchor| anchor.1)
+    }
+
+    /// The keys that the top object may have, each once.
+    pub fn top_keys(&self) -> impl Iterator<Item = &str> {
+        let mut seen = HashSet::new();
+        self.properties(self.possible(Self::ROOT))
+            .map(|key| &*key.name)
+            .filter(move |name| seen.insert(*name))
     }
 
     /// The keys that these subschemas name in `properties` or `required`.
@@ -258,6 +290,7 @@ impl Subschema {
     /// Whether it checks anything itself, apart from applying other subschemas in place.
     pub fn has_own_rules(&self) -> bool {
         self.types != Types::ALL
+            || self.admits_null
             || !self.choices.is_empty()
             || !self.number.is_empty()
             || self.string.is_some()

@@ -3,15 +3,12 @@
 //! Bad: `"additionalProperties": "false"`. Good: `"additionalProperties": false`.
 
 use crate::{
-    audit::{Finding, Flaw, Severity},
+    audit::{Finding, Flaw, Severity, text::Text},
     json::{Patch, Tape, Tree, pointer_steps},
     report::{Hint, Problem, SchemaError},
-    schema::{Document, SchemaSource},
 };
 
-pub(in crate::audit) fn check(source: &SchemaSource, errors: &[SchemaError], findings: &mut Vec<Finding>) {
-    let mut document = Document::new(None, &source.schema);
-    let is_json = document.tape.read_document().is_ok();
+pub(in crate::audit) fn check(text: Option<&Text>, errors: &[SchemaError], findings: &mut Vec<Finding>) {
     for SchemaError { place, problem, hint } in errors {
         let explains = |finding: &Finding| {
             matches!(finding.flaw, Flaw::BooleanRequired | Flaw::KeywordInsideProperties { .. })
@@ -23,10 +20,9 @@ pub(in crate::audit) fn check(source: &SchemaSource, errors: &[SchemaError], fin
                 Flaw::InvalidSchema { problem: problem.clone(), hint: hint.clone() },
                 place.clone(),
             );
-            let patch = (is_json && place.resource.is_none())
-                .then(|| fix(&document.tape, &place.pointer, problem, hint))
-                .flatten();
-            findings.push(finding.with_fix(&document, &patch.unwrap_or_default()));
+            let edit = |text: &Text| text.document.edit(&fix(text.tape(), &place.pointer, problem, hint)?);
+            findings
+                .push(Finding { fix: text.filter(|_| place.resource.is_none()).and_then(edit), ..finding });
         }
     }
 }

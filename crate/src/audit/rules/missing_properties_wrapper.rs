@@ -19,7 +19,9 @@ pub(super) fn check(text: &Text, spot: Spot, findings: &mut Vec<Finding>) {
         let name = tape.text(key);
         let takes_a_schema =
             |keyword: &Keyword| keyword.holds == Holds::Schemas && distance(name, keyword.name).is_some();
-        Keyword::named(name).is_none()
+        // A field may be named like a keyword that takes only text.
+        (Keyword::named(name).is_none()
+            || matches!(name, "description" | "title" | "format" | "pattern" | "id"))
             && !name.starts_with(['$', '_'])
             && !name.starts_with("x-")
             && describes_a_value(tape, key + 1)

@@ -8,9 +8,13 @@ use crate::{
         text::{Spot, Text, stated_types},
     },
     json::{Kind, Patch, Tree},
+    schema::Flavour,
 };
 
 pub(super) fn check(text: &Text, spot: Spot, findings: &mut Vec<Finding>) {
+    if spot.dialect.flavour != Flavour::Standard {
+        return;
+    }
     let tape = text.tape();
     let Some(flag) = tape.get(spot.node, "nullable").filter(|&flag| tape.boolean(flag) == Some(true)) else {
         return;

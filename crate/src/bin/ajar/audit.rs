@@ -1,13 +1,14 @@
 //! `ajar audit` and `ajar close`.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     io::{self, Write},
     path::{Path, PathBuf},
 };
 
 use ajar::{
     audit::{Finding, Severity, audit as audit_schema, close_schema, looks_like_a_schema},
+    close::Closed,
     json::abridge,
     schema::{Draft, Schema, SchemaSource},
 };
@@ -18,6 +19,7 @@ use crate::{
     words::{self, inert, say},
 };
 
+const SUFFIXES: [&str; 6] = ["json", "jsonc", "yaml", "yml", "schema", "jsonschema"];
 const EXCERPT_WIDTH: usize = 100;
 
 struct Found {
@@ -28,7 +30,7 @@ struct Found {
 #[derive(Default)]
 struct Scan {
     schemas: Vec<Found>,
-    /// JSON files that hold something else.
+    /// JSON and YAML files that hold something else.
     skipped: usize,
     /// Files that may be schemas but could not be read, each with the reason.
     unreadable: Vec<String>,
@@ -53,9 +55,18 @@ pub fn audit(
         let is_own = |finding: &Finding| {
             finding.place.resource.is_none() || words::name_of(&finding.flaw, "rule") == "invalid-schema"
         };
-        findings.extend(
-            audit_schema(&found.source).findings.into_iter().filter(is_own).map(|finding| (found, finding)),
-        );
+        let mut seen = HashSet::new();
+        for tool in input::each_tool(&found.source) {
+            let own = audit_schema(&SchemaSource { tool, ..found.source.clone() })
+                .findings
+                .into_iter()
+                .filter(is_own);
+            // An OpenAPI document's schemas refer to each other, so several may lead to one flaw.
+            let fresh = own.filter(|finding| {
+                seen.insert((finding.place.address(), words::name_of(&finding.flaw, "rule")))
+            });
+            findings.extend(fresh.map(|finding| (found, finding)));
+        }
     }
     let count = |severity| findings.iter().filter(|(_, finding)| finding.severity == severity).count();
     let totals = json!({
@@ -101,7 +112,12 @@ pub fn audit(
 
 /// Whether it was closed exactly.
 pub fn close(out: &mut impl Write, file: &str, source: &SchemaSource) -> Result<bool, Failure> {
-    let closed = close_schema(source, None).map_err(|errors| Failure::schema(file, &errors))?;
+    let mut closed = Closed { text: source.schema.clone(), changed: false, left_open: Vec::new() };
+    for tool in input::each_tool(source) {
+        let source = SchemaSource { schema: closed.text, tool, ..source.clone() };
+        let next = close_schema(&source, None).map_err(|errors| Failure::schema(file, &errors))?;
+        closed = Closed { left_open: [closed.left_open, next.left_open].concat(), ..next };
+    }
     write!(
         out,
         "{}{}",
@@ -134,10 +150,11 @@ impl Scan {
             });
             for entry in walk.build() {
                 let entry = entry.map_err(|error| Failure::Input(vec![error.to_string()]))?;
-                let is_json = entry.path().extension().is_some_and(|suffix| {
-                    suffix.eq_ignore_ascii_case("json") || suffix == "schema" || suffix == "jsonschema"
-                });
-                if (entry.depth() == 0 || is_json) && !entry.path().is_dir() {
+                let is_data = entry
+                    .path()
+                    .extension()
+                    .is_some_and(|suffix| SUFFIXES.iter().any(|known| suffix.eq_ignore_ascii_case(known)));
+                if (entry.depth() == 0 || is_data) && !entry.path().is_dir() {
                     scan.add(entry.path(), draft, entry.depth() == 0);
                 }
             }
@@ -179,6 +196,7 @@ fn as_data(found: &Found, finding: &Finding) -> serde_json::Value {
         "file": found.path.display().to_string(),
         "rule": words::name_of(&finding.flaw, "rule"),
         "severity": finding.severity,
+        "tool": finding.place.tool,
         "pointer": finding.place.pointer,
         "line": finding.place.range.line,
         "column": finding.place.range.column,

@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use ajar::{MAX_PAYLOAD_BYTES, report::Problem, scenario::Scenario};
+use ajar::{MAX_PAYLOAD_BYTES, read::SchemaText, report::Problem, scenario::Scenario, schema::SchemaSource};
 use serde_json::json;
 
 use crate::words;
@@ -47,4 +47,15 @@ pub fn scenario(argument: &str) -> Result<Scenario, String> {
 
 fn is_link(text: &str) -> bool {
     !text.trim_start().starts_with(['{', '[']) && (text.contains("#v") || text.contains("://"))
+}
+
+/// The names of the schemas in a source's text. None for a schema that stands alone.
+pub fn tool_names(source: &SchemaSource) -> Vec<String> {
+    SchemaText::of(source).tools.into_iter().filter_map(|tool| tool.name).collect()
+}
+
+/// The `tool` of each schema that a source asks for: the one it names, or else all of them.
+pub fn each_tool(source: &SchemaSource) -> Vec<Option<String>> {
+    let names = if source.tool.is_some() { Vec::new() } else { tool_names(source) };
+    if names.is_empty() { vec![source.tool.clone()] } else { names.into_iter().map(Some).collect() }
 }

@@ -15,8 +15,10 @@ use std::{
 use ajar::{
     Session,
     column::{Column, Keys, Mode, Types},
+    read::{Notation, Read, Reading, YamlVersion},
     report::{SchemaError, Summary},
-    scenario::{Read, Scenario},
+    runtime::Runtime,
+    scenario::Scenario,
     schema::{Draft, SchemaSource},
 };
 use clap::{Args, Parser, Subcommand};
@@ -66,6 +68,18 @@ struct SchemaFile {
     /// The draft where there is no $schema: 4, 6, 7, 2019-09 or 2020-12.
     #[arg(long, default_value = "2020-12", value_parser = by_name::<Draft>)]
     draft: Draft,
+    /// auto, or plain for JSON with no unwrapping.
+    #[arg(long, default_value = "auto", value_parser = by_name::<Read>)]
+    read: Read,
+    /// Read the schema as json, jsonc, yaml or python, whatever it looks like.
+    #[arg(long, value_parser = by_name::<Notation>)]
+    schema_as: Option<Notation>,
+    /// 1.1 or 1.2.
+    #[arg(long, default_value = "1.2", value_parser = by_name::<YamlVersion>)]
+    yaml: YamlVersion,
+    /// The tool or component to take, where the file has several.
+    #[arg(long)]
+    tool: Option<String>,
     /// Give a referenced schema that is not a file beside this one. Repeat it for more.
     #[arg(long, num_args = 2, value_names = ["URI", "FILE"])]
     resource: Vec<String>,
@@ -83,9 +97,19 @@ struct Check {
     /// strict, controlled, loose or unchecked.
     #[arg(long, default_value = "strict", value_parser = by_name::<Types>)]
     types: Types,
-    /// auto or plain.
-    #[arg(long, default_value = "auto", value_parser = by_name::<Read>)]
-    read: Read,
+    /// Predict a library in place of those two: ajv, ajv-coerce, ajv-strip, zod, zod-strict, zod-coerce, pydantic,
+    /// pydantic-forbid, pydantic-strict or python-jsonschema.
+    #[arg(long, value_parser = by_name::<Runtime>, conflicts_with_all = ["keys", "types", "assert_format", "strict_integers"])]
+    runtime: Option<Runtime>,
+    /// Read the payloads as json, yaml or python, whatever they look like.
+    #[arg(long, value_parser = by_name::<Notation>)]
+    payloads_as: Option<Notation>,
+    /// Take each item of a file that is one array as a payload.
+    #[arg(long)]
+    split: bool,
+    /// The handler's Python signature, to say what it does with each payload that passes.
+    #[arg(long)]
+    handler: Option<String>,
     /// Assert `format`.
     #[arg(long)]
     assert_format: bool,
@@ -148,16 +172,16 @@ fn run(out: &mut impl Write, Arguments { command, json }: Arguments) -> Result<b
         }
         Command::Check(check) => {
             let scenario = check.scenario()?;
-            if scenario.payloads.trim().is_empty() {
-                return Err(words::say("cli.noPayloads", &json!({ "name": check.payloads })).into());
-            }
             let summary = judge(
                 out,
                 scenario,
                 &Names { schema: &check.schema.schema, payloads: &check.payloads },
                 json,
             )?;
-            Ok(summary.totals[0].passed == summary.rows)
+            match summary.rows {
+                0 => Err(words::say("cli.noPayloads", &json!({ "name": check.payloads })).into()),
+                rows => Ok(summary.totals[0].passed == rows),
+            }
         }
         Command::Audit { paths, advice, draft } => audit::audit(out, &paths, draft, json, advice),
         Command::Close(schema) => audit::close(out, &schema.schema, &schema.source()?),
@@ -165,6 +189,7 @@ fn run(out: &mut impl Write, Arguments { command, json }: Arguments) -> Result<b
 }
 
 fn judge(out: &mut impl Write, scenario: Scenario, names: &Names, json: bool) -> Result<Summary, Failure> {
+    let shows_handler = scenario.handler.is_some();
     let session = Session::run(scenario);
     let summary = session.summary();
     if !summary.schema_errors.is_empty() {
@@ -173,10 +198,20 @@ fn judge(out: &mut impl Write, scenario: Scenario, names: &Names, json: bool) ->
     if let Some(refusal) = &summary.refusal {
         return Err(format!("{}: {}", names.payloads, words::problem(refusal)).into());
     }
+    if !summary.handler_is_valid {
+        return Err(words::say("handler.invalid", &json!({})).into());
+    }
+    for note in words::reading_notes(&summary, names.schema, names.payloads) {
+        eprintln!("ajar: {}", words::inert(&note));
+    }
     for address in &summary.idle_overrides {
         eprintln!("ajar: {}", words::inert(&words::say("cli.idleOverride", &json!({ "address": address }))));
     }
-    if json { print::report(out, &session) } else { print::table(out, &session, &summary, names.payloads) }?;
+    if json {
+        print::report(out, &session)
+    } else {
+        print::table(out, &session, &summary, names.payloads, shows_handler)
+    }?;
     Ok(summary)
 }
 
@@ -187,8 +222,15 @@ impl SchemaFile {
             schema: input::text(&self.schema)?,
             draft: self.draft,
             resources: resources.collect::<Result<_, String>>()?,
+            read: self.read,
+            reading: Reading { schema: self.schema_as, yaml: self.yaml, ..Reading::default() },
+            tool: self.tool.clone(),
             ..SchemaSource::default()
         };
+        let names = input::tool_names(&source);
+        if let Some(name) = self.tool.as_ref().filter(|&name| !names.contains(name)) {
+            return Err(words::say("cli.noSuchTool", &json!({ "name": name, "file": self.schema })));
+        }
         references::load(&mut source, Path::new(&self.schema), &Default::default());
         Ok(source)
     }
@@ -204,12 +246,19 @@ impl Check {
             strict_integers: self.strict_integers,
             ..Mode::new(self.keys, self.types)
         };
-        let SchemaSource { schema, draft, resources, .. } = self.schema.source()?;
+        let column = self
+            .runtime
+            .map_or(Column::Mode(mode), |runtime| Column::Runtime { runtime: words::name(&runtime) });
+        let SchemaSource { schema, draft, resources, read, reading, tool, .. } = self.schema.source()?;
+        let reading = Reading { payloads: self.payloads_as, split: Some(self.split), ..reading };
         Ok(Scenario {
-            read: self.read,
+            read,
+            reading,
+            tool,
+            handler: self.handler.clone(),
             draft,
             resources,
-            ..Scenario::new(schema, input::text(&self.payloads)?, vec![Column::Mode(mode)])
+            ..Scenario::new(schema, input::text(&self.payloads)?, vec![column])
         })
     }
 }

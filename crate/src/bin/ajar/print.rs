@@ -31,7 +31,13 @@ pub fn report(out: &mut impl Write, session: &Session) -> io::Result<()> {
     writeln!(out, "\n]}}")
 }
 
-pub fn table(out: &mut impl Write, session: &Session, summary: &Summary, file: &str) -> io::Result<()> {
+pub fn table(
+    out: &mut impl Write,
+    session: &Session,
+    summary: &Summary,
+    file: &str,
+    shows_handler: bool,
+) -> io::Result<()> {
     let none = json!({});
     let titles: Vec<_> = session.columns().iter().map(title).collect();
     let totals: Vec<_> = summary
@@ -53,7 +59,9 @@ pub fn table(out: &mut impl Write, session: &Session, summary: &Summary, file: &
         format!("{number:>7}  {}{payload}", padded.collect::<String>()).trim_end().to_owned()
     };
     writeln!(out, "{}", line(&say("cli.line", &none), &titles, &say("cli.payload", &none)))?;
-    for row in session.rows(0..session.row_count(), IN_TERMINAL) {
+    for mut row in session.rows(0..session.row_count(), IN_TERMINAL) {
+        row.cells.iter_mut().for_each(|cell| cell.call = cell.call.take().filter(|_| shows_handler));
+        let payload = row.tool.as_ref().map_or(row.excerpt.clone(), |tool| format!("{tool} {}", row.excerpt));
         let cells: Vec<_> = row
             .cells
             .iter()
@@ -62,11 +70,7 @@ pub fn table(out: &mut impl Write, session: &Session, summary: &Summary, file: &
         writeln!(
             out,
             "{}",
-            line(
-                &row.range.line.to_string(),
-                &cells,
-                &inert(&ajar::json::abridge(&row.excerpt, PAYLOAD_WIDTH))
-            )
+            line(&row.range.line.to_string(), &cells, &inert(&ajar::json::abridge(&payload, PAYLOAD_WIDTH)))
         )?;
         for note in notes(&row, &titles, file) {
             writeln!(out, "{:11}{}", "", inert(&note))?;
@@ -125,6 +129,12 @@ fn cell_notes(cell: &Cell, file: &str) -> Vec<String> {
     let counts = cell.counts;
     let more =
         counts.errors + counts.slipped + counts.dropped + counts.converted + counts.left_open - notes.len();
+    notes.extend(
+        cell.surprises
+            .iter()
+            .map(|surprise| at(file, surprise.range, &surprise.path, words::tagged("surprise", surprise))),
+    );
+    notes.extend(cell.call.iter().map(|call| words::tagged("call", call)));
     notes.extend((more > 0).then(|| say("note.more", &json!({ "count": more }))));
     notes
 }

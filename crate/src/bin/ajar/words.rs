@@ -4,7 +4,8 @@ use std::{collections::HashMap, sync::LazyLock};
 
 use ajar::{
     audit::Flaw,
-    report::{Hint, Problem, SchemaError, SchemaPlace},
+    read::Notation,
+    report::{Hint, Problem, SchemaError, SchemaPlace, Summary},
 };
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -113,4 +114,42 @@ pub fn inert(text: &str) -> String {
         }
     }
     out
+}
+
+/// Whatever was worked out about the texts, if they were not plain JSON, and what the runtimes make of the schema.
+pub fn reading_notes(summary: &Summary, schema: &str, payloads: &str) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (file, how) in [(schema, &summary.schema_read), (payloads, &summary.payloads_read)] {
+        let mut read = say(&format!("notation.{}", name(&how.notation)), &json!({}));
+        for id in how
+            .wrapper
+            .map(|wrapper| format!("wrapper.{}", name(&wrapper)))
+            .into_iter()
+            .chain(how.fenced.then(|| "reading.fenced".to_owned()))
+        {
+            read = say(&id, &json!({ "read": read }));
+        }
+        if how.notation != Notation::Json || how.fenced || how.wrapper.is_some() {
+            notes.push(say("cli.readAs", &json!({ "name": file, "read": read })));
+        }
+        notes.extend(how.offer.map(|offer| say("cli.offer", &json!({ "name": file, "notation": offer }))));
+        notes.extend(how.yaml_words.iter().map(|word| {
+            format!("{file}:{}:{}: {}", word.line, word.column, say("reading.yamlWord", &json!({})))
+        }));
+    }
+    if summary.tools.len() > 1 {
+        notes.push(say("cli.picked", &json!({ "name": summary.tool })));
+    }
+    for runtime in summary.runtimes.iter().flatten() {
+        let refusal = runtime
+            .strict_ajv_refuses
+            .as_ref()
+            .map(|keyword| say("runtime.strictAjv", &json!({ "keyword": keyword })));
+        let ignored =
+            runtime.ignores.as_ref().map(|keyword| say("runtime.ignores", &json!({ "keyword": keyword })));
+        notes.extend(
+            refusal.into_iter().chain(ignored).filter(|note| !notes.contains(note)).collect::<Vec<_>>(),
+        );
+    }
+    notes
 }

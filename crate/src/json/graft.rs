@@ -1,0 +1,94 @@
+//! Adds values to a tape that has been read: JSON held in a string, and members that were never sent.
+
+use super::{Change, Edit, Kind, Node, NodeId, Span, SyntaxError, Tape, key_hash};
+
+impl Tape<'_> {
+    /// Adds the value that the string `id` holds as JSON text, if it holds one and repeats no key, which would lose a value.
+    pub fn push_parsed(&mut self, id: NodeId) -> Option<NodeId> {
+        let repeated = self.repeated.len();
+        let parsed = self.push_held(id, Span::new(0, self.text(id).len())).ok();
+        let is_whole = self.repeated.len() == repeated;
+        self.repeated.truncate(repeated);
+        parsed.filter(|_| is_whole)
+    }
+
+    /// Adds the JSON value that lies `within` the content of the string `id`. Spans point into the string as it was typed.
+    pub fn push_held(&mut self, id: NodeId, within: Span) -> Result<NodeId, SyntaxError> {
+        let mut inner = Tape::new(self.text(id).to_owned());
+        let (outer, offsets) = (self.node(id).span, self.typed_offsets(id));
+        let typed = |span: Span| {
+            offsets
+                .as_ref()
+                .map_or(outer, |at| Span { start: at[span.start as usize], end: at[span.end as usize] })
+        };
+        let start = super::skip_blank(inner.source(), within.start as usize).min(within.end as usize);
+        inner
+            .read_exactly(Span { start: start as u32, ..within })
+            .map_err(|error| SyntaxError { span: typed(error.span), ..error })?;
+        Ok(self.graft(&inner, typed))
+    }
+
+    /// For each byte of a JSON string's content, and for its end, where that was typed.
+    fn typed_offsets(&self, id: NodeId) -> Option<Vec<u32>> {
+        let span = self.node(id).span;
+        let typed = self.source.get(span.bytes())?.strip_prefix('"')?.as_bytes();
+        let (mut offsets, mut at) = (Vec::new(), 0);
+        for character in self.text(id).chars() {
+            offsets.extend(std::iter::repeat_n(span.start + 1 + at as u32, character.len_utf8()));
+            at += match typed.get(at..)? {
+                [b'\\', b'u', ..] => 6 * character.len_utf16(),
+                [b'\\', ..] => 2,
+                _ => character.len_utf8(),
+            };
+        }
+        offsets.push(span.start + 1 + at as u32);
+        (at + 1 == typed.len() && offsets.iter().all(|&at| self.source.is_char_boundary(at as usize)))
+            .then_some(offsets)
+    }
+
+    /// Copies in all of another tape, and returns where its root now is.
+    fn graft(&mut self, other: &Tape, span: impl Fn(Span) -> Span) -> NodeId {
+        let base = self.nodes.len() as NodeId;
+        for (node, id) in other.nodes.iter().zip(0..) {
+            let mut node = Node { span: span(node.span), link: node.link.wrapping_add(base), ..*node };
+            if node.kind.is_container() {
+                node.first += base;
+            } else {
+                (node.buffered, node.first) = (true, self.buffer.len() as u32);
+                self.buffer.push_str(other.text(id));
+            }
+            self.nodes.push(node);
+        }
+        for key in (0..other.nodes.len() as NodeId).flat_map(|object| other.sent_keys(object)) {
+            self.nodes[(base + key) as usize].link = other.hash(key);
+        }
+        self.repeated.extend(other.repeated.iter().map(|key| key + base));
+        base
+    }
+
+    /// Adds a free-standing value, given as JSON text, that stands for what is at `span`.
+    pub fn push_json(&mut self, json: &str, span: Span) -> Option<NodeId> {
+        let mut other = Tape::new(json);
+        other.read_document().ok()?;
+        Some(self.graft(&other, |_| span))
+    }
+
+    /// Puts a member that was not sent at the front of an object.
+    pub fn add_default(&mut self, object: NodeId, name: &str, json: &str, author: u32) {
+        let before = *self.node(object);
+        let span = Span { end: before.span.start + 1, ..before.span };
+        let key = self.push_leaf(Kind::String, name);
+        let Some(value) = self.push_json(json, span) else { return };
+        self.nodes[value as usize].link = before.first;
+        let added = Node { span, link: key_hash(name), change: Some(Change::Defaulted), ..*self.node(key) };
+        self.redo(&[
+            Edit { id: object, before, after: Node { first: key, len: before.len + 1, ..before }, author },
+            Edit { id: key, before: added, after: added, author },
+        ]);
+    }
+
+    /// Makes an inner value the root. Whatever was around it is out of reach from then on.
+    pub fn reroot(&mut self, id: NodeId) {
+        self.nodes[Self::ROOT as usize] = *self.node(id);
+    }
+}

@@ -1,0 +1,287 @@
+//! Finds the tool calls and JSON output in an API response, and hears when it was refused or cut short.
+
+use super::fence;
+use crate::{
+    json::{Kind, NodeId, Span, SyntaxError, Tape},
+    report::Problem,
+};
+
+#[derive(Clone, Debug)]
+pub struct Payload {
+    pub span: Span,
+    /// The tool that is called.
+    pub tool: Option<String>,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    Value(NodeId),
+    Unreadable(SyntaxError),
+    /// There is nothing to judge, and this is why.
+    Nothing(Problem),
+}
+
+/// Keys that lead from a response towards its calls, in either spelling.
+const PATHS: [&str; 10] = [
+    "choices",
+    "candidates",
+    "message",
+    "messages",
+    "output",
+    "steps",
+    "content",
+    "parts",
+    "tool_calls",
+    "params",
+];
+/// Keys whose value is a call.
+const CALLS: [&str; 4] = ["function", "function_call", "functionCall", "toolUse"];
+const STOPS: [&str; 4] = ["finish_reason", "finishReason", "stop_reason", "stopReason"];
+
+const TRUNCATED: [&str; 8] = [
+    "length",
+    "max_tokens",
+    "model_context_window_exceeded",
+    "continuation",
+    "incomplete",
+    "max_output_tokens",
+    "budget_exceeded",
+    "requires_continuation",
+];
+const REFUSED: [&str; 16] = [
+    "content_filter",
+    "refusal",
+    "guardrail_intervened",
+    "content_filtered",
+    "safety",
+    "recitation",
+    "language",
+    "blocklist",
+    "prohibited_content",
+    "spii",
+    "model_armor",
+    "escalation",
+    "pup_limited_disabled",
+    "image_safety",
+    "image_prohibited_content",
+    "image_recitation",
+];
+const FAILED: [&str; 9] = [
+    "failed",
+    "cancelled",
+    "schema_enforcement_failed",
+    "malformed_function_call",
+    "unexpected_tool_call",
+    "too_many_tool_calls",
+    "malformed_response",
+    "malformed_model_output",
+    "malformed_tool_use",
+];
+
+/// The key by which the value on the tape is unmistakably a response or a call, if it is one.
+/// A bare `name` with `arguments` counts only where there are tools to name.
+#[inline]
+pub fn marker(tape: &Tape, node: NodeId, has_tools: bool) -> Option<NodeId> {
+    let has = |node: NodeId, names: &[&str]| names.iter().any(|name| tape.get(node, name).is_some());
+    let first_has =
+        |list: NodeId, names: &[&str]| tape.items(list).next().is_some_and(|item| has(item, names));
+    if tape.kind(node) == Kind::Array {
+        return tape
+            .items(node)
+            .take(8)
+            .find_map(|item| (tape.kind(item) == Kind::Object).then(|| marker(tape, item, has_tools))?);
+    }
+    tape.keys(node).find(|&key| {
+        let (value, says) = (key + 1, tape.string(key + 1));
+        match tape.text(key) {
+            "choices" => first_has(value, &["message", "delta", "finish_reason"]),
+            "candidates" => {
+                first_has(value, &["finishReason", "finish_reason"])
+                    || tape
+                        .items(value)
+                        .any(|item| tape.get(item, "content").is_some_and(|content| has(content, &["parts"])))
+            }
+            "promptFeedback" | "prompt_feedback" => has(value, &["blockReason", "block_reason"]),
+            "output" | "steps" => {
+                has(value, &["message"])
+                    || (first_has(value, &["type"]) && has(node, &["status", "model"]))
+                    || tape.items(value).any(|item| is_typed_call(tape, item))
+            }
+            "object" => says == Some("response") && has(node, &["output"]),
+            "stop_reason" | "stopReason" => has(node, &["content", "output"]),
+            "role" => {
+                matches!(says, Some("assistant" | "model"))
+                    && (has(node, &["refusal", "parts"])
+                        || tape
+                            .get(node, "content")
+                            .is_some_and(|content| first_has(content, &["type", "toolUse"])))
+            }
+            "tool_calls" => first_has(value, &["function", "args"]),
+            "method" => says == Some("tools/call"),
+            "type" => is_typed_call(tape, node),
+            "function" | "function_call" => has(value, &["name"]) && has(value, &["arguments", "args"]),
+            "functionCall" | "toolUse" => has(value, &["name"]),
+            "arguments" | "args" => has_tools && has(node, &["name"]),
+            _ => false,
+        }
+    })
+}
+
+fn is_typed_call(tape: &Tape, node: NodeId) -> bool {
+    matches!(string(tape, node, "type"), Some("tool_use" | "function_call"))
+        && string(tape, node, "name").is_some()
+}
+
+fn string<'tape>(tape: &'tape Tape, node: NodeId, name: &str) -> Option<&'tape str> {
+    tape.string(tape.get(node, name)?)
+}
+
+/// The payloads of a response: at least one. If `expects_text`, prose is a broken payload and not just an answer.
+pub fn unwrap(tape: &mut Tape, expects_text: bool) -> Vec<Payload> {
+    let alternatives = ["choices", "candidates"].iter().find_map(|name| tape.get(Tape::ROOT, name));
+    let mut answers: Vec<_> = alternatives.into_iter().flat_map(|list| tape.items(list)).collect();
+    if answers.is_empty() {
+        answers.push(Tape::ROOT);
+    }
+    let payloads = answers.into_iter().flat_map(|answer| {
+        let mut found = Found::default();
+        found.visit(tape, answer);
+        found.payloads(tape, answer, expects_text)
+    });
+    payloads.collect()
+}
+
+#[derive(Default)]
+struct Found {
+    calls: Vec<NodeId>,
+    texts: Vec<NodeId>,
+    /// The refusal's own words, or the reason given.
+    refusal: Option<NodeId>,
+    truncation: Option<NodeId>,
+    failure: Option<NodeId>,
+    is_fragment: bool,
+}
+
+impl Found {
+    fn visit(&mut self, tape: &Tape, node: NodeId) {
+        tape.items(node).for_each(|item| self.visit(tape, item));
+        let present = |name: &str| tape.get(node, name).filter(|&value| tape.kind(value) != Kind::Null);
+        let nested = |outer: &[&str], inner: &[&str]| {
+            outer.iter().find_map(|name| inner.iter().find_map(|inner| tape.get(present(name)?, inner)))
+        };
+        if matches!(string(tape, node, "role"), Some("user" | "tool" | "system"))
+            || matches!(string(tape, node, "type"), Some("reasoning" | "thinking"))
+        {
+            return;
+        }
+        let reasons = STOPS
+            .into_iter()
+            .chain(["status"])
+            .filter_map(present)
+            .chain(nested(&["incomplete_details"], &["reason"]));
+        for reason in reasons.filter(|&reason| tape.kind(reason) == Kind::String) {
+            let is = |list: &[&str]| list.iter().any(|known| known.eq_ignore_ascii_case(tape.text(reason)));
+            let slots = [
+                (is(&REFUSED), &mut self.refusal),
+                (is(&TRUNCATED), &mut self.truncation),
+                (is(&FAILED), &mut self.failure),
+            ];
+            slots.into_iter().filter(|slot| slot.0).for_each(|slot| *slot.1 = Some(reason));
+        }
+        let words = present("refusal")
+            .or(nested(&["promptFeedback", "prompt_feedback"], &["blockReason", "block_reason"]));
+        self.refusal =
+            words.filter(|&words| tape.string(words).is_some_and(|words| !words.is_empty())).or(self.refusal);
+        self.is_fragment |= present("delta").is_some();
+        if string(tape, node, "name").is_some()
+            && (is_typed_call(tape, node)
+                || ["arguments", "args"].into_iter().any(|name| present(name).is_some()))
+        {
+            return self.calls.push(node);
+        }
+        let is_mcp = string(tape, node, "method") == Some("tools/call");
+        self.calls.extend(
+            CALLS
+                .into_iter()
+                .chain(is_mcp.then_some("params"))
+                .filter_map(present)
+                .filter(|&call| string(tape, call, "name").is_some()),
+        );
+        let is_thought = present("thought").is_some_and(|flag| tape.boolean(flag) == Some(true));
+        self.texts.extend(
+            ["text", "content"]
+                .into_iter()
+                .filter_map(present)
+                .filter(|&text| !is_thought && tape.string(text).is_some_and(|text| !text.trim().is_empty())),
+        );
+        PATHS.into_iter().filter(|_| !is_mcp).filter_map(present).for_each(|inner| self.visit(tape, inner));
+    }
+
+    fn payloads(self, tape: &mut Tape, answer: NodeId, expects_text: bool) -> Vec<Payload> {
+        let nothing = |tape: &Tape, at: NodeId, problem| Payload {
+            span: tape.node(at).span,
+            tool: None,
+            content: Content::Nothing(problem),
+        };
+        let reason = |tape: &Tape, at: NodeId| crate::json::abridge(tape.text(at), 200);
+        if let Some(at) = self.refusal {
+            return vec![nothing(tape, at, Problem::Refused { reason: reason(tape, at) })];
+        }
+        if let Some(at) = self.failure {
+            return vec![nothing(tape, at, Problem::ResponseFailed { reason: reason(tape, at) })];
+        }
+        let mut payloads: Vec<_> = self.calls.iter().map(|&call| arguments(tape, call)).collect();
+        let is_json = |text: &&NodeId| {
+            tape.text(**text).trim_start().starts_with(['{', '['])
+                || fence::first(tape.text(**text)).is_some()
+        };
+        let text = self.texts.iter().find(is_json).or(self.texts.first().filter(|_| expects_text));
+        if let Some(&text) = text.filter(|_| payloads.is_empty()) {
+            let within = fence::first(tape.text(text))
+                .filter(|_| !tape.text(text).trim_start().starts_with(['{', '[']));
+            payloads.push(held(tape, text, within, None));
+        }
+        // Generation stops at the end, so whatever came before the last part is whole.
+        if let Some(at) = self.truncation {
+            let tool = payloads.pop().and_then(|last| last.tool);
+            payloads
+                .push(Payload { tool, ..nothing(tape, at, Problem::Truncated { reason: reason(tape, at) }) });
+        }
+        if payloads.is_empty() {
+            payloads.push(nothing(
+                tape,
+                answer,
+                if self.is_fragment { Problem::StreamFragment } else { Problem::NoCall },
+            ));
+        }
+        payloads
+    }
+}
+
+fn arguments(tape: &mut Tape, call: NodeId) -> Payload {
+    let (tool, span) = (string(tape, call, "name").map(str::to_owned), tape.node(call).span);
+    let given =
+        ["arguments", "input", "args"].into_iter().find_map(|name| Some((name, tape.get(call, name)?)));
+    match given.filter(|&(_, value)| tape.kind(value) != Kind::Null) {
+        // Only OpenAI's `arguments` are meant to be a string. Anywhere else, a string is the model's mistake.
+        Some(("arguments", value)) if tape.kind(value) == Kind::String && !is_mcp_call(tape, call) => {
+            held(tape, value, None, tool)
+        }
+        Some((_, value)) => Payload { span: tape.node(value).span, tool, content: Content::Value(value) },
+        None => Payload { span, tool, content: Content::Value(tape.push_json("{}", span).unwrap_or(call)) },
+    }
+}
+
+fn is_mcp_call(tape: &Tape, call: NodeId) -> bool {
+    call > 0 && tape.string(call - 1) == Some("params")
+}
+
+fn held(tape: &mut Tape, string: NodeId, within: Option<Span>, tool: Option<String>) -> Payload {
+    let parsed = tape.push_held(string, within.unwrap_or(Span::new(0, tape.text(string).len())));
+    Payload {
+        span: tape.node(string).span,
+        tool,
+        content: parsed.map_or_else(Content::Unreadable, Content::Value),
+    }
+}

@@ -1,0 +1,243 @@
+//! Cuts the payloads' text into records, and loads each record's payloads onto a tape.
+
+use super::{Content, HowRead, Notation, Payload, Read, Reading, Wrapper, calls, fence, python, yaml};
+use crate::{
+    format::fits,
+    json::{Kind, Span, SyntaxError, Tape, broken_row_end, next_row, skip_blank},
+};
+
+/// One value as it is written: a payload, or a response that holds some.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Record {
+    pub span: Span,
+    pub notation: Notation,
+}
+
+/// Where the records are, and what may be done with them.
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    /// Stretches of text in one notation, each with any number of records.
+    stretches: Vec<Record>,
+    reading: Reading,
+    fenced: bool,
+    /// The text is one array, and each item is a payload.
+    splits: bool,
+    pub has_tools: bool,
+    /// A response's prose should have been JSON.
+    pub expects_text: bool,
+    /// The schema's own top-level keys. A payload that has one is what the schema describes, however like a response it looks.
+    pub own_keys: Vec<String>,
+    pub takes_arrays: bool,
+}
+
+impl Layout {
+    pub fn new(text: &str, read: Read, reading: Reading, takes_arrays: bool) -> Self {
+        let reading = reading.under(read);
+        let parts = if read == Read::Plain { Vec::new() } else { fence::parts(text) };
+        let mut layout = Self { reading, fenced: !parts.is_empty(), takes_arrays, ..Self::default() };
+        // Outside a fence there is prose, unless it starts like JSON.
+        let is_data = |&(span, inside): &(Span, bool)| {
+            inside || text[span.bytes()].trim_start().starts_with(['{', '['])
+        };
+        for (span, _) in if parts.is_empty() { vec![(Span::new(0, text.len()), true)] } else { parts }
+            .into_iter()
+            .filter(is_data)
+        {
+            let body = &text[skip_blank(&text[..span.end as usize], span.start as usize)..span.end as usize];
+            let notation = reading.payloads.unwrap_or(if looks_like_yaml(body) {
+                Notation::Yaml
+            } else {
+                Notation::Json
+            });
+            if notation != Notation::Yaml || body.starts_with(['{', '[']) {
+                layout.stretches.push(Record { span, notation });
+                continue;
+            }
+            for span in yaml::documents(text, span) {
+                let is_json =
+                    reading.payloads.is_none() && text[span.bytes()].trim_start().starts_with(['{', '[']);
+                layout
+                    .stretches
+                    .push(Record { span, notation: if is_json { Notation::Json } else { notation } });
+            }
+        }
+        layout.split(text);
+        layout
+    }
+
+    fn split(&mut self, text: &str) {
+        let [only] = self.stretches[..] else { return };
+        let starts_a_list = text[skip_blank(text, only.span.start as usize)..].starts_with(['[', '-']);
+        if !starts_a_list || !self.reading.split.unwrap_or(!self.takes_arrays) {
+            return;
+        }
+        let (mut tape, mut loader) = (Tape::new(text), Loader::new(self, text));
+        let Some((record, true)) = loader.parse_next(&mut tape, only) else { return };
+        let items: Vec<_> = tape.items(Tape::ROOT).collect();
+        let is_whole =
+            skip_blank(&text[..only.span.end as usize], record.span.end as usize) == only.span.end as usize;
+        let is_evident = items.len() > 1 && items.iter().all(|&item| tape.kind(item) == Kind::Object);
+        self.splits = is_whole
+            && tape.kind(Tape::ROOT) == Kind::Array
+            && (is_evident || self.reading.split == Some(true));
+        // YAML's items cannot be read apart from their list, so the loader takes them from it.
+        if self.splits && only.notation != Notation::Yaml {
+            self.stretches =
+                items.into_iter().map(|item| Record { span: tape.node(item).span, ..only }).collect();
+        }
+    }
+
+    pub fn how(&self, unwrapped: bool) -> HowRead {
+        let notation = self.stretches.first().map_or(Notation::Json, |stretch| stretch.notation);
+        let wrapper =
+            if unwrapped { Some(Wrapper::Responses) } else { self.splits.then_some(Wrapper::Array) };
+        HowRead { notation, fenced: self.fenced, wrapper, offer: None, yaml_words: Vec::new() }
+    }
+}
+
+/// Whether text starts as block YAML does, and has no line that starts as JSON does.
+fn looks_like_yaml(body: &str) -> bool {
+    let first = body
+        .lines()
+        .map(str::trim)
+        .find(|line| !line.is_empty() && !line.starts_with('#'))
+        .unwrap_or_default();
+    first.starts_with("---")
+        || first.starts_with("%YAML")
+        || (fits!(first, r#"^(?:- |-$|[^\s\{\["'][^:]{0,200}:(?: |$)|(?:"[^"]*"|'[^']*'): *$)"#)
+            && !body.lines().any(|line| line.starts_with(['{', '['])))
+}
+
+/// Reads records onto one tape, and keeps the last so that its payloads can be taken in turn.
+pub struct Loader<'a> {
+    layout: &'a Layout,
+    text: &'a str,
+    current: Option<Record>,
+    /// Empty when the record is its own payload.
+    pub payloads: Vec<Payload>,
+    pub yaml_words: Vec<Span>,
+    /// Whether the current record is a response.
+    pub is_response: bool,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(layout: &'a Layout, text: &'a str) -> Self {
+        Self { layout, text, current: None, payloads: Vec::new(), yaml_words: Vec::new(), is_response: false }
+    }
+
+    /// Loads the first record at or after the byte `from`.
+    #[inline]
+    pub fn next(&mut self, tape: &mut Tape, from: usize) -> Option<Record> {
+        let stretches = &self.layout.stretches;
+        let rest = &stretches[stretches.partition_point(|stretch| stretch.span.end as usize <= from)..];
+        let (record, sound) = rest.iter().find_map(|&stretch| {
+            self.parse_next(
+                tape,
+                Record {
+                    span: Span { start: stretch.span.start.max(from as u32), ..stretch.span },
+                    ..stretch
+                },
+            )
+        })?;
+        match sound {
+            true => self.unwrap(tape, record),
+            false => self.reload(tape, record),
+        }
+        Some(record)
+    }
+
+    /// Loads a record that was found before, unless it is still there.
+    pub fn load(&mut self, tape: &mut Tape, record: Record) {
+        tape.undo(0);
+        if self.current != Some(record) {
+            self.reload(tape, record);
+        }
+    }
+
+    fn reload(&mut self, tape: &mut Tape, record: Record) {
+        match self.parse(tape, record) {
+            Ok(()) => self.unwrap(tape, record),
+            Err(error) => {
+                self.current = Some(record);
+                self.payloads =
+                    vec![Payload { span: record.span, tool: None, content: Content::Unreadable(error) }];
+            }
+        }
+    }
+
+    /// Whether a broken record would read in another notation.
+    pub fn offer(&mut self, record: Record) -> Option<Notation> {
+        let mut tape = Tape::new(self.text);
+        let looks_structured = self.text[record.span.bytes()].starts_with(['{', '[', '(']);
+        let mut reads = |notation| self.parse(&mut tape, Record { notation, ..record }).is_ok();
+        [Notation::Python, Notation::Yaml]
+            .into_iter()
+            .find(|&notation| looks_structured && record.notation == Notation::Json && reads(notation))
+    }
+
+    /// The first record of a stretch, and whether it is on the tape and sound.
+    #[inline]
+    fn parse_next(&mut self, tape: &mut Tape, stretch: Record) -> Option<(Record, bool)> {
+        let (span, sound) = match stretch.notation {
+            Notation::Json | Notation::Jsonc => next_row(tape, stretch.span)?,
+            notation => {
+                let text = &self.text[..stretch.span.end as usize];
+                let start = Some(skip_blank(text, stretch.span.start as usize))
+                    .filter(|&start| start < text.len())?;
+                let is_block = notation == Notation::Yaml && !text[start..].starts_with(['{', '[']);
+                let python = (notation == Notation::Python)
+                    .then(|| python::read(tape, text, Span::new(start, text.len())).ok())
+                    .flatten();
+                let end = python.filter(|&end| {
+                    !text[end..]
+                        .lines()
+                        .next()
+                        .unwrap_or_default()
+                        .trim_start()
+                        .starts_with(|next| !"{[".contains(next))
+                });
+                let span = if is_block {
+                    stretch.span
+                } else {
+                    Span::new(start, end.unwrap_or_else(|| broken_row_end(text, start)))
+                };
+                (span, end.is_some() || self.parse(tape, Record { span, notation }).is_ok())
+            }
+        };
+        Some((Record { span, ..stretch }, sound))
+    }
+
+    fn parse(&mut self, tape: &mut Tape, Record { span, notation }: Record) -> Result<(), SyntaxError> {
+        match notation {
+            Notation::Json | Notation::Jsonc => tape.read_exactly(span),
+            Notation::Yaml => {
+                yaml::read(tape, self.text, span, self.layout.reading.yaml, &mut self.yaml_words)
+            }
+            Notation::Python => python::read_exactly(tape, self.text, span),
+        }
+    }
+
+    #[inline]
+    fn unwrap(&mut self, tape: &mut Tape, record: Record) {
+        self.current = Some(record);
+        self.payloads.clear();
+        self.is_response = false;
+        if self.layout.splits && record.notation == Notation::Yaml {
+            let item =
+                |item| Payload { span: tape.node(item).span, tool: None, content: Content::Value(item) };
+            self.payloads.extend(tape.items(Tape::ROOT).map(item));
+        } else if self.holds_response(tape) {
+            self.is_response = true;
+            self.payloads = calls::unwrap(tape, self.layout.expects_text);
+        }
+    }
+
+    #[inline]
+    fn holds_response(&self, tape: &Tape) -> bool {
+        let (layout, node) = (self.layout, Tape::ROOT);
+        !layout.reading.keep_responses
+            && !(layout.takes_arrays && tape.kind(node) == Kind::Array)
+            && calls::marker(tape, node, layout.has_tools)
+                .is_some_and(|key| !layout.own_keys.iter().any(|own| own == tape.text(key)))
+    }
+}

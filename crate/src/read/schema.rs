@@ -1,0 +1,204 @@
+//! A schema's text, in whatever notation and wrapping.
+
+use super::{HowRead, Notation, Read, Reading, Tool, fence, python, tools, yaml};
+use crate::{
+    format::fits,
+    json::{Change, Kind, NodeId, Span, SyntaxError, Tape, skip_blank},
+    report::{Problem, SchemaError},
+    schema::{Document, Flavour, Holds, Keyword, MAX_SCHEMA_BYTES, SchemaSource},
+};
+
+pub struct SchemaText {
+    whole: Document,
+    pub tools: Vec<Tool>,
+    pub how: HowRead,
+    /// Why it could not be read. There are then no tools.
+    pub error: Option<SchemaError>,
+}
+
+impl SchemaText {
+    pub fn of(source: &SchemaSource) -> Self {
+        let mut text = Self::read(None, &source.schema, source.read, source.reading);
+        if text.error.is_none() && source.read == Read::Auto {
+            (text.tools, text.how.wrapper) = tools::find(&mut text.whole.tape);
+        }
+        text
+    }
+
+    /// One document, with no unwrapping.
+    pub fn read(name: Option<&str>, text: &str, read: Read, reading: Reading) -> Self {
+        let reading = reading.under(read);
+        let too_large = text.len() > MAX_SCHEMA_BYTES;
+        let mut whole = Document::new(name, if too_large { "" } else { text });
+        let fenced =
+            fence::first(text).filter(|_| !too_large && read == Read::Auto && !starts_like_json(text));
+        let span = fenced.unwrap_or(Span::new(0, whole.tape.source().len()));
+        let mut words = Vec::new();
+        let mut parse = |tape: &mut Tape, notation| parse(tape, text, span, notation, reading, &mut words);
+        let body = &text[span.bytes()];
+        let order: &[Notation] = match &reading.schema {
+            Some(chosen) => std::slice::from_ref(chosen),
+            None if starts_like_json(body) || !body.contains(':') => {
+                &[Notation::Json, Notation::Jsonc, Notation::Python]
+            }
+            None => &[Notation::Yaml],
+        };
+        // Of the readings that fail, the one that got furthest is the one that was meant.
+        let mut outcome: Result<Notation, (SyntaxError, Notation)> = Ok(order[0]);
+        for &notation in order {
+            outcome = match (parse(&mut whole.tape, notation), outcome) {
+                (Ok(()), _) => Ok(notation),
+                (Err(error), Err(best)) if best.0.span.start >= error.span.start => Err(best),
+                (Err(error), _) => Err((error, notation)),
+            };
+            if outcome.is_ok() {
+                break;
+            }
+        }
+        let is_yaml = outcome.is_err()
+            && reading.schema.is_none()
+            && starts_like_json(body)
+            && parse(&mut whole.tape.clone(), Notation::Yaml).is_ok();
+        let is_data = outcome.is_ok() && (starts_like_json(body) || reading.schema.is_some());
+        let notation = *outcome.as_ref().unwrap_or_else(|failure| &failure.1);
+        let error = match ((!is_data && !too_large).then(|| source_code(body)).flatten(), outcome) {
+            _ if too_large => Some(whole.text_error(Span::default(), Problem::too_large(MAX_SCHEMA_BYTES))),
+            (Some(problem), _) => Some(whole.text_error(Span::default(), problem)),
+            (None, outcome) => {
+                outcome.err().map(|(error, _)| whole.text_error(error.span, Problem::Syntax(error.cause)))
+            }
+        };
+        whole.tape.notation = notation;
+        let yaml_words = words
+            .into_iter()
+            .filter(|_| notation == Notation::Yaml)
+            .take(100)
+            .map(|word| whole.range(word))
+            .collect();
+        let how = HowRead {
+            notation,
+            fenced: fenced.is_some(),
+            wrapper: None,
+            offer: is_yaml.then_some(Notation::Yaml),
+            yaml_words,
+        };
+        Self { whole, tools: error.is_none().then(Tool::alone).into_iter().collect(), how, error }
+    }
+
+    /// The tool of this name, or else the first.
+    pub fn pick(&self, name: Option<&str>) -> usize {
+        self.tools.iter().position(|tool| name.is_some() && tool.name.as_deref() == name).unwrap_or(0)
+    }
+
+    pub fn into_document(self) -> Result<Document, SchemaError> {
+        self.error.map_or(Ok(self.whole), Err)
+    }
+
+    /// The document in which a tool's schema is the root, or can be pointed at.
+    pub fn document(&self, tool: &Tool) -> Document {
+        let mut document = Document::new(None, "");
+        document.tape = self.whole.tape.clone();
+        document.tool = tool.name.clone().filter(|_| self.tools.len() > 1 && tool.entry.is_none());
+        if tool.entry.is_none() {
+            document.tape.is_editable &= !tool.is_implied;
+            document.tape.reroot(tool.node);
+        }
+        if tool.flavour == Flavour::Gemini {
+            respell_gemini(&mut document.tape, Tape::ROOT);
+            document.tape.commit();
+        }
+        document
+    }
+}
+
+fn starts_like_json(text: &str) -> bool {
+    let mut rest = &text[skip_blank(text, 0)..];
+    while rest.starts_with('#') {
+        rest = rest.split_once('\n').map_or("", |line| line.1.trim_start());
+    }
+    rest.starts_with(['{', '['])
+        || rest.starts_with("/*")
+        || rest.starts_with("//") && !rest.contains("z.object(")
+}
+
+fn parse(
+    tape: &mut Tape,
+    text: &str,
+    span: Span,
+    notation: Notation,
+    reading: Reading,
+    words: &mut Vec<Span>,
+) -> Result<(), SyntaxError> {
+    let trimmed =
+        |text: &str| Span { start: (skip_blank(text, span.start as usize) as u32).min(span.end), ..span };
+    match notation {
+        Notation::Json => tape.read_exactly(trimmed(tape.source())),
+        Notation::Yaml => yaml::read(tape, text, span, reading.yaml, words),
+        Notation::Python => python::read_exactly(tape, text, span),
+        Notation::Jsonc => {
+            // Comments become spaces, so every offset stays as it is. What is left unstripped, the parser reports.
+            let mut stripped = text.to_owned();
+            let _reported_below = json_strip_comments::strip(&mut stripped[span.bytes()]);
+            let span = trimmed(&stripped);
+            tape.read_in_place_of(stripped, span)
+        }
+    }
+}
+
+/// Recognises Zod and Pydantic source, and gives the line that prints its schema. The code is only looked at.
+fn source_code(text: &str) -> Option<Problem> {
+    let last_name = |pattern: &str| {
+        let found = regress::Regex::with_flags(pattern, "m").ok()?.find_iter(text).last()?;
+        Some(&text[found.group(1)?])
+    };
+    if fits!(
+        text,
+        r"(?:^|[=:(\n])\s*z\s*\.\s*(?:object|strictObject|looseObject|discriminatedUnion|union|array|record)\("
+    ) {
+        let name = last_name(r"^(?:export\s+)?(?:const|let|var)\s+(\w+)[^=\n]*=\s*z\b").unwrap_or("schema");
+        return Some(Problem::SourceCode {
+            library: "Zod",
+            line: format!(
+                "console.log(JSON.stringify(z.toJSONSchema({name}, {{ io: \"input\" }}), null, 2))"
+            ),
+        });
+    }
+    let name = last_name(r"^\s*class\s+(\w+)\(").filter(|_| text.contains("BaseModel"))?;
+    Some(Problem::SourceCode {
+        library: "Pydantic",
+        line: format!("import json; print(json.dumps({name}.model_json_schema(), indent=2))"),
+    })
+}
+
+/// Gemini's `Schema` message in JSON Schema's spelling. Its SDKs write types in capitals, 64-bit counts as strings,
+/// names in snake case, and `null` for what is unset.
+fn respell_gemini(tape: &mut Tape, node: NodeId) {
+    for key in tape.keys(node).collect::<Vec<_>>() {
+        let (value, written) = (key + 1, tape.text(key).replace('_', "").to_ascii_lowercase());
+        let Some(keyword) = Keyword::ALL.iter().find(|keyword| keyword.name.to_ascii_lowercase() == written)
+        else {
+            continue;
+        };
+        tape.rename(key, keyword.name);
+        let respelt = match (keyword.name, tape.string(value).map(str::to_ascii_lowercase)) {
+            _ if tape.kind(value) == Kind::Null && keyword.name != "const" => {
+                tape.hide(key, Change::Dropped, 0);
+                continue;
+            }
+            ("type", Some(name)) => Some(tape.push_leaf(Kind::String, &name)),
+            (name, Some(_)) if name.starts_with("min") || name.starts_with("max") => tape.push_parsed(value),
+            _ => None,
+        };
+        if let Some(respelt) = respelt {
+            tape.replace(value, respelt, Change::Converted, 0);
+        }
+        if keyword.holds != Holds::Data {
+            keyword
+                .holds
+                .subschemas(tape, value)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|inner| respell_gemini(tape, inner));
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! JavaScript's numbers and its conversions between types, by ECMA-262.
+
+use crate::{
+    format::fits,
+    json::{Decimal, Kind, NodeId, Tape},
+};
+
+pub const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
+
+/// What a JSON number becomes as a double, if that is another number. Nothing if it overflows.
+pub fn rounded(json: &str) -> Option<Option<String>> {
+    if json.len() < 16 && !json.contains(['e', 'E']) {
+        return Some(None);
+    }
+    let text = to_text(json.parse().ok().filter(|value: &f64| value.is_finite())?);
+    Some(Decimal::parse(&text).compare(&Decimal::parse(json)).is_ne().then_some(text))
+}
+
+pub fn to_text(number: f64) -> String {
+    ryu_js::Buffer::new().format(number).to_owned()
+}
+
+/// `String(value)`. Nothing for an object with a `toString` of its own, for which it throws.
+pub fn string(tape: &Tape, node: NodeId) -> Option<String> {
+    Some(match tape.kind(node) {
+        Kind::Integer | Kind::Decimal => to_text(tape.text(node).parse().ok()?),
+        Kind::Object if tape.get(node, "toString").is_some() => return None,
+        Kind::Object => "[object Object]".to_owned(),
+        Kind::Array => {
+            let item =
+                |item| if tape.kind(item) == Kind::Null { Some(String::new()) } else { string(tape, item) };
+            tape.items(node).map(item).collect::<Option<Vec<_>>>()?.join(",")
+        }
+        _ => tape.text(node).to_owned(),
+    })
+}
+
+/// `Number(value)`.
+pub fn number(tape: &Tape, node: NodeId) -> f64 {
+    if matches!(tape.kind(node), Kind::Null | Kind::Boolean) {
+        return f64::from(tape.boolean(node) == Some(true));
+    }
+    let Some(text) = string(tape, node) else { return f64::NAN };
+    let text =
+        text.trim_matches(|next: char| (next.is_whitespace() && next != '\u{85}') || next == '\u{feff}');
+    let radix = match text.get(..2).map(str::to_ascii_lowercase).as_deref() {
+        Some("0x") => 16,
+        Some("0o") => 8,
+        Some("0b") => 2,
+        _ if text.is_empty() => return 0.0,
+        _ if fits!(text, r"^[+\-]?(?:Infinity|(?:\d+\.?\d*|\.\d+)(?:[eE][+\-]?\d+)?)$") => {
+            return text.parse().unwrap_or(f64::NAN);
+        }
+        _ => return f64::NAN,
+    };
+    u128::from_str_radix(&text[2..], radix)
+        .ok()
+        .filter(|_| !text[2..].starts_with('+'))
+        .map_or(f64::NAN, |value| value as f64)
+}
+
+/// `Boolean(value)`.
+pub fn boolean(tape: &Tape, node: NodeId) -> bool {
+    match tape.kind(node) {
+        Kind::String => !tape.text(node).is_empty(),
+        kind => kind.is_container() || number(tape, node) != 0.0,
+    }
+}

@@ -1,0 +1,274 @@
+//! A schema, payloads and columns, with the outcome of every cell. Judging keeps a span per row and a byte per cell.
+
+mod describe;
+mod panel;
+mod tools;
+
+use std::cell::OnceCell;
+
+pub use describe::Detail;
+use panel::Panel;
+use tools::Tools;
+
+use crate::{
+    column::{Column, Keys, Mode, Types},
+    explain::Explainer,
+    handler::Signature,
+    inventory::{Inventory, Tally},
+    json::{Positions, Span},
+    judge::Plan,
+    read::{Layout, Record},
+    report::{Outcome, Problem, Totals},
+    scenario::Scenario,
+    schema::{Schema, SchemaSource},
+};
+
+/// The most bytes of payloads in one session.
+pub const MAX_PAYLOAD_BYTES: usize = 256 << 20;
+
+pub struct Session {
+    tools: Tools,
+    /// What an evaluator holds until a row is routed to its schema.
+    no_schema: Schema,
+    payloads: String,
+    /// Worked out when judging starts, since it depends on the schema too.
+    layout: Layout,
+    positions: Positions,
+    refusal: Option<Problem>,
+    columns: Vec<Column>,
+    handler: Option<String>,
+    /// By tool.
+    signatures: Vec<OnceCell<Option<Signature>>>,
+    table: Table,
+    survey: Survey,
+}
+
+/// Where a row's payload is.
+#[derive(Clone, Copy)]
+struct Entry {
+    record: Record,
+    /// Which of the record's payloads it is.
+    part: u32,
+}
+
+/// What has been judged so far.
+#[derive(Default)]
+struct Table {
+    /// How many bytes of the payloads have been read.
+    read: usize,
+    rows: Vec<Entry>,
+    /// Row by row.
+    outcomes: Vec<Outcome>,
+    disagreements: Vec<u32>,
+    unreadable: Vec<u32>,
+    totals: Vec<Totals>,
+    unwrapped: bool,
+    yaml_words: Vec<Span>,
+}
+
+/// The inventory so far.
+#[derive(Default)]
+struct Survey {
+    column: usize,
+    /// How many rows it has seen.
+    rows: usize,
+    tally: Tally,
+}
+
+impl Default for Session {
+    fn default() -> Self {
+        let (no_schema, payloads, layout, positions, refusal, columns, handler, table, survey) =
+            Default::default();
+        let (tools, signatures) = (Tools::new(SchemaSource::default()), vec![OnceCell::new()]);
+        Self {
+            tools,
+            no_schema,
+            payloads,
+            layout,
+            positions,
+            refusal,
+            columns,
+            handler,
+            signatures,
+            table,
+            survey,
+        }
+    }
+}
+
+impl Session {
+    /// Judges a whole scenario.
+    pub fn run(scenario: Scenario) -> Self {
+        let mut session = Self::default();
+        session.set_schema(scenario.source());
+        session.set_handler(scenario.handler);
+        session.set_payloads(scenario.payloads);
+        session.set_columns(scenario.columns);
+        session.advance(usize::MAX);
+        session
+    }
+
+    pub fn set_schema(&mut self, source: SchemaSource) {
+        self.tools = Tools::new(source);
+        let handler = self.handler.take();
+        self.set_handler(handler);
+        self.restart();
+    }
+
+    pub fn set_payloads(&mut self, text: String) {
+        self.refusal = (text.len() > MAX_PAYLOAD_BYTES).then(|| Problem::too_large(MAX_PAYLOAD_BYTES));
+        self.payloads = if self.refusal.is_some() { String::new() } else { text };
+        self.positions = Positions::default();
+        self.restart();
+    }
+
+    pub fn set_columns(&mut self, columns: Vec<Column>) {
+        self.columns = columns;
+        self.restart();
+    }
+
+    /// The Python signature of the handler, or nothing to derive one from the schema.
+    pub fn set_handler(&mut self, signature: Option<String>) {
+        self.handler = signature;
+        self.signatures = (0..self.tools.count()).map(|_| OnceCell::new()).collect();
+    }
+
+    fn restart(&mut self) {
+        self.survey = Survey::default();
+        self.layout = Layout::default();
+        self.table = Table { totals: vec![Totals::default(); self.columns.len()], ..Table::default() };
+    }
+
+    /// The picked tool's schema, if it compiles.
+    pub fn schema(&self) -> Option<&Schema> {
+        self.tools.schema(self.tools.picked)
+    }
+
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// Judges about `bytes` more of the payloads, and returns the share that is done: exactly 1 at the end.
+    pub fn advance(&mut self, bytes: usize) -> f64 {
+        if self.table.read == 0 {
+            self.lay_out();
+        }
+        let mut table = std::mem::take(&mut self.table);
+        let mut panel = Panel::new(self);
+        let (stop, len) = (table.read.saturating_add(bytes), self.payloads.len());
+        while table.read < stop {
+            let Some(record) = panel.loader.next(panel.judge.next_tape(), table.read) else {
+                table.read = len;
+                break;
+            };
+            for part in 0..panel.loader.payloads.len().max(1) as u32 {
+                table.add(Entry { record, part }, &mut panel);
+            }
+            table.read = record.span.end as usize;
+            table.unwrapped |= panel.loader.is_response;
+        }
+        table.yaml_words.append(&mut panel.loader.yaml_words);
+        table.yaml_words.dedup();
+        self.table = table;
+        if self.table.read == len { 1.0 } else { self.table.read as f64 / len as f64 }
+    }
+
+    fn lay_out(&mut self) {
+        let SchemaSource { read, reading, .. } = self.tools.source;
+        let mut layout = Layout::new(&self.payloads, read, reading, self.tools.take_arrays());
+        layout.has_tools = self.tools.are_callable();
+        layout.expects_text = self.tools.output().is_some();
+        // A named tool's arguments may be anything, but a bare schema may describe a response itself.
+        layout.own_keys = self
+            .schema()
+            .filter(|_| !layout.has_tools)
+            .into_iter()
+            .flat_map(Schema::top_keys)
+            .map(str::to_owned)
+            .collect();
+        self.layout = layout;
+    }
+
+    /// Takes about `bytes` more of the judged rows into the inventory, and returns the share that is done.
+    /// The inventory is that of the picked tool under `closed`, with the types and switches of `column`.
+    pub fn advance_inventory(&mut self, column: usize, bytes: usize) -> f64 {
+        let mut survey = Some(std::mem::take(&mut self.survey))
+            .filter(|survey| survey.column == column)
+            .unwrap_or(Survey { column, ..Survey::default() });
+        if let (Some(schema), Some(first)) = (self.schema(), self.table.rows.get(survey.rows)) {
+            let mode = match self.columns.get(column) {
+                Some(Column::Mode(mode)) => Mode { keys: Keys::Closed, ..*mode },
+                _ => Mode::new(Keys::Closed, Types::Strict),
+            };
+            let (plan, mut panel) = (Plan::new(mode, schema), Panel::new(self));
+            let stop = (first.record.span.start as usize).saturating_add(bytes);
+            for &entry in self.table.rows[survey.rows..]
+                .iter()
+                .take_while(|entry| entry.record.span.start as usize <= stop)
+            {
+                if panel.load(entry).is_ok_and(|tool| tool == self.tools.picked)
+                    && let (Outcome::Rejected, policy) = panel.judge.decide(&plan)
+                {
+                    panel.judge.replay(policy);
+                    survey
+                        .tally
+                        .add(survey.rows as u32, &Explainer::new(&panel.judge.evaluator, &self.positions));
+                }
+                survey.rows += 1;
+            }
+        }
+        self.survey = survey;
+        if self.schema().is_none() || self.survey.rows == self.row_count() {
+            1.0
+        } else {
+            self.survey.rows as f64 / self.row_count() as f64
+        }
+    }
+
+    pub fn inventory(&self) -> Option<Inventory> {
+        self.schema().map(|schema| self.survey.tally.report(schema))
+    }
+
+    /// The indexes of the rows in one of the inventory's groups.
+    pub fn group(&self, id: &str) -> &[u32] {
+        self.survey.tally.rows(id)
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.table.rows.len()
+    }
+
+    /// Every cell's outcome, row by row.
+    pub fn outcomes(&self) -> &[Outcome] {
+        &self.table.outcomes
+    }
+
+    /// The indexes of the rows whose columns disagree.
+    pub fn disagreements(&self) -> &[u32] {
+        &self.table.disagreements
+    }
+}
+
+impl Table {
+    #[inline]
+    fn add(&mut self, entry: Entry, panel: &mut Panel) {
+        let (row, first) = (self.rows.len() as u32, self.outcomes.len());
+        let loaded = panel.load(entry).map_err(|unjudged| unjudged.outcome);
+        for (column, totals) in self.totals.iter_mut().enumerate() {
+            let outcome = loaded.map_or_else(std::convert::identity, |tool| match panel.plan(tool, column) {
+                (Ok(plan), judge) => judge.decide(plan).0,
+                (Err(_), _) => Outcome::Unknown,
+            });
+            totals.count(outcome);
+            self.outcomes.push(outcome);
+        }
+        let mut known = self.outcomes[first..].iter().filter(|&&outcome| outcome != Outcome::Unknown);
+        if known.next().is_some_and(|first| known.any(|other| other != first)) {
+            self.disagreements.push(row);
+        }
+        if loaded == Err(Outcome::Unreadable) {
+            self.unreadable.push(row);
+        }
+        self.rows.push(entry);
+    }
+}

@@ -1,0 +1,119 @@
+//! Puts one payload at a time before the columns: loads it, routes it to its schema, and judges it.
+
+use super::{Entry, Session};
+use crate::{
+    column::Column,
+    json::{Span, Tape},
+    judge::{Judge, Plan},
+    read::{Content, Loader},
+    report::{Hint, Outcome, Problem},
+    runtime::{self, Runtime},
+    schema::Schema,
+};
+
+pub struct Panel<'session> {
+    session: &'session Session,
+    pub judge: Judge<'session, 'session>,
+    pub loader: Loader<'session>,
+    /// By tool and column, once a payload has been for that tool.
+    plans: Vec<Vec<Result<Plan<'session>, Problem>>>,
+}
+
+/// A payload that no column can judge.
+pub struct Unjudged {
+    pub outcome: Outcome,
+    pub span: Span,
+    pub problem: Problem,
+    pub hint: Option<Hint>,
+}
+
+impl<'session> Panel<'session> {
+    pub fn new(session: &'session Session) -> Self {
+        Self {
+            session,
+            judge: Judge::new(&session.no_schema, &session.payloads),
+            loader: Loader::new(&session.layout, &session.payloads),
+            plans: (0..session.tools.count()).map(|_| Vec::new()).collect(),
+        }
+    }
+
+    /// Puts a row's payload at the root of the tape, and says which tool it is for.
+    #[inline]
+    pub fn load(&mut self, entry: Entry) -> Result<usize, Box<Unjudged>> {
+        let (tape, tools) = (self.judge.next_tape(), &self.session.tools);
+        self.loader.load(tape, entry.record);
+        let Some(payload) = self.loader.payloads.get(entry.part as usize) else { return Ok(tools.picked) };
+        let unjudged = |outcome, span, problem, hint| Box::new(Unjudged { outcome, span, problem, hint });
+        let routed = payload.tool.as_deref().map(|name| {
+            tools.route(name).map_err(|hint| {
+                unjudged(
+                    Outcome::Rejected,
+                    payload.span,
+                    Problem::UnknownTool { name: name.to_owned() },
+                    hint,
+                )
+            })
+        });
+        match &payload.content {
+            Content::Nothing(problem) => {
+                let outcome = match problem {
+                    Problem::Refused { .. } => Outcome::Refused,
+                    Problem::Truncated { .. } => Outcome::Truncated,
+                    _ => Outcome::Unknown,
+                };
+                Err(unjudged(outcome, payload.span, problem.clone(), None))
+            }
+            _ if matches!(routed, Some(Err(_))) => routed.unwrap_or(Ok(tools.picked)),
+            Content::Unreadable(error) => {
+                Err(unjudged(Outcome::Unreadable, error.span, Problem::Syntax(error.cause.clone()), None))
+            }
+            Content::Value(node) => {
+                tape.reroot(*node);
+                routed
+                    .unwrap_or(Ok(tools.output().filter(|_| self.loader.is_response).unwrap_or(tools.picked)))
+            }
+        }
+    }
+
+    pub fn tape(&self) -> &Tape<'session> {
+        &self.judge.evaluator.tape
+    }
+
+    /// How a column judges a tool's payloads, or why it cannot.
+    #[inline]
+    pub fn plan(
+        &mut self,
+        tool: usize,
+        column: usize,
+    ) -> (&Result<Plan<'session>, Problem>, &mut Judge<'session, 'session>) {
+        if self.plans[tool].is_empty() {
+            self.plans[tool] =
+                self.session.columns.iter().map(|column| self.session.plan(tool, column)).collect();
+        }
+        (&self.plans[tool][column], &mut self.judge)
+    }
+}
+
+impl Session {
+    fn plan(&self, tool: usize, column: &Column) -> Result<Plan<'_>, Problem> {
+        let standard = self.tools.schema(tool).ok_or(Problem::BadSchema)?;
+        match column {
+            Column::Mode(mode) => Ok(Plan::new(*mode, standard)),
+            Column::Runtime { runtime: name } => {
+                let runtime =
+                    Runtime::named(name).ok_or_else(|| Problem::UnknownRuntime { runtime: name.clone() })?;
+                let schema = self.as_read_by(runtime, tool)?;
+                runtime::notes(runtime, schema, standard)
+                    .obstacle
+                    .map_or(Ok(Plan::of_runtime(runtime, schema)), Err)
+            }
+        }
+    }
+
+    pub(super) fn as_read_by(&self, runtime: Runtime, tool: usize) -> Result<&Schema, Problem> {
+        self.tools.compiled(tool, runtime.flavour()).as_ref().map_err(|errors| {
+            let pointer = errors.first().map_or("", |error| &error.place.pointer);
+            Problem::LibraryRefuses { keyword: pointer.rsplit('/').next().unwrap_or_default().to_owned() }
+        })
+    }
+}

@@ -1,0 +1,94 @@
+//! The schemas in a schema text, each compiled when it is first needed, once for each way of reading it.
+
+use std::cell::OnceCell;
+
+use crate::{
+    explain::distance,
+    json::Kind,
+    read::{SchemaText, Wrapper},
+    report::{Hint, SchemaError},
+    schema::{Flavour, Schema, SchemaSource},
+};
+
+type Compiled = Result<Schema, Vec<SchemaError>>;
+
+pub struct Tools {
+    pub source: SchemaSource,
+    pub text: SchemaText,
+    /// The one that plain payloads are for.
+    pub picked: usize,
+    /// For each tool: as Ajar, Ajv and python-jsonschema read it.
+    compiled: Vec<[OnceCell<Compiled>; 3]>,
+}
+
+impl Tools {
+    pub fn new(source: SchemaSource) -> Self {
+        let text = SchemaText::of(&source);
+        let compiled = (0..text.tools.len().max(1)).map(|_| Default::default()).collect();
+        Self { picked: text.pick(source.tool.as_deref()), source, text, compiled }
+    }
+
+    pub fn count(&self) -> usize {
+        self.compiled.len()
+    }
+
+    pub fn compiled(&self, tool: usize, flavour: Option<Flavour>) -> &Compiled {
+        let slot = flavour.map_or(0, |flavour| 1 + usize::from(flavour == Flavour::Ajv));
+        self.compiled[tool][slot]
+            .get_or_init(|| Schema::compile_tool(&self.text, tool, &self.source, flavour))
+    }
+
+    pub fn schema(&self, tool: usize) -> Option<&Schema> {
+        self.compiled(tool, None).as_ref().ok()
+    }
+
+    pub fn name(&self, tool: usize) -> Option<&str> {
+        self.text.tools.get(tool)?.name.as_deref()
+    }
+
+    /// Whether calls have names to be routed by.
+    pub fn are_callable(&self) -> bool {
+        self.text.how.wrapper != Some(Wrapper::OpenApi)
+            && self.text.tools.iter().any(|tool| tool.name.is_some() && !tool.is_output)
+    }
+
+    /// The schema for a response's text, if one is meant for it.
+    pub fn output(&self) -> Option<usize> {
+        self.text
+            .tools
+            .iter()
+            .position(|tool| tool.is_output)
+            .or((!self.are_callable()).then_some(self.picked))
+    }
+
+    /// The tool that a call is for, or else a guess at what was meant.
+    pub fn route(&self, name: &str) -> Result<usize, Option<Hint>> {
+        if !self.are_callable() {
+            return Ok(self.picked);
+        }
+        let names = || {
+            self.text
+                .tools
+                .iter()
+                .enumerate()
+                .filter(|(_, tool)| !tool.is_output)
+                .filter_map(|(index, tool)| Some((index, tool.name.as_deref()?)))
+        };
+        names().find(|known| known.1 == name).map(|known| known.0).ok_or_else(|| {
+            let nearest = names().filter_map(|(_, known)| Some((distance(name, known)?, known))).min();
+            nearest.map(|(_, name)| Hint::DidYouMean { name: name.to_owned() })
+        })
+    }
+
+    /// Whether a whole payload could be an array. A schema that lists keys is for objects, whether or not it says so.
+    pub fn take_arrays(&self) -> bool {
+        self.schema(self.picked).is_some_and(|schema| {
+            let describes_items =
+                || schema.possible(Schema::ROOT).into_iter().any(|id| schema.get(id).array.is_some());
+            schema.get(Schema::ROOT).kinds.has(Kind::Array)
+                && (describes_items()
+                    || !schema.get(Schema::ROOT).kinds.has(Kind::String)
+                    || schema.top_keys().next().is_none())
+        })
+    }
+}
