@@ -1,10 +1,11 @@
 // The examples in the menu. The page opens on the first.
 
 import type { Scenario } from "./core/types.ts";
-import { mode } from "./state/columns.ts";
+import { libraryColumns, mode } from "./state/columns.ts";
 import { newScenario } from "./state/scenario.ts";
 
-export type ExampleId = "weather" | "refund" | "coercion" | "nested" | "union" | "blank";
+export type ExampleId =
+  "weather" | "refund" | "coercion" | "nested" | "union" | "libraries" | "log" | "blank";
 
 export const EXAMPLES: Record<ExampleId, () => Scenario> = {
   weather: () =>
@@ -132,6 +133,53 @@ export const EXAMPLES: Record<ExampleId, () => Scenario> = {
 {"kind": "Transfer", "iban": "NO93"}
 {"iban": "NO93"}`,
       view: { row: 1, column: 1 },
+    }),
+
+  libraries: () =>
+    newScenario({
+      schema: `{
+  "type": "object",
+  "properties": {
+    "path": { "type": "string" },
+    "keep_days": { "type": "integer" }
+  },
+  "required": ["path"]
+}`,
+      payloads: `{"path": "/logs", "keep_days": 30}
+{"path": "/logs", "keepDays": 30}
+{"path": "/logs", "keep_days": "30"}
+{"path": "/logs", "keep_days": true}
+{"path": "/logs", "dry_run": false}`,
+      handler: "def purge(path, keep_days=0, dry_run=True):",
+      columns: libraryColumns(),
+      view: { row: 4, column: 0 },
+    }),
+
+  log: () =>
+    newScenario({
+      schema: `{"tools": [
+  {
+    "name": "find_order",
+    "inputSchema": {
+      "type": "object",
+      "properties": { "id": { "type": "integer" } },
+      "required": ["id"]
+    }
+  },
+  {
+    "name": "send_note",
+    "inputSchema": {
+      "type": "object",
+      "properties": { "text": { "type": "string" } }
+    }
+  }
+]}`,
+      payloads: String.raw`{"type": "tool_use", "id": "t1", "name": "find_order", "input": {"id": 7}}
+{"type": "function_call", "call_id": "c1", "name": "send_note", "arguments": "{\"txt\": \"Shipped\"}"}
+{"type": "tool_use", "id": "t2", "name": "cancel_order", "input": {"id": 7}}
+{"choices": [{"message": {"role": "assistant", "refusal": "I can't help with that."}, "finish_reason": "stop"}]}
+{"choices": [{"message": {"tool_calls": [{"function": {"name": "send_note", "arguments": "{\"text\": \"Your ord"}}]}, "finish_reason": "length"}]}`,
+      view: { row: 1, column: 0 },
     }),
 
   blank: () => newScenario({}),

@@ -16,9 +16,17 @@ useWasmRust();
 run("cargo", ["build", "--quiet", "--locked"]);
 
 function answered(cases) {
-  const options = { input: JSON.stringify(cases), encoding: "utf8", maxBuffer: 2 ** 28, stdio: ["pipe", "pipe", "inherit"] };
+  const options = {
+    input: JSON.stringify(cases),
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+    stdio: ["pipe", "pipe", "inherit"],
+  };
   const fromPython = JSON.parse(spawnSync(python, [join(here, "python.py")], options).stdout);
-  return cases.map((found, index) => ({ ...found, answers: { ...(!found.handler && answers(found)), ...fromPython[index] } }));
+  return cases.map((found, index) => ({
+    ...found,
+    answers: { ...(!found.handler && answers(found)), ...fromPython[index] },
+  }));
 }
 
 const shared = process.env.AJAR_SHARED;
@@ -33,16 +41,28 @@ const sets = {
 const faults = [];
 for (const [name, cases] of Object.entries(sets)) {
   const { compared, unknown, wrong } = judge(cases);
-  console.log(`${name}: ${compared} comparisons, ${wrong.length} wrong, ${((100 * unknown) / compared).toFixed(2)}% unknown`);
+  console.log(
+    `${name}: ${compared} comparisons, ${wrong.length} wrong, ${((100 * unknown) / compared).toFixed(2)}% unknown`,
+  );
   faults.push(...wrong);
-  if (name === "tools" && unknown >= 0.02 * compared) faults.push("2% or more of the cells for tool schemas are unknown.");
+  if (name === "tools" && unknown >= 0.02 * compared)
+    faults.push("2% or more of the cells for tool schemas are unknown.");
 }
 
 if (process.argv.includes("--record")) {
-  const thinned = sets.grid.filter((_, index) => index % 2 === 0).map(({ schema, payloads, answers }, index) => {
-    const some = (list) => list.filter((_, at) => (at + index) % 9 === 0);
-    return { schema, payloads: some(payloads), answers: Object.fromEntries(Object.entries(answers).map(([name, list]) => [name, some(list)])) };
-  });
-  writeFileSync(join(here, "recording.json"), `[\n${[...thinned, ...sets.handlers].map((found) => JSON.stringify(found)).join(",\n")}\n]\n`);
+  const thinned = sets.grid
+    .filter((_, index) => index % 2 === 0)
+    .map(({ schema, payloads, answers }, index) => {
+      const some = (list) => list.filter((_, at) => (at + index) % 9 === 0);
+      return {
+        schema,
+        payloads: some(payloads),
+        answers: Object.fromEntries(Object.entries(answers).map(([name, list]) => [name, some(list)])),
+      };
+    });
+  writeFileSync(
+    join(here, "recording.json"),
+    `[\n${[...thinned, ...sets.handlers].map((found) => JSON.stringify(found)).join(",\n")}\n]\n`,
+  );
 }
 if (faults.length > 0) fail(faults.join("\n"));

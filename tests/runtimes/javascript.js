@@ -5,8 +5,22 @@ import Ajv2019 from "ajv/dist/2019.js";
 import Ajv2020 from "ajv/dist/2020.js";
 import { z } from "zod";
 
-const FORMATS = { date: z.iso.date, "date-time": z.iso.datetime, time: z.iso.time, email: z.email, uuid: z.uuid, uri: z.url, ipv4: z.ipv4 };
-const BOUNDS = { minimum: "gte", maximum: "lte", exclusiveMinimum: "gt", exclusiveMaximum: "lt", multipleOf: "multipleOf" };
+const FORMATS = {
+  date: z.iso.date,
+  "date-time": z.iso.datetime,
+  time: z.iso.time,
+  email: z.email,
+  uuid: z.uuid,
+  uri: z.url,
+  ipv4: z.ipv4,
+};
+const BOUNDS = {
+  minimum: "gte",
+  maximum: "lte",
+  exclusiveMinimum: "gt",
+  exclusiveMaximum: "lt",
+  multipleOf: "multipleOf",
+};
 
 function ajv(options) {
   return (schema) => {
@@ -19,30 +33,47 @@ function ajv(options) {
 function zod({ strict, coerce }) {
   const scalars = coerce ? z.coerce : z;
   const chain = (start, schema, methods) =>
-    Object.entries(methods).reduce((model, [keyword, method]) => (keyword in schema ? model[method](schema[keyword]) : model), start);
+    Object.entries(methods).reduce(
+      (model, [keyword, method]) => (keyword in schema ? model[method](schema[keyword]) : model),
+      start,
+    );
 
   return (root) => {
-    const resolve = (schema) => (schema.$ref ? schema.$ref.split("/").slice(1).reduce((node, step) => node[step], root) : schema);
+    const resolve = (schema) =>
+      schema.$ref
+        ? schema.$ref
+            .split("/")
+            .slice(1)
+            .reduce((node, step) => node[step], root)
+        : schema;
     const union = (options) => {
       const rest = options.filter((option) => option.type !== "null").map(build);
       const model = rest.length === 1 ? rest[0] : z.union(rest);
       return rest.length < options.length ? model.nullable() : model;
     };
-    const tagOf = (branches) => Object.keys(branches[0].properties ?? {}).find((key) => {
-      const tags = branches.map((branch) => branch.properties?.[key]?.const);
-      return tags.every((tag) => typeof tag === "string") && new Set(tags).size === tags.length;
-    });
+    const tagOf = (branches) =>
+      Object.keys(branches[0].properties ?? {}).find((key) => {
+        const tags = branches.map((branch) => branch.properties?.[key]?.const);
+        return tags.every((tag) => typeof tag === "string") && new Set(tags).size === tags.length;
+      });
 
     function object(schema) {
       const others = schema.additionalProperties;
       if (!schema.properties) return z.record(z.string(), build(others ?? true));
       const field = ([key, inner]) => {
         if (schema.required?.includes(key)) return [key, build(inner)];
-        return [key, inner.default === undefined ? build(inner).optional() : build(inner).default(inner.default)];
+        return [
+          key,
+          inner.default === undefined ? build(inner).optional() : build(inner).default(inner.default),
+        ];
       };
       const shape = Object.fromEntries(Object.entries(schema.properties).map(field));
       if (others === true) return z.looseObject(shape);
-      return others ? z.object(shape).catchall(build(others)) : strict ? z.strictObject(shape) : z.object(shape);
+      return others
+        ? z.object(shape).catchall(build(others))
+        : strict
+          ? z.strictObject(shape)
+          : z.object(shape);
     }
 
     function build(schema) {
@@ -52,7 +83,9 @@ function zod({ strict, coerce }) {
       if (!schema.properties && schema.anyOf) return union(schema.anyOf);
       if (!schema.properties && schema.oneOf) {
         const tag = tagOf(schema.oneOf.map(resolve));
-        return tag ? z.discriminatedUnion(tag, schema.oneOf.map(resolve).map(build)) : z.xor(schema.oneOf.map(build));
+        return tag
+          ? z.discriminatedUnion(tag, schema.oneOf.map(resolve).map(build))
+          : z.xor(schema.oneOf.map(build));
       }
       if (schema.enum || "const" in schema) return z.literal(schema.enum ?? [schema.const]);
       if (Array.isArray(schema.type)) return union(schema.type.map((type) => ({ ...schema, type })));
@@ -107,7 +140,9 @@ export function answers({ schema, payloads }) {
   };
   const run = (compile) => {
     const validate = attempt(() => compile(JSON.parse(JSON.stringify(schema))));
-    return payloads.map((payload) => attempt(() => validate(JSON.parse(payload)))).map((result) => result && JSON.stringify(result.data));
+    return payloads
+      .map((payload) => attempt(() => validate(JSON.parse(payload))))
+      .map((result) => result && JSON.stringify(result.data));
   };
   return Object.fromEntries(Object.entries(RUNTIMES).map(([name, compile]) => [name, run(compile)]));
 }

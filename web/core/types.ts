@@ -5,13 +5,15 @@ import type * as Core from "./pkg/ajar.js";
 export type * from "./pkg/ajar.js";
 
 /** A scenario with its defaults filled in, as the core returns one. */
-export type Scenario = Required<Core.Scenario>;
+export type Scenario = Core.Scenario & Required<Omit<Core.Scenario, "reading" | "tool" | "handler">>;
 
 /** The parts of the core's input that have changed. */
 export interface Changes {
   source?: Core.SchemaSource;
   payloads?: Uint8Array;
   columns?: Core.Column[];
+  /** Null derives the signature from the schema. */
+  handler?: string | null;
 }
 
 /** What the page wants to see of the results. */

@@ -24,10 +24,11 @@ const api = {
   },
 
   /** Applies the changes and judges for a while. Returns the answer, or the share done so far. */
-  judge({ source, payloads, columns }: Changes, query: Query): Answer | number {
+  judge({ source, payloads, columns, handler }: Changes, query: Query): Answer | number {
     if (source) core.setSchema(source);
     if (payloads) core.setPayloads(payloads);
     if (columns) core.setColumns(columns);
+    if (handler !== undefined) core.setHandler(handler);
     const deadline = performance.now() + SLICE_MILLISECONDS;
     const stages = [() => core.advance(SLICE_BYTES)];
     if (query.withInventory || query.group !== undefined)

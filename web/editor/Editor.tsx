@@ -10,6 +10,8 @@ import { type Content, extensions } from "./setup.ts";
 
 interface Props {
   content: Content;
+  /** Which of several texts is on show. Each keeps its own history. */
+  page?: string | null;
   /** A new text from outside replaces the old as one step that can be undone. */
   text: string;
   onChange: (text: string) => void;
@@ -20,10 +22,12 @@ interface Props {
 }
 
 /** One editor for one document. Give it a new `key` for another. */
-export function Editor({ content, text, onChange, complete, marks, reveal }: Props): JSX.Element {
+export function Editor({ content, page, text, onChange, complete, marks, reveal }: Props): JSX.Element {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const shown = useRef(text);
+
+  const states = useRef(new Map<Props["page"], EditorState>());
 
   useLayoutEffect(() => {
     const listener = EditorView.updateListener.of((update) => {
@@ -31,10 +35,17 @@ export function Editor({ content, text, onChange, complete, marks, reveal }: Pro
       shown.current = update.state.doc.toString();
       onChange(shown.current);
     });
-    const state = EditorState.create({ doc: text, extensions: [extensions(content, complete), listener] });
-    view.current = new EditorView({ state, parent: parent.current ?? undefined });
-    return () => view.current?.destroy();
-  }, []);
+    const state =
+      states.current.get(page) ??
+      EditorState.create({ doc: text, extensions: [extensions(content, complete), listener] });
+    const editor = new EditorView({ state, parent: parent.current ?? undefined });
+    view.current = editor;
+    shown.current = states.current.has(page) ? state.doc.toString() : text;
+    return () => {
+      states.current.set(page, editor.state);
+      editor.destroy();
+    };
+  }, [page]);
 
   useLayoutEffect(() => {
     if (text === shown.current) return;
@@ -42,11 +53,11 @@ export function Editor({ content, text, onChange, complete, marks, reveal }: Pro
       changes: { from: 0, to: view.current.state.doc.length, insert: text },
       userEvent: "set",
     });
-  }, [text]);
+  }, [text, page]);
 
   useLayoutEffect(() => {
     if (view.current && marks && text === shown.current) showMarks(view.current, marks);
-  }, [marks]);
+  }, [marks, page]);
 
   const request = reveal.value;
   useLayoutEffect(() => {
@@ -67,6 +78,10 @@ export function Editor({ content, text, onChange, complete, marks, reveal }: Pro
     const { top, bottom } = editor.lineBlockAt(from);
     if (top < scrollDOM.scrollTop || bottom > scrollDOM.scrollTop + scrollDOM.clientHeight - 16) {
       scrollDOM.scrollTop = top - scrollDOM.clientHeight / 3;
+    }
+    const left = (from - editor.state.doc.lineAt(from).from) * editor.defaultCharacterWidth;
+    if (left < scrollDOM.scrollLeft || left > scrollDOM.scrollLeft + scrollDOM.clientWidth * 0.8) {
+      scrollDOM.scrollLeft = left - scrollDOM.clientWidth / 2;
     }
   }, [request]);
 

@@ -33,7 +33,7 @@ function option({ text, isKey, keyword }: Completion, start: number, index: numb
     boost: Math.max(-99, -index),
     apply(view: EditorView, _option: Option, from: number, to: number): void {
       const rest = view.state.sliceDoc(to, to + 200);
-      const tail = (from > start ? /^[\w$-]*"/.exec(rest)?.[0] : undefined) ?? "";
+      const tail = (from > start ? /^[^"\n,:{}[\]]*"|^[\w$-]*/ : /^[\w$-]*/).exec(rest)?.[0] ?? "";
       const insert = isKey && !/^\s*:/.test(rest.slice(tail.length)) ? `${text}: ` : text;
       view.dispatch({
         changes: { from: start, to: to + tail.length, insert },

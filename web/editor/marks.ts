@@ -3,8 +3,8 @@
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
-import type { Range } from "../core/types.ts";
-import { type Part, plain } from "../text/catalogue.ts";
+import type { HowRead, Range } from "../core/types.ts";
+import { type Part, parts, plain } from "../text/catalogue.ts";
 import type { Tone } from "../text/findings.ts";
 
 export interface Mark {
@@ -17,6 +17,11 @@ export interface Marks {
   highlights: Mark[];
   /** The selected payload. */
   row?: Range;
+}
+
+/** Words that the two versions of YAML read differently. */
+export function yamlWords(how: HowRead): Marks["underlines"] {
+  return how.yamlWords.map((range) => ({ range, tone: "converted", message: parts("reading.yamlWord") }));
 }
 
 /** A selected payload of more lines than this has only its first ones shaded. */

@@ -1,6 +1,6 @@
 // Changes that Ajar makes to the user's texts. Each can be undone, and those that need thought are shown first.
 
-import { batch, signal } from "@preact/signals";
+import { batch, effect, signal } from "@preact/signals";
 import { auditor } from "../core/engine.ts";
 import type { Finding, LeftOpen, TextEdit } from "../core/types.ts";
 import { counted, type MessageId, type Part, parts, t } from "../text/catalogue.ts";
@@ -27,6 +27,13 @@ export interface Proposal {
 }
 
 export const proposal = signal<Proposal | null>(null);
+
+// A proposal is for one text. Going back in history, for one, puts another in its place.
+effect(() => {
+  scenario.value;
+  const shown = proposal.peek();
+  if (shown && textOf(shown.resource) !== shown.before) proposal.value = null;
+});
 
 /** The auditor is working on something that the user asked for. */
 export const asking = signal(false);
@@ -107,6 +114,7 @@ export function acceptProposal({ kind, resource, after }: Proposal): void {
 async function ask<Reply>(
   task: Parameters<typeof auditor.call<Promise<Reply>>>[0],
 ): Promise<Reply | undefined> {
+  if (asking.peek()) return undefined;
   const asked = scenario.peek();
   asking.value = true;
   try {

@@ -7,6 +7,26 @@ export const TYPES: readonly Types[] = ["strict", "controlled", "loose", "unchec
 export const CONVERSIONS = ["numbers", "booleans", "json", "nulls"] as const;
 export const SWITCHES = ["assertFormat", "strictIntegers"] as const;
 
+/** The runtimes by library, its defaults first. */
+export const LIBRARIES = [
+  ["ajv", "ajv-coerce", "ajv-strip"],
+  ["zod", "zod-strict", "zod-coerce"],
+  ["pydantic", "pydantic-forbid", "pydantic-strict"],
+  ["python-jsonschema"],
+] as const;
+
+export type Runtime = (typeof LIBRARIES)[number][number];
+
+/** A link from a later release may name a runtime that this one lacks. */
+export function runtimeOf(column: Column): Runtime | undefined {
+  return isMode(column) ? undefined : LIBRARIES.flat().find((name) => name === column.runtime);
+}
+
+/** Pass through, silently drop and reject. */
+export function libraryColumns(): Column[] {
+  return [{ runtime: "ajv" }, { runtime: "zod" }, { runtime: "pydantic" }, mode("closed", "strict")];
+}
+
 export function mode(keys: Keys, types: Types): Mode {
   return { keys, types, convert: {}, assertFormat: false, strictIntegers: false };
 }

@@ -8,7 +8,15 @@ import { judge } from "../core/engine.ts";
 import type { OpenError, Scenario } from "../core/types.ts";
 import { EXAMPLES, type ExampleId } from "../examples.ts";
 import { parts, t } from "../text/catalogue.ts";
-import { type DraftEntry, findDraft, listDrafts, newDraftId, readDraft, writeDraft } from "./drafts.ts";
+import {
+  claim,
+  type DraftEntry,
+  findDraft,
+  listDrafts,
+  newDraftId,
+  readDraft,
+  writeDraft,
+} from "./drafts.ts";
 import { dismiss, notify } from "./notices.ts";
 import { newScenario, opened, sameInput, scenario, shownResource } from "./scenario.ts";
 
@@ -24,6 +32,8 @@ export const currentDraft = signal<DraftEntry | undefined>(undefined);
 let name = "";
 /** The scenario as it was opened or last saved. */
 let kept: Scenario;
+
+let isShared = false;
 let saving = false;
 let saveFailed = false;
 
@@ -93,6 +103,7 @@ function show(next: Scenario, title: string, draft?: DraftEntry): void {
     Object.entries(next.resources).map(([uri, text]) => [uri, tidy(text)]),
   );
   name = title;
+  void claimDraft(draft?.id);
   kept = { ...next, schema: tidy(next.schema), payloads: tidy(next.payloads), resources };
   batch(() => {
     scenario.value = kept;
@@ -121,10 +132,21 @@ function refuse(error: OpenError): void {
   notify({ tone: "error", message: parts(`open.${error.kind}`, error) });
 }
 
+/** A draft that another tab shows, or has saved since, is never written over: both versions are kept. */
+function isOurs(): boolean {
+  const draft = currentDraft.peek();
+  return draft !== undefined && !isShared && findDraft(draft.id)?.savedAt === draft.savedAt;
+}
+
+async function claimDraft(id: string | undefined): Promise<void> {
+  isShared = false;
+  isShared = !(await claim(id));
+}
+
 /** Saves one version at a time, always ending on the latest. Looking around makes no draft. */
 async function save(): Promise<void> {
   const next = scenario.peek();
-  if (saving || next === kept || (!currentDraft.peek() && sameInput(next, kept))) return;
+  if (saving || next === kept || (!isOurs() && sameInput(next, kept))) return;
   saving = true;
   await keep(
     next.schema !== kept.schema || next.payloads !== kept.payloads || next.resources !== kept.resources,
@@ -136,16 +158,16 @@ async function save(): Promise<void> {
 async function keep(typed: boolean): Promise<void> {
   const [previous, edited] = [currentDraft.peek(), !sameInput(scenario.peek(), kept)];
   kept = scenario.peek();
-  // If another tab has saved this draft since, both versions are kept.
-  const isOurs = previous && findDraft(previous.id)?.savedAt === previous.savedAt;
+
   const entry: DraftEntry = {
-    id: isOurs ? previous.id : newDraftId(),
+    id: previous && isOurs() ? previous.id : newDraftId(),
     name,
     preview: (kept.payloads || kept.schema).slice(0, 200).replace(/\s+/g, " "),
     savedAt: Date.now(),
     typed: typed || (previous?.typed ?? false),
   };
   currentDraft.value = entry;
+  if (entry.id !== previous?.id) void claimDraft(entry.id);
   // The address must not go on naming a link that the page no longer shows.
   if (history.state?.draft !== entry.id || (edited && location.hash)) {
     history.replaceState({ draft: entry.id } satisfies Place, "", location.pathname + location.search);

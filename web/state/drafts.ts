@@ -35,6 +35,33 @@ export function newDraftId(): string {
   return crypto.getRandomValues(new BigUint64Array(1)).join("");
 }
 
+let claims = Promise.resolve(true);
+let release: (() => Promise<unknown>) | undefined;
+
+/** Marks a draft as the one that this tab shows, in place of any other. False if another tab was first. */
+export function claim(id: string | undefined): Promise<boolean> {
+  claims = claims.then(async () => {
+    await release?.();
+    release = undefined;
+    // Locks exist only on secure origins.
+    if (id === undefined || !navigator.locks) return true;
+    return new Promise<boolean>((answer) => {
+      const held: Promise<unknown> = navigator.locks
+        .request(PREFIX + id, { ifAvailable: true }, (lock) => {
+          answer(lock !== null);
+          return new Promise<void>((end) => {
+            release = () => {
+              end();
+              return held;
+            };
+          });
+        })
+        .catch(() => answer(true));
+    });
+  });
+  return claims;
+}
+
 export function readDraft(id: string): Promise<Scenario | undefined> {
   return get<Scenario>(PREFIX + id);
 }

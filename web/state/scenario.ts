@@ -1,7 +1,7 @@
 // The scenario on show: the one source of truth for everything the user can set.
 
 import { computed, signal } from "@preact/signals";
-import type { Column, Force, Scenario, SchemaSource, View } from "../core/types.ts";
+import type { Column, Force, Reading, Scenario, SchemaSource, View } from "../core/types.ts";
 import { defaultColumns } from "./columns.ts";
 
 export function newScenario(fields: Partial<Scenario>): Scenario {
@@ -42,6 +42,10 @@ export function updateView(changes: View): void {
   update({ view: { ...scenario.value.view, ...changes } });
 }
 
+export function updateReading(changes: Reading): void {
+  update({ reading: { ...scenario.value.reading, ...changes } });
+}
+
 export function setColumns(columns: Column[], active: number): void {
   update({ columns, view: { ...scenario.value.view, column: active } });
 }
@@ -58,17 +62,23 @@ export function setOverride(address: string, force: Force | undefined): void {
 
 /** Whether two scenarios are judged alike. Parts are replaced and never edited, so identity is enough. */
 export function sameInput(a: Scenario, b: Scenario): boolean {
-  return sameSchema(a, b) && a.payloads === b.payloads && a.columns === b.columns;
+  return sameSchema(a, b) && a.payloads === b.payloads && a.columns === b.columns && a.handler === b.handler;
 }
 
-export function sourceOf({ schema, draft, resources, overrides }: Scenario): SchemaSource {
-  return { schema, draft, resources, overrides };
+export function sourceOf({
+  schema,
+  draft,
+  resources,
+  overrides,
+  read,
+  reading,
+  tool,
+}: Scenario): SchemaSource {
+  return { schema, draft, resources, overrides, read, reading: reading ?? {}, tool };
 }
 
 export function sameSchema(a: Scenario, b: Scenario): boolean {
-  return (
-    a.schema === b.schema && a.draft === b.draft && a.resources === b.resources && a.overrides === b.overrides
-  );
+  return (Object.keys(sourceOf(a)) as (keyof SchemaSource)[]).every((part) => a[part] === b[part]);
 }
 
 function withEntry<T>(record: Record<string, T>, key: string, value: T | undefined): Record<string, T> {

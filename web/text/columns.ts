@@ -1,22 +1,28 @@
 // What columns are called.
 
 import type { Column, Mode } from "../core/types.ts";
-import { CONVERSIONS, isMode, SWITCHES } from "../state/columns.ts";
+import { CONVERSIONS, isMode, LIBRARIES, runtimeOf, SWITCHES } from "../state/columns.ts";
 import { t } from "./catalogue.ts";
 
 export function columnTitle(column: Column): string {
-  return isMode(column) ? t(`keys.${column.keys}`) : column.runtime;
+  if (isMode(column)) return t(`keys.${column.keys}`);
+  const runtime = runtimeOf(column);
+  return runtime ? t(`runtime.${runtime}`) : column.runtime;
 }
 
 export function columnSubtitle(column: Column): string {
-  return isMode(column)
-    ? [t(`types.${column.types}.subtitle`), ...changedSwitches(column)].join(" · ")
-    : t("column.runtime");
+  if (isMode(column)) return [t(`types.${column.types}.subtitle`), ...changedSwitches(column)].join(" · ");
+  const runtime = runtimeOf(column);
+  return runtime ? t(`runtime.${runtime}.options`) : "";
 }
 
 /** The column in a sentence: "once closed, with safe conversions". */
 export function columnPhrase(column: Column): string {
-  if (!isMode(column)) return t("phrase.runtime", column);
+  if (!isMode(column)) {
+    const phrase = t("phrase.runtime", { runtime: columnTitle(column) });
+    const isVariant = LIBRARIES.some((library) => library.slice(1).some((name) => name === column.runtime));
+    return isVariant ? t("phrase.switches", { phrase, switches: columnSubtitle(column) }) : phrase;
+  }
   const phrase = t(`types.${column.types}.phrase`, { keys: t(`keys.${column.keys}.phrase`) });
   const switches = changedSwitches(column).join(", ");
   return switches ? t("phrase.switches", { phrase, switches }) : phrase;

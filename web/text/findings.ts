@@ -1,9 +1,19 @@
 // A cell's errors and notes in one worded form, for the table, the inspector and the editors.
 
-import type { Cell, DiffMark, Force, Issue, Range, Row, SchemaPlace, UnionNote } from "../core/types.ts";
-import { counted, hasMessage, type Part, parts, problemParts, t, withHint } from "./catalogue.ts";
+import type {
+  Call,
+  Cell,
+  DiffMark,
+  Force,
+  Issue,
+  Range,
+  Row,
+  SchemaPlace,
+  UnionNote,
+} from "../core/types.ts";
+import { counted, hasMessage, type Part, parts, plain, problemParts, t, withHint } from "./catalogue.ts";
 
-export type Tone = DiffMark | "open";
+export type Tone = DiffMark | "open" | "surprise";
 
 export interface Finding {
   tone: Tone;
@@ -35,6 +45,9 @@ export function findings(row: Row, cell: Cell): Finding[] {
     ...cell.converted.map(
       (change): Finding => ({ ...change, tone: "converted", message: parts(`note.${change.kind}`, change) }),
     ),
+    ...cell.surprises.map(
+      (place): Finding => ({ ...place, tone: "surprise", message: parts(`surprise.${place.kind}`) }),
+    ),
     ...row.repeated.map(
       (place): Finding => ({ ...place, tone: "repeated", message: parts("note.repeated") }),
     ),
@@ -65,7 +78,9 @@ export function caption(cell: Cell): string {
     const { problem } = cell.errors[0];
     const id = `brief.${problem.kind}`;
     const fields = { ...problem, ...cell.errors[0].range, name: name(cell.errors[0]) };
-    return cell.outcome === "unknown" ? "" : more(t(hasMessage(id) ? id : "brief.invalid", fields), errors);
+    const isExplained = ["unknown", "refused", "truncated"].includes(cell.outcome);
+    if (isExplained) return hasMessage(id) ? t(id, fields) : "";
+    return more(t(hasMessage(id) ? id : "brief.invalid", fields), errors);
   }
   if (cell.slipped[0]) return more(name(cell.slipped[0]), slipped);
   if (cell.dropped[0]) return more(t("brief.dropped", { name: name(cell.dropped[0]) }), dropped + converted);
@@ -75,4 +90,23 @@ export function caption(cell: Cell): string {
       converted,
     );
   return leftOpen > 0 ? counted("brief.leftOpen", leftOpen) : "";
+}
+
+export function callTone({ kind }: Call): Tone {
+  return kind === "runs" ? "open" : kind === "swallows" ? "slipped" : "error";
+}
+
+/** One word for a call that does more than run. */
+export function callBadge({ kind }: Call): string | undefined {
+  if (kind === "runs") return undefined;
+  return t(kind === "swallows" || kind === "overrides" ? `call.${kind}.short` : "call.error.short");
+}
+
+/** What to tell the model whose call was rejected. */
+export function retryMessage(cell: Cell): string {
+  const lines = cell.errors.map((error) =>
+    t("retry.line", { path: error.path || t("retry.root"), message: plain(fromError(error).message) }),
+  );
+  const rest = cell.counts.errors - lines.length;
+  return [t("retry.intro"), ...lines, ...(rest > 0 ? [t("note.more", { count: rest })] : [])].join("\n");
 }

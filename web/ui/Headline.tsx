@@ -37,7 +37,9 @@ function Sentence({ results: { summary, scenario, query } }: { results: Results 
     <>
       {slipped > 0 ? t("headline.beforeSlips", { comparison }) : t("headline.noSlips", { comparison })}
       {slipped > 0 && <mark>{counted("headline.slips", slipped)}</mark>}
-      {first.unreadable > 0 && <small>{counted("headline.unreadable", first.unreadable)}</small>}
+      {(["unreadable", "refused", "truncated"] as const).map(
+        (outcome) => first[outcome] > 0 && <small>{counted(`headline.${outcome}`, first[outcome])}</small>,
+      )}
     </>
   );
 }

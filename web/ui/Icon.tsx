@@ -19,6 +19,10 @@ const PATHS = {
   link: "M6.8 9.2l2.4-2.4M7 4.5l1-1a3.2 3.2 0 0 1 4.5 4.5l-1 1M9 11.5l-1 1A3.2 3.2 0 0 1 3.5 8l1-1",
   theme: `${CIRCLE}M8 1.8v12.4M8 5l3.8-1.8M8 8.2l5.8-2.6M8 11.4l6-2.7`,
   lock: "M3.5 7.2h9v6.3h-9zM5.5 7.2V5a2.5 2.5 0 0 1 5 0v2.2",
+  stop: "M5.4 1.8h5.2l3.6 3.6v5.2l-3.6 3.6H5.4l-3.6-3.6V5.4zM5.3 8h5.4",
+  cut: "M2 4h12M2 8h7M2 12h2.5M7.5 12v.1M10.5 12v.1M13.5 12v.1",
+  info: `${CIRCLE}M8 7.4v3.8M8 5v.1`,
+  call: "M3.5 2.5v7H13M10 6.5l3 3-3 3",
   differs: "M3 6h10M3 10h10M10.5 2.5l-5 11",
 };
 
@@ -31,6 +35,8 @@ export const OUTCOME_ICONS: Record<Outcome, IconName> = {
   rejected: "cross",
   unreadable: "broken",
   unknown: "question",
+  refused: "stop",
+  truncated: "cut",
 };
 
 export const TONE_ICONS: Record<Tone, IconName> = {
@@ -40,6 +46,7 @@ export const TONE_ICONS: Record<Tone, IconName> = {
   converted: "swap",
   repeated: "twice",
   open: "brackets",
+  surprise: "info",
 };
 
 export function Icon({ name }: { name: IconName }): JSX.Element {

@@ -7,6 +7,7 @@ import { counted, parts, t } from "../text/catalogue.ts";
 import { columnSubtitle, columnTitle } from "../text/columns.ts";
 import { type Finding, findings, fromError, unlisted } from "../text/findings.ts";
 import { Diff } from "./Diff.tsx";
+import { CallItem, HandlerMenu, RetryItem } from "./Handler.tsx";
 import { Icon, OUTCOME_ICONS, TONE_ICONS } from "./Icon.tsx";
 import { Message } from "./Message.tsx";
 
@@ -22,25 +23,30 @@ export function Inspector({
   if (!inspection || !cell || !column) return <p class="panel inspector empty">{t("inspector.none")}</p>;
   const found = findings(inspection.row, cell);
   return (
-    <section class="panel inspector" aria-label={t("inspector.title")} inert={stale}>
-      <h2 class={`outcome-${cell.outcome}`}>
-        <Icon name={OUTCOME_ICONS[cell.outcome]} />
-        <b>{t(`inspector.${cell.outcome}`)}</b>
-        <span>
-          {t("inspector.where", {
-            row: inspection.row.index + 1,
-            title: columnTitle(column),
-            subtitle: columnSubtitle(column),
-          })}
-        </span>
-      </h2>
-      <div class="inspector-body">
+    <section class="panel inspector" aria-label={t("inspector.title")}>
+      <header>
+        <h2 class={`outcome-${cell.outcome}`}>
+          <Icon name={OUTCOME_ICONS[cell.outcome]} />
+          <b>{t(`inspector.${cell.outcome}`)}</b>
+          <span>
+            {t("inspector.where", {
+              row: inspection.row.index + 1,
+              title: columnTitle(column),
+              subtitle: columnSubtitle(column),
+            })}
+          </span>
+        </h2>
+        <HandlerMenu />
+      </header>
+      <div class="inspector-body" inert={stale}>
         <ul class="findings">
           {found.map((finding) => (
             <FindingItem finding={finding} />
           ))}
           {found.length === 0 && <li class="aside">{t("inspector.nothing")}</li>}
           {unlisted(cell) > 0 && <li class="aside">{t("note.more", { count: unlisted(cell) })}</li>}
+          {cell.call && <CallItem call={cell.call} />}
+          {cell.outcome === "rejected" && <RetryItem cell={cell} />}
         </ul>
         {inspection.diff.length > 0 && <Diff lines={inspection.diff} />}
       </div>

@@ -50,7 +50,7 @@ function GroupRow({ group }: { group: Group }): JSX.Element {
         <Message parts={withHint(isKey ? [] : problemParts(example.problem), example.hint)} />
       </th>
       <td>
-        {types.join(", ")}
+        {types.join(", ")}{" "}
         {samples.map((sample) => (
           <code key={sample}>{sample}</code>
         ))}

@@ -9,6 +9,18 @@ interface Props {
 
 const MARGIN = 8;
 
+/** Under the button, or above it where there is more room, and always inside the window. */
+function place(panel: HTMLElement, button: HTMLElement): void {
+  const { clientWidth, clientHeight } = document.documentElement;
+  const { left, top, bottom } = button.getBoundingClientRect();
+  panel.style.left = "0";
+  const { offsetWidth: width, offsetHeight: height } = panel;
+  const isAbove = bottom + height + MARGIN > clientHeight && top > clientHeight - bottom;
+  const y = Math.min(isAbove ? top - height - 4 : bottom + 4, clientHeight - height - MARGIN);
+  panel.style.left = `${Math.max(MARGIN, Math.min(left, clientWidth - width - MARGIN)) + scrollX}px`;
+  panel.style.top = `${Math.max(MARGIN, y) + scrollY}px`;
+}
+
 /** A button with a popover under it. The browser handles Escape, focus and clicks outside. */
 export function Menu({ label, children }: Props): JSX.Element {
   const id = useId();
@@ -16,12 +28,10 @@ export function Menu({ label, children }: Props): JSX.Element {
   const panel = useRef<HTMLDivElement>(null);
   const [open, setOpen] = useState(false);
 
+  // The panel has a size only once the browser has shown it, which is before the next frame.
   useLayoutEffect(() => {
-    if (!open || !button.current || !panel.current) return;
-    const { left, bottom } = button.current.getBoundingClientRect();
-    const furthest = document.documentElement.clientWidth - panel.current.offsetWidth - MARGIN;
-    panel.current.style.left = `${Math.max(MARGIN, Math.min(left, furthest)) + scrollX}px`;
-    panel.current.style.top = `${bottom + 4 + scrollY}px`;
+    if (open)
+      requestAnimationFrame(() => button.current && panel.current && place(panel.current, button.current));
   }, [open]);
 
   return (

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { judge } from "../core/engine.ts";
 import type { Completion } from "../core/types.ts";
 import { Editor } from "../editor/Editor.tsx";
-import type { Marks } from "../editor/marks.ts";
+import { type Marks, yamlWords } from "../editor/marks.ts";
 import { asking, tryToBreak } from "../state/changes.ts";
 import { pickFile } from "../state/files.ts";
 import { fresh, results } from "../state/results.ts";
@@ -12,6 +12,7 @@ import { opened, scenario, update } from "../state/scenario.ts";
 import { t } from "../text/catalogue.ts";
 import { findings, fromError } from "../text/findings.ts";
 import { useFileDrop } from "./file-drop.ts";
+import { ReadingBar } from "./ReadingBar.tsx";
 
 /** Underlines syntax errors, and what the active column says of the rows in the table's view. */
 const marks = computed((): Marks | null => {
@@ -28,9 +29,12 @@ const marks = computed((): Marks | null => {
   return {
     underlines: [
       ...summary.syntaxErrors.map(fromError),
-      ...inView.filter(({ tone, range }) => tone !== "open" && !listed.has(range.from)),
+      ...yamlWords(summary.payloadsRead),
+      ...inView.filter(
+        ({ tone, range }) => tone !== "open" && tone !== "surprise" && !listed.has(range.from),
+      ),
     ],
-    highlights: selected?.filter(({ tone }) => tone !== "open") ?? [],
+    highlights: selected?.filter(({ tone }) => tone !== "open" && tone !== "surprise") ?? [],
     row: inspection?.row.range,
   };
 });
@@ -52,7 +56,8 @@ export function PayloadPane(): JSX.Element {
         <p class="aside">{t("editor.payloads.aside")}</p>
         <button
           type="button"
-          disabled={asking.value || !results.value?.summary.draft}
+          aria-busy={asking.value}
+          disabled={!results.value?.summary.draft}
           title={t("action.break.help")}
           onClick={tryToBreak}
         >
@@ -71,6 +76,7 @@ export function PayloadPane(): JSX.Element {
         marks={marks.value}
         reveal={payloadReveal}
       />
+      <ReadingBar text="payloads" />
     </section>
   );
 }

@@ -30,36 +30,38 @@ export function ResourceTabs(): JSX.Element {
     shownResource.value = uri;
   };
   return (
-    <div class="tabs">
-      <button type="button" class="tab" aria-pressed={shown === null} onClick={show(null)}>
-        {t("editor.schema")}
-      </button>
-      {uris.map((uri) => (
-        <button
-          type="button"
-          class="tab"
-          key={uri}
-          title={uri}
-          aria-pressed={shown === uri}
-          onClick={show(uri)}
-        >
-          {uri.split("/").findLast(Boolean)}
+    <>
+      <div class="tabs">
+        <button type="button" class="tab" aria-pressed={shown === null} onClick={show(null)}>
+          {t("editor.schema")}
         </button>
-      ))}
-      {shown !== null && (
-        <button
-          type="button"
-          class="quiet"
-          aria-label={t("resource.remove", { uri: shown })}
-          onClick={() => removeResource(shown)}
-        >
-          <Icon name="cross" />
-        </button>
-      )}
+        {uris.map((uri) => (
+          <button
+            type="button"
+            class="tab"
+            key={uri}
+            title={uri}
+            aria-pressed={shown === uri}
+            onClick={show(uri)}
+          >
+            {uri.split("/").findLast(Boolean)}
+          </button>
+        ))}
+        {shown !== null && (
+          <button
+            type="button"
+            class="quiet"
+            aria-label={t("resource.remove", { uri: shown })}
+            onClick={() => removeResource(shown)}
+          >
+            <Icon name="cross" />
+          </button>
+        )}
+      </div>
       <Menu label={[<Icon name="plus" />, t("resource.add")]}>
         {(close) => <ResourceForm close={close} />}
       </Menu>
-    </div>
+    </>
   );
 }
 

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { judge } from "../core/engine.ts";
 import type { Completion, Draft, SchemaPlace } from "../core/types.ts";
 import { Editor } from "../editor/Editor.tsx";
-import type { Marks } from "../editor/marks.ts";
+import { type Marks, yamlWords } from "../editor/marks.ts";
 import { freshAudit } from "../state/audit.ts";
 import { applyFix } from "../state/changes.ts";
 import { pickFile } from "../state/files.ts";
@@ -15,6 +15,7 @@ import { findings } from "../text/findings.ts";
 import { fixLabel, flawParts } from "../text/flaws.ts";
 import { useFileDrop } from "./file-drop.ts";
 import { Icon } from "./Icon.tsx";
+import { ReadingBar, ToolPicker } from "./ReadingBar.tsx";
 import { ResourceTabs } from "./ResourceTabs.tsx";
 
 const DRAFTS: Draft[] = ["2020-12", "2019-09", "7", "6", "4"];
@@ -42,9 +43,12 @@ const marks = computed((): Marks | null => {
         : undefined,
     }));
   return {
-    underlines: [...errors, ...flaws]
-      .filter(({ place }) => isHere(place) && place.range.to > 0)
-      .map((mark) => ({ ...mark, range: mark.place.range })),
+    underlines: [
+      ...[...errors, ...flaws]
+        .filter(({ place }) => isHere(place) && place.range.to > 0)
+        .map((mark) => ({ ...mark, range: mark.place.range })),
+      ...(shownResource.value === null ? yamlWords(summary.schemaRead) : []),
+    ],
     highlights: selected.flatMap(({ schema, tone }) =>
       schema && isHere(schema) ? [{ range: schema.range, tone }] : [],
     ),
@@ -70,7 +74,8 @@ export function SchemaPane(): JSX.Element {
         </button>
       </div>
       <Editor
-        key={JSON.stringify([opened.value, uri])}
+        key={opened.value}
+        page={uri}
         content="schema"
         text={uri === null ? schema : (resources[uri] ?? "")}
         onChange={setText}
@@ -79,6 +84,9 @@ export function SchemaPane(): JSX.Element {
         reveal={schemaReveal}
       />
       <Overrides />
+      <ReadingBar text="schema">
+        <ToolPicker />
+      </ReadingBar>
     </section>
   );
 }

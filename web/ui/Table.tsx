@@ -5,7 +5,7 @@ import { type Results, rowWindow } from "../state/results.ts";
 import { revealInPayloads, revealInSchema } from "../state/reveal.ts";
 import { activeColumn, scenario, updateView } from "../state/scenario.ts";
 import { formatNumber, t } from "../text/catalogue.ts";
-import { caption, findings } from "../text/findings.ts";
+import { callBadge, callTone, caption, findings } from "../text/findings.ts";
 import { Icon, OUTCOME_ICONS } from "./Icon.tsx";
 import { TableHead } from "./TableHead.tsx";
 import { useVirtualRows } from "./virtual-rows.ts";
@@ -97,6 +97,7 @@ export function Table({ results, stale }: { results: Results; stale: boolean }):
               row={rows[position - query.from]}
               selected={selected}
               stale={stale}
+              showsCalls={typeof results.scenario.handler === "string"}
             />
           ))}
           <tr class="spacer" style={{ height: `${(count - end) * ROW_HEIGHT}px` }} />
@@ -115,17 +116,20 @@ interface RowProps {
   row: Row | undefined;
   selected: { row: number | null | undefined; column: number };
   stale: boolean;
+  /** What the handler does is in the table once the user has given its signature. */
+  showsCalls: boolean;
 }
 
-function TableRow({ position, row, selected, stale }: RowProps): JSX.Element {
+function TableRow({ position, row, selected, stale, showsCalls }: RowProps): JSX.Element {
   if (!row) return <tr />;
   return (
     <tr aria-rowindex={position + 2} class={row.disagrees ? "disagrees" : undefined}>
       <th scope="row" title={row.excerpt} onClick={() => select(row, selected.column)}>
         <div>
           <span class="number">{formatNumber(row.index + 1)}</span>
+          {row.tool && <code class="tool">{row.tool}</code>}
           <code>{row.excerpt}</code>
-          {row.repeated.length > 0 && <span class="badge">{t("table.repeated")}</span>}
+          {row.repeated.length > 0 && <span class="badge tone-repeated">{t("table.repeated")}</span>}
           {row.disagrees && (
             <span class="differs" role="img" aria-label={t("table.disagrees")} title={t("table.disagrees")}>
               <Icon name="differs" />
@@ -136,6 +140,7 @@ function TableRow({ position, row, selected, stale }: RowProps): JSX.Element {
       {row.cells.map((cell, column) => {
         const isSelected = row.index === selected.row && column === selected.column;
         const why = caption(cell);
+        const badge = showsCalls && cell.call && callBadge(cell.call);
         return (
           // biome-ignore lint/a11y/useKeyWithClickEvents: the grid handles the keys for its cells.
           // biome-ignore lint/a11y/useAriaPropsSupportedByRole: inside a grid, a td is a gridcell.
@@ -151,6 +156,7 @@ function TableRow({ position, row, selected, stale }: RowProps): JSX.Element {
             <div>
               <Icon name={OUTCOME_ICONS[cell.outcome]} />
               <b>{t(`outcome.${cell.outcome}.short`)}</b> <span>{why}</span>
+              {badge && cell.call && <small class={`badge tone-${callTone(cell.call)}`}>{badge}</small>}
             </div>
           </td>
         );

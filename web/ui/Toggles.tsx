@@ -6,16 +6,22 @@ import {
   grid,
   isMode,
   KEYS,
+  LIBRARIES,
+  libraryColumns,
   mode,
   nextColumn,
+  runtimeOf,
   SWITCHES,
   TYPES,
 } from "../state/columns.ts";
+import { fresh } from "../state/results.ts";
 import { activeColumn, scenario, setColumns } from "../state/scenario.ts";
 import { parts, t } from "../text/catalogue.ts";
 import { Icon } from "./Icon.tsx";
 import { Menu, MenuItem } from "./Menu.tsx";
 import { Message } from "./Message.tsx";
+import { RuntimeToggles } from "./RuntimeToggles.tsx";
+import { Toggle } from "./Toggle.tsx";
 
 /** The settings of the active column. */
 export function Toggles(): JSX.Element {
@@ -26,63 +32,54 @@ export function Toggles(): JSX.Element {
   const current = known ?? mode("as-written", "strict");
   const change = (changes: Partial<Mode>): void =>
     setColumns(columns.with(index, { ...current, ...changes }), index);
+  const runtime = column && runtimeOf(column);
   return (
     <section class="toggles" aria-label={t("toggles.title")}>
-      <Toggle
-        label={t("toggles.keys")}
-        options={KEYS.map((keys) => ({ value: keys, name: t(`keys.${keys}`), help: t(`keys.${keys}.help`) }))}
-        value={known?.keys}
-        onChange={(keys) => change({ keys })}
-      />
-      <Toggle
-        label={t("toggles.types")}
-        options={TYPES.map((types) => ({
-          value: types,
-          name: t(`types.${types}`),
-          help: t(`types.${types}.help`),
-        }))}
-        value={known?.types}
-        onChange={(types) => change({ types })}
-      />
+      {runtime ? (
+        <RuntimeToggles
+          runtime={runtime}
+          notes={fresh.value?.summary.runtimes[index]}
+          onChange={(other) => setColumns(columns.with(index, { runtime: other }), index)}
+        />
+      ) : (
+        <>
+          <Toggle
+            label={t("toggles.keys")}
+            options={KEYS.map((keys) => ({
+              value: keys,
+              name: t(`keys.${keys}`),
+              help: parts(`keys.${keys}.help`),
+            }))}
+            value={known?.keys}
+            onChange={(keys) => change({ keys })}
+          />
+          <Toggle
+            label={t("toggles.types")}
+            options={TYPES.map((types) => ({
+              value: types,
+              name: t(`types.${types}`),
+              help: parts(`types.${types}.help`),
+            }))}
+            value={known?.types}
+            onChange={(types) => change({ types })}
+          />
+        </>
+      )}
       <div class="column-actions">
         <Menu label={[<Icon name="plus" />, t("columns.menu")]}>
           {(close) => <ColumnSets columns={columns} current={current} close={close} />}
         </Menu>
-        <Menu label={[t("toggles.options"), <Icon name="down" />]}>
-          {() => <Switches current={current} change={change} />}
-        </Menu>
+        {runtime ? (
+          <button type="button" onClick={() => change({})}>
+            {t("runtime.toModes")}
+          </button>
+        ) : (
+          <Menu label={[t("toggles.options"), <Icon name="down" />]}>
+            {() => <Switches current={current} change={change} />}
+          </Menu>
+        )}
       </div>
     </section>
-  );
-}
-
-interface ToggleProps<Value> {
-  label: string;
-  options: { value: Value; name: string; help: string }[];
-  value: Value | undefined;
-  onChange: (value: Value) => void;
-}
-
-function Toggle<Value extends string>({ label, options, value, onChange }: ToggleProps<Value>): JSX.Element {
-  return (
-    <fieldset class="toggle">
-      <legend>{label}</legend>
-      <div class="segments">
-        {options.map((option) => (
-          <label key={option.value} title={option.help}>
-            <input
-              type="radio"
-              name={label}
-              value={option.value}
-              checked={option.value === value}
-              onChange={() => onChange(option.value)}
-            />
-            {option.name}
-          </label>
-        ))}
-      </div>
-      <p>{options.find((option) => option.value === value)?.help}</p>
-    </fieldset>
   );
 }
 
@@ -135,6 +132,9 @@ function ColumnSets({
   close: () => void;
 }): JSX.Element {
   const next = nextColumn(columns);
+  const runtime = [...LIBRARIES.map(([first]) => first), ...LIBRARIES.flat()].find(
+    (name) => !columns.some((column) => runtimeOf(column) === name),
+  );
   const show = (set: Column[]) => (): void => {
     const same = set.findIndex(
       (column) => isMode(column) && column.keys === current.keys && column.types === current.types,
@@ -147,6 +147,18 @@ function ColumnSets({
         title={t("columns.add")}
         disabled={!next}
         onClick={() => next && setColumns([...columns, next], columns.length)}
+        close={close}
+      />
+      <MenuItem
+        title={t("columns.addRuntime")}
+        disabled={!runtime}
+        onClick={() => runtime && setColumns([...columns, { runtime }], columns.length)}
+        close={close}
+      />
+      <MenuItem
+        title={t("columns.runtimes")}
+        detail={t("columns.runtimes.detail")}
+        onClick={() => setColumns(libraryColumns(), 1)}
         close={close}
       />
       <MenuItem

@@ -36,7 +36,8 @@ export function Views(): JSX.Element {
       <button
         type="button"
         class="accent"
-        disabled={leaks === 0 || asking.value}
+        aria-busy={asking.value}
+        disabled={leaks === 0}
         onClick={() => proposeClosing()}
       >
         <Icon name="lock" />

@@ -44,7 +44,10 @@ impl<'schema> Evaluator<'schema, '_> {
         let name = match (only, listed.as_slice()) {
             (Some(name), _) | (None, &[name]) => name,
             (None, []) if subschema.object.is_some() => "object",
-            (None, []) => return Ok(Shape::default()),
+            (None, []) => {
+                self.fit.floor(Fit::STRICT);
+                return Ok(Shape::default());
+            }
             (None, _) => return self.types_as_model(runtime, id, &listed, node),
         };
         let fits = match runtime.library() {
@@ -222,7 +225,10 @@ impl<'schema> Evaluator<'schema, '_> {
             };
         }
         if is_of_type(kind, name) && !(name == "integer" && kind == Kind::Decimal) {
-            if name == "string" || (name == "number" && kind == Kind::Integer) {
+            // A string from JSON is never an exact match, and that goes for the keys of a `dict` too.
+            let is_dict = !self.schema.get(id).object.as_ref().is_some_and(|rules| rules.lists_keys);
+            let has_strings = name == "string" || (is_dict && self.tape.keys(node).next().is_some());
+            if has_strings || (name == "number" && kind == Kind::Integer) {
                 self.fit.floor(Fit::STRICT);
             }
             return if name == "number" { self.round(node, id) } else { Ok(()) }.map(|()| true);
@@ -274,6 +280,7 @@ impl<'schema> Evaluator<'schema, '_> {
         let (listed, others): (Vec<_>, Vec<_>) =
             self.tape.keys(node).partition(|&key| rules.named(self.tape.text(key)).is_some());
         self.fit.add_fields(listed.len());
+        self.fit.floor(Fit::STRICT);
         for key in others.into_iter().filter(|_| rules.additional.is_none() || (is_zod && is_closed)) {
             if matches!(runtime, Runtime::ZodStrict | Runtime::PydanticForbid) {
                 self.fail::<true>(id, key, |_| Cause::ExtraKey { keyword: "properties" })?;

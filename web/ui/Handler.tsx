@@ -1,0 +1,77 @@
+// What follows a verdict: the call to the handler, or the message that asks the model to try again.
+
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Call, Cell } from "../core/types.ts";
+import { notify } from "../state/notices.ts";
+import { results } from "../state/results.ts";
+import { scenario, update } from "../state/scenario.ts";
+import { parts, t } from "../text/catalogue.ts";
+import { callTone, retryMessage } from "../text/findings.ts";
+import { Icon } from "./Icon.tsx";
+import { Menu } from "./Menu.tsx";
+import { Message } from "./Message.tsx";
+
+export function CallItem({ call }: { call: Call }): JSX.Element {
+  return (
+    <li class={`call tone-${callTone(call)}`}>
+      <Icon name="call" />
+      <Message parts={parts(`call.${call.kind}`, call)} />
+    </li>
+  );
+}
+
+export function HandlerMenu(): JSX.Element {
+  const isValid = results.value?.summary.handlerIsValid ?? true;
+  return (
+    <Menu label={[!isValid && <Icon name="warning" />, t("handler.edit"), <Icon name="down" />]}>
+      {() => <HandlerForm isValid={isValid} />}
+    </Menu>
+  );
+}
+
+function HandlerForm({ isValid }: { isValid: boolean }): JSX.Element {
+  const { handler } = scenario.value;
+  return (
+    <form>
+      <label>
+        {t("handler.label")}
+        <textarea
+          rows={4}
+          spellcheck={false}
+          aria-invalid={!isValid}
+          value={handler ?? results.value?.summary.handler}
+          onInput={(event) => update({ handler: event.currentTarget.value })}
+        />
+      </label>
+      <p>{t(isValid ? "handler.help" : "handler.invalid")}</p>
+      <button
+        type="button"
+        disabled={typeof handler !== "string"}
+        onClick={() => update({ handler: undefined })}
+      >
+        {t("handler.reset")}
+      </button>
+    </form>
+  );
+}
+
+export function RetryItem({ cell }: { cell: Cell }): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  const text = retryMessage(cell);
+  const copy = (): Promise<void> =>
+    navigator.clipboard.writeText(text).then(() => notify({ tone: "info", message: parts("notice.copied") }));
+  return (
+    <li>
+      <details class="retry" onToggle={(event) => setOpen(event.currentTarget.open)}>
+        <summary>{t("retry.title")}</summary>
+        {isOpen && <pre>{text}</pre>}
+        {navigator.clipboard && (
+          <button type="button" onClick={copy}>
+            {t("retry.copy")}
+          </button>
+        )}
+      </details>
+    </li>
+  );
+}

@@ -1,0 +1,134 @@
+// How each text was read, with the ways to overrule it.
+
+import type { ComponentChildren, JSX } from "preact";
+import type { HowRead, Notation } from "../core/types.ts";
+import { fresh, results } from "../state/results.ts";
+import { scenario, update, updateReading } from "../state/scenario.ts";
+import { t } from "../text/catalogue.ts";
+import { Icon } from "./Icon.tsx";
+import { Menu } from "./Menu.tsx";
+
+type Text = "schema" | "payloads";
+
+const NOTATIONS: Record<Text, Notation[]> = {
+  schema: ["json", "jsonc", "yaml", "python"],
+  payloads: ["json", "yaml", "python"],
+};
+
+function describe({ notation, fenced, wrapper }: HowRead): string {
+  const name = t(`notation.${notation}`);
+  const read = fenced ? t("reading.fenced", { read: name }) : name;
+  return t("reading.label", { read: wrapper ? t(`wrapper.${wrapper}`, { read }) : read });
+}
+
+export function ReadingBar({ text, children }: { text: Text; children?: ComponentChildren }): JSX.Element {
+  const how = results.value?.summary[`${text}Read`];
+  const offer = fresh.value ? how?.offer : null;
+  return (
+    <div class="reading-bar">
+      {how && <Menu label={[describe(how), <Icon name="down" />]}>{() => <Settings text={text} />}</Menu>}
+      {offer && (
+        <button type="button" class="link" onClick={() => updateReading({ [text]: offer })}>
+          {t("reading.offer", { read: t(`notation.${offer}`) })}
+        </button>
+      )}
+      {children}
+    </div>
+  );
+}
+
+function Settings({ text }: { text: Text }): JSX.Element {
+  const { read, reading = {} } = scenario.value;
+  return (
+    <>
+      <fieldset disabled={read === "plain"}>
+        <Choice<Notation | undefined>
+          legend={t("reading.notation")}
+          options={[
+            [undefined, t("reading.detect")],
+            ...NOTATIONS[text].map((name): [Notation, string] => [name, t(`notation.${name}`)]),
+          ]}
+          value={reading[text] ?? undefined}
+          onChange={(notation) => updateReading({ [text]: notation })}
+        />
+        <Choice
+          legend={t("reading.yaml")}
+          options={[
+            ["1.2", t("reading.yaml.1.2")],
+            ["1.1", t("reading.yaml.1.1")],
+          ]}
+          value={reading.yaml ?? "1.2"}
+          onChange={(yaml) => updateReading({ yaml })}
+        />
+        {text === "payloads" && (
+          <>
+            <Choice
+              legend={t("reading.split")}
+              options={[
+                [undefined, t("reading.split.auto")],
+                [true, t("reading.split.true")],
+                [false, t("reading.split.false")],
+              ]}
+              value={reading.split ?? undefined}
+              onChange={(split) => updateReading({ split })}
+            />
+            <label class="switch">
+              <input
+                type="checkbox"
+                checked={!reading.keepResponses}
+                onChange={() => updateReading({ keepResponses: !reading.keepResponses })}
+              />
+              {t("reading.unwrap")}
+            </label>
+          </>
+        )}
+      </fieldset>
+      <label class="switch">
+        <input
+          type="checkbox"
+          checked={read === "plain"}
+          onChange={() => update({ read: read === "plain" ? "auto" : "plain" })}
+        />
+        {t("reading.plain")}
+      </label>
+    </>
+  );
+}
+
+interface ChoiceProps<Value> {
+  legend: string;
+  options: [Value, string][];
+  value: Value;
+  onChange: (value: Value) => void;
+}
+
+function Choice<const Value>({ legend, options, value, onChange }: ChoiceProps<Value>): JSX.Element {
+  return (
+    <fieldset>
+      <legend>{legend}</legend>
+      {options.map(([option, name]) => (
+        <label class="switch" key={name}>
+          <input type="radio" name={legend} checked={option === value} onChange={() => onChange(option)} />
+          {name}
+        </label>
+      ))}
+    </fieldset>
+  );
+}
+
+export function ToolPicker(): JSX.Element | null {
+  const { tools = [], tool } = results.value?.summary ?? {};
+  if (tools.length < 2) return null;
+  return (
+    <select
+      aria-label={t("reading.tool")}
+      title={t("reading.tool")}
+      value={tool ?? undefined}
+      onChange={(event) => update({ tool: event.currentTarget.value })}
+    >
+      {tools.map((name) => (
+        <option value={name}>{name}</option>
+      ))}
+    </select>
+  );
+}
