@@ -1,26 +1,11 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { after, test } from "node:test";
-import { fileURLToPath } from "node:url";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
 
-const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
-const folder = mkdtempSync(join(tmpdir(), "ajar-"));
-after(() => rmSync(folder, { recursive: true }));
-
-function ajar(args, files = {}, input = "") {
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
-  }
-  return spawnSync(path("../../target/debug/ajar"), args, { cwd: folder, input, encoding: "utf8" });
-}
+import { ajar, path, verdicts } from "./support.js";
 
 const schema = '{"properties": {"days": {"type": "integer"}}}';
-const verdicts = ({ stdout }) =>
-  JSON.parse(stdout).rows.map((row) => row.cells.map((cell) => cell.verdict).join(" "));
 
 test("check is closed and strict by default, and exits with 1 on a rejection", () => {
   const result = ajar(["check", "s", "p", "--json"], {

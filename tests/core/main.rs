@@ -11,6 +11,8 @@ mod laws;
 mod limits;
 mod modes;
 mod reading;
+mod reading_payloads;
+mod reading_schemas;
 mod rewriting;
 mod scenario;
 mod schema_errors;

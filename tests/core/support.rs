@@ -91,3 +91,9 @@ pub fn errors(cell: &Cell) -> Value {
 pub fn paths(issues: &[ajar::report::Issue]) -> Vec<&str> {
     issues.iter().map(|issue| issue.path.as_str()).collect()
 }
+
+/// What an editor would select for a range.
+pub fn typed(text: &str, range: ajar::json::Range) -> String {
+    let units: Vec<u16> = text.encode_utf16().collect();
+    String::from_utf16(&units[range.from as usize..range.to as usize]).unwrap()
+}

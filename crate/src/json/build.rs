@@ -27,6 +27,11 @@ impl<'tape, 'source> Builder<'tape, 'source> {
         self.open.last().is_some_and(|open| self.tape.kind(open.id) == Kind::Object && !open.awaits_value)
     }
 
+    /// How many bytes of keys and scalars there are so far.
+    pub fn text_size(&self) -> usize {
+        self.tape.buffer.len()
+    }
+
     pub fn is_inside(&self) -> bool {
         !self.open.is_empty()
     }

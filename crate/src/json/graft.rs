@@ -28,10 +28,10 @@ impl Tape<'_> {
         Ok(self.graft(&inner, typed))
     }
 
-    /// For each byte of a JSON string's content, and for its end, where that was typed.
+    /// For each byte of a quoted string's content, and for its end, where that was typed.
     fn typed_offsets(&self, id: NodeId) -> Option<Vec<u32>> {
         let span = self.node(id).span;
-        let typed = self.source.get(span.bytes())?.strip_prefix('"')?.as_bytes();
+        let typed = self.source.get(span.bytes())?.strip_prefix(['"', '\''])?.as_bytes();
         let (mut offsets, mut at) = (Vec::new(), 0);
         for character in self.text(id).chars() {
             offsets.extend(std::iter::repeat_n(span.start + 1 + at as u32, character.len_utf8()));

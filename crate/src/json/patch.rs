@@ -77,7 +77,8 @@ impl Patch {
             let span = tape.node(*node).span;
             splices.push((span, layout.write(with, layout.line_break_at(span.start))));
         }
-        for (&container, changes) in &self.changes {
+        // Blocks of YAML may end at the same place, and then what is added to the innermost comes first.
+        for (&container, changes) in self.changes.iter().rev() {
             layout.change(container, changes, &mut splices);
         }
         splices.retain(|(span, text)| span.start < span.end || !text.is_empty());

@@ -138,6 +138,12 @@ impl SyntaxError {
         })
     }
 
+    /// Blames the character at `at`: as a look-alike if it is one, or else for `cause`.
+    pub fn at_mark(source: &str, at: usize, cause: SyntaxCause) -> Self {
+        let twin = |found| Some(SyntaxCause::LookAlike { found, ascii: ascii_twin(found)? });
+        Self::at_char(source, at, source[at..].chars().next().and_then(twin).unwrap_or(cause))
+    }
+
     fn at_char(source: &str, at: usize, cause: SyntaxCause) -> Self {
         Self { span: Span::new(at, at + source[at..].chars().next().map_or(0, char::len_utf8)), cause }
     }

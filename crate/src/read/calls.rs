@@ -35,6 +35,8 @@ const PATHS: [&str; 10] = [
     "tool_calls",
     "params",
 ];
+/// Keys under which logs and batch results keep a response.
+const ENVELOPES: [&str; 4] = ["response", "body", "result", "message"];
 /// Keys whose value is a call.
 const CALLS: [&str; 4] = ["function", "function_call", "functionCall", "toolUse"];
 const STOPS: [&str; 4] = ["finish_reason", "finishReason", "stop_reason", "stopReason"];
@@ -86,14 +88,9 @@ pub fn marker(tape: &Tape, node: NodeId, has_tools: bool) -> Option<NodeId> {
     let has = |node: NodeId, names: &[&str]| names.iter().any(|name| tape.get(node, name).is_some());
     let first_has =
         |list: NodeId, names: &[&str]| tape.items(list).next().is_some_and(|item| has(item, names));
-    if tape.kind(node) == Kind::Array {
-        return tape
-            .items(node)
-            .take(8)
-            .find_map(|item| (tape.kind(item) == Kind::Object).then(|| marker(tape, item, has_tools))?);
-    }
     tape.keys(node).find(|&key| {
-        let (value, says) = (key + 1, tape.string(key + 1));
+        let value = key + 1;
+        let says = || tape.string(value);
         match tape.text(key) {
             "choices" => first_has(value, &["message", "delta", "finish_reason"]),
             "candidates" => {
@@ -108,24 +105,65 @@ pub fn marker(tape: &Tape, node: NodeId, has_tools: bool) -> Option<NodeId> {
                     || (first_has(value, &["type"]) && has(node, &["status", "model"]))
                     || tape.items(value).any(|item| is_typed_call(tape, item))
             }
-            "object" => says == Some("response") && has(node, &["output"]),
+            "object" => says() == Some("response") && has(node, &["output"]),
             "stop_reason" | "stopReason" => has(node, &["content", "output"]),
             "role" => {
-                matches!(says, Some("assistant" | "model"))
+                matches!(says(), Some("assistant" | "model"))
                     && (has(node, &["refusal", "parts"])
                         || tape
                             .get(node, "content")
                             .is_some_and(|content| first_has(content, &["type", "toolUse"])))
             }
             "tool_calls" => first_has(value, &["function", "args"]),
-            "method" => says == Some("tools/call"),
-            "type" => is_typed_call(tape, node),
+            "method" => says() == Some("tools/call"),
+            "type" => is_typed_call(tape, node) || is_stream_event(tape, node),
+            "messages" => {
+                tape.items(value).any(|item| has(item, &["role"]) && marker(tape, item, has_tools).is_some())
+            }
+            "error" => api_error(tape, node).is_some(),
             "function" | "function_call" => has(value, &["name"]) && has(value, &["arguments", "args"]),
             "functionCall" | "toolUse" => has(value, &["name"]),
             "arguments" | "args" => has_tools && has(node, &["name"]),
-            _ => false,
+            name => ENVELOPES.contains(&name) && marker(tape, value, has_tools).is_some(),
         }
     })
+}
+
+/// Whether it is a turn of a conversation, or a block of a turn, such as lie between the calls in a list.
+pub fn is_talk(tape: &Tape, node: NodeId) -> bool {
+    let has = |name| tape.get(node, name).is_some();
+    (has("role") && (has("content") || has("parts")))
+        || (has("text") && tape.keys(node).count() == 1)
+        || matches!(
+            string(tape, node, "type"),
+            Some(
+                "text"
+                    | "thinking"
+                    | "redacted_thinking"
+                    | "reasoning"
+                    | "tool_result"
+                    | "function_call_output"
+            )
+        )
+}
+
+fn is_stream_event(tape: &Tape, node: NodeId) -> bool {
+    string(tape, node, "type").is_some_and(|kind| match kind.strip_prefix("response.") {
+        Some("completed" | "incomplete" | "failed") => false,
+        Some(_) => ["sequence_number", "output_index"].iter().any(|name| tape.get(node, name).is_some()),
+        None => {
+            kind.starts_with("content_block_")
+                || matches!(kind, "message_start" | "message_delta" | "message_stop")
+        }
+    })
+}
+
+/// The message of an error that an API sent in place of a response.
+fn api_error(tape: &Tape, node: NodeId) -> Option<NodeId> {
+    let error = tape.get(node, "error")?;
+    let message = tape.get(error, "message").filter(|&message| tape.kind(message) == Kind::String)?;
+    let is_alone = tape.keys(node).all(|key| matches!(tape.text(key), "error" | "type" | "request_id"));
+    (is_alone && ["type", "status"].iter().any(|name| tape.get(error, name).is_some())).then_some(message)
 }
 
 fn is_typed_call(tape: &Tape, node: NodeId) -> bool {
@@ -138,11 +176,16 @@ fn string<'tape>(tape: &'tape Tape, node: NodeId, name: &str) -> Option<&'tape s
 }
 
 /// The payloads of a response: at least one. If `expects_text`, prose is a broken payload and not just an answer.
-pub fn unwrap(tape: &mut Tape, expects_text: bool) -> Vec<Payload> {
-    let alternatives = ["choices", "candidates"].iter().find_map(|name| tape.get(Tape::ROOT, name));
+pub fn unwrap(tape: &mut Tape, mut response: NodeId, expects_text: bool) -> Vec<Payload> {
+    while let Some(key) = marker(tape, response, true).filter(|&key| {
+        ENVELOPES.contains(&tape.text(key)) && !STOPS.iter().any(|name| tape.get(response, name).is_some())
+    }) {
+        response = key + 1;
+    }
+    let alternatives = ["choices", "candidates"].iter().find_map(|name| tape.get(response, name));
     let mut answers: Vec<_> = alternatives.into_iter().flat_map(|list| tape.items(list)).collect();
     if answers.is_empty() {
-        answers.push(Tape::ROOT);
+        answers.push(response);
     }
     let payloads = answers.into_iter().flat_map(|answer| {
         let mut found = Found::default();
@@ -166,12 +209,16 @@ struct Found {
 impl Found {
     fn visit(&mut self, tape: &Tape, node: NodeId) {
         tape.items(node).for_each(|item| self.visit(tape, item));
+        if is_stream_event(tape, node) {
+            self.is_fragment = true;
+            return;
+        }
         let present = |name: &str| tape.get(node, name).filter(|&value| tape.kind(value) != Kind::Null);
         let nested = |outer: &[&str], inner: &[&str]| {
             outer.iter().find_map(|name| inner.iter().find_map(|inner| tape.get(present(name)?, inner)))
         };
         if matches!(string(tape, node, "role"), Some("user" | "tool" | "system"))
-            || matches!(string(tape, node, "type"), Some("reasoning" | "thinking"))
+            || string(tape, node, "type").is_some_and(is_internal)
         {
             return;
         }
@@ -189,7 +236,9 @@ impl Found {
             ];
             slots.into_iter().filter(|slot| slot.0).for_each(|slot| *slot.1 = Some(reason));
         }
+        self.failure = api_error(tape, node).or(self.failure);
         let words = present("refusal")
+            .or(nested(&["stop_details"], &["explanation"]).filter(|_| self.refusal.is_some()))
             .or(nested(&["promptFeedback", "prompt_feedback"], &["blockReason", "block_reason"]));
         self.refusal =
             words.filter(|&words| tape.string(words).is_some_and(|words| !words.is_empty())).or(self.refusal);
@@ -233,8 +282,9 @@ impl Found {
         }
         let mut payloads: Vec<_> = self.calls.iter().map(|&call| arguments(tape, call)).collect();
         let is_json = |text: &&NodeId| {
-            tape.text(**text).trim_start().starts_with(['{', '['])
-                || fence::first(tape.text(**text)).is_some()
+            let text = tape.text(**text);
+            let fenced = fence::first(text).map_or("", |span| &text[span.bytes()]);
+            [text, fenced].iter().any(|text| text.trim_start().starts_with(['{', '[']))
         };
         let text = self.texts.iter().find(is_json).or(self.texts.first().filter(|_| expects_text));
         if let Some(&text) = text.filter(|_| payloads.is_empty()) {
@@ -244,7 +294,9 @@ impl Found {
         }
         // Generation stops at the end, so whatever came before the last part is whole.
         if let Some(at) = self.truncation {
-            let tool = payloads.pop().and_then(|last| last.tool);
+            let is_whole =
+                self.calls.last().is_some_and(|&call| string(tape, call, "status") == Some("completed"));
+            let tool = payloads.pop_if(|_| !is_whole).and_then(|last| last.tool);
             payloads
                 .push(Payload { tool, ..nothing(tape, at, Problem::Truncated { reason: reason(tape, at) }) });
         }
@@ -257,6 +309,13 @@ impl Found {
         }
         payloads
     }
+}
+
+/// Whether a block of this type is the model's thinking, or the work of a tool that the API runs itself.
+fn is_internal(kind: &str) -> bool {
+    matches!(kind, "reasoning" | "thinking")
+        || kind.ends_with("_result")
+        || (kind.ends_with("_call") && !matches!(kind, "function_call" | "tool_call" | "mcp_call"))
 }
 
 fn arguments(tape: &mut Tape, call: NodeId) -> Payload {

@@ -3,7 +3,7 @@
 use super::{Content, HowRead, Notation, Payload, Read, Reading, Wrapper, calls, fence, python, yaml};
 use crate::{
     format::fits,
-    json::{Kind, Span, SyntaxError, Tape, broken_row_end, next_row, skip_blank},
+    json::{Kind, NodeId, Span, SyntaxCause, SyntaxError, Tape, broken_row_end, next_row, skip_blank},
 };
 
 /// One value as it is written: a payload, or a response that holds some.
@@ -25,7 +25,7 @@ pub struct Layout {
     pub has_tools: bool,
     /// A response's prose should have been JSON.
     pub expects_text: bool,
-    /// The schema's own top-level keys. A payload that has one is what the schema describes, however like a response it looks.
+    /// The schema's own top-level keys. A payload made mostly of them is what the schema describes, however like a response it looks.
     pub own_keys: Vec<String>,
     pub takes_arrays: bool,
 }
@@ -35,21 +35,22 @@ impl Layout {
         let reading = reading.under(read);
         let parts = if read == Read::Plain { Vec::new() } else { fence::parts(text) };
         let mut layout = Self { reading, fenced: !parts.is_empty(), takes_arrays, ..Self::default() };
-        // Outside a fence there is prose, unless it starts like JSON.
-        let is_data = |&(span, inside): &(Span, bool)| {
-            inside || text[span.bytes()].trim_start().starts_with(['{', '['])
+        // Outside a fence there is prose, up to a line that starts like JSON.
+        let data = |(span, inside): (Span, bool)| {
+            let part = &text[span.bytes()];
+            let is_data = inside || part[skip_blank(part, 0)..].starts_with(['{', '[']);
+            let skipped = if is_data { 0 } else { part.find("\n{")? };
+            Some(Span { start: span.start + skipped as u32, ..span })
         };
-        for (span, _) in if parts.is_empty() { vec![(Span::new(0, text.len()), true)] } else { parts }
-            .into_iter()
-            .filter(is_data)
-        {
+        let parts = if parts.is_empty() { vec![(Span::new(0, text.len()), true)] } else { parts };
+        for span in parts.into_iter().filter_map(data) {
             let body = &text[skip_blank(&text[..span.end as usize], span.start as usize)..span.end as usize];
             let notation = reading.payloads.unwrap_or(if looks_like_yaml(body) {
                 Notation::Yaml
             } else {
                 Notation::Json
             });
-            if notation != Notation::Yaml || body.starts_with(['{', '[']) {
+            if notation != Notation::Yaml {
                 layout.stretches.push(Record { span, notation });
                 continue;
             }
@@ -77,7 +78,11 @@ impl Layout {
         let is_whole =
             skip_blank(&text[..only.span.end as usize], record.span.end as usize) == only.span.end as usize;
         let is_evident = items.len() > 1 && items.iter().all(|&item| tape.kind(item) == Kind::Object);
+        // A conversation is no list of payloads: its calls are taken out of it when it is loaded.
+        let is_conversation =
+            self.holds_responses(&tape) && items.iter().any(|&item| !self.is_response(&tape, item));
         self.splits = is_whole
+            && !is_conversation
             && tape.kind(Tape::ROOT) == Kind::Array
             && (is_evident || self.reading.split == Some(true));
         // YAML's items cannot be read apart from their list, so the loader takes them from it.
@@ -85,6 +90,23 @@ impl Layout {
             self.stretches =
                 items.into_iter().map(|item| Record { span: tape.node(item).span, ..only }).collect();
         }
+    }
+
+    #[inline]
+    fn is_response(&self, tape: &Tape, node: NodeId) -> bool {
+        let is_own = |key: NodeId| self.own_keys.iter().any(|own| own == tape.text(key));
+        let is_mostly_own =
+            || 2 * tape.keys(node).filter(|&key| is_own(key)).count() > tape.keys(node).count();
+        !self.reading.keep_responses
+            && calls::marker(tape, node, self.has_tools).is_some_and(|key| !(is_own(key) && is_mostly_own()))
+    }
+
+    /// Whether the root is a list of responses or calls, with nothing between them but talk.
+    #[inline]
+    fn holds_responses(&self, tape: &Tape) -> bool {
+        !self.takes_arrays
+            && tape.items(Tape::ROOT).all(|item| self.is_response(tape, item) || calls::is_talk(tape, item))
+            && tape.items(Tape::ROOT).any(|item| self.is_response(tape, item))
     }
 
     pub fn how(&self, unwrapped: bool) -> HowRead {
@@ -95,7 +117,7 @@ impl Layout {
     }
 }
 
-/// Whether text starts as block YAML does, and has no line that starts as JSON does.
+/// Whether text starts as block YAML does, and has no line that starts as JSON does. JSON after a label is not YAML.
 fn looks_like_yaml(body: &str) -> bool {
     let first = body
         .lines()
@@ -104,8 +126,10 @@ fn looks_like_yaml(body: &str) -> bool {
         .unwrap_or_default();
     first.starts_with("---")
         || first.starts_with("%YAML")
-        || (fits!(first, r#"^(?:- |-$|[^\s\{\["'][^:]{0,200}:(?: |$)|(?:"[^"]*"|'[^']*'): *$)"#)
-            && !body.lines().any(|line| line.starts_with(['{', '['])))
+        || (fits!(
+            first,
+            r#"^(?:- |-$|[^\s\{\["'｛［【“][^:\{"]{0,200}:(?:\s(?!\{(?:"|$))|$)|(?:"[^"]*"|'[^']*'): *$)"#
+        ) && !body.lines().any(|line| line.starts_with(['{', '['])))
 }
 
 /// Reads records onto one tape, and keeps the last so that its payloads can be taken in turn.
@@ -168,7 +192,11 @@ impl<'a> Loader<'a> {
     /// Whether a broken record would read in another notation.
     pub fn offer(&mut self, record: Record) -> Option<Notation> {
         let mut tape = Tape::new(self.text);
-        let looks_structured = self.text[record.span.bytes()].starts_with(['{', '[', '(']);
+        // YAML would take curly quotes for part of the text, which nobody means.
+        let looks_structured = self.text[record.span.bytes()].starts_with(['{', '[', '('])
+            && tape
+                .read_exactly(record.span)
+                .is_err_and(|error| !matches!(error.cause, SyntaxCause::LookAlike { .. }));
         let mut reads = |notation| self.parse(&mut tape, Record { notation, ..record }).is_ok();
         [Notation::Python, Notation::Yaml]
             .into_iter()
@@ -222,22 +250,23 @@ impl<'a> Loader<'a> {
         self.current = Some(record);
         self.payloads.clear();
         self.is_response = false;
-        if self.layout.splits && record.notation == Notation::Yaml {
-            let item =
-                |item| Payload { span: tape.node(item).span, tool: None, content: Content::Value(item) };
-            self.payloads.extend(tape.items(Tape::ROOT).map(item));
-        } else if self.holds_response(tape) {
-            self.is_response = true;
-            self.payloads = calls::unwrap(tape, self.layout.expects_text);
+        let (layout, splits) = (self.layout, self.layout.splits && record.notation == Notation::Yaml);
+        if splits || layout.holds_responses(tape) {
+            for item in tape.items(Tape::ROOT).collect::<Vec<_>>() {
+                if layout.is_response(tape, item) {
+                    self.add_response(tape, item);
+                } else if splits {
+                    let span = tape.node(item).span;
+                    self.payloads.push(Payload { span, tool: None, content: Content::Value(item) });
+                }
+            }
+        } else if layout.is_response(tape, Tape::ROOT) {
+            self.add_response(tape, Tape::ROOT);
         }
     }
 
-    #[inline]
-    fn holds_response(&self, tape: &Tape) -> bool {
-        let (layout, node) = (self.layout, Tape::ROOT);
-        !layout.reading.keep_responses
-            && !(layout.takes_arrays && tape.kind(node) == Kind::Array)
-            && calls::marker(tape, node, layout.has_tools)
-                .is_some_and(|key| !layout.own_keys.iter().any(|own| own == tape.text(key)))
+    fn add_response(&mut self, tape: &mut Tape, response: NodeId) {
+        self.is_response = true;
+        self.payloads.extend(calls::unwrap(tape, response, self.layout.expects_text));
     }
 }

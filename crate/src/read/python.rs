@@ -2,12 +2,13 @@
 
 use crate::json::{Builder, Kind, Span, SyntaxCause, SyntaxError, Tape, abridge};
 
-/// Reads the literal at the start of `span` onto the tape, and returns where it ends.
+/// Reads the literal at the start of `span` onto the tape, and returns where it and any comments after it end.
 pub fn read(tape: &mut Tape, source: &str, span: Span) -> Result<usize, SyntaxError> {
     let mut parser =
         Parser { source: &source[..span.end as usize], at: span.start as usize, builder: Builder::new(tape) };
     parser.value()?;
-    Ok(parser.at)
+    parser.peek();
+    Ok(source[..parser.at].trim_end().len())
 }
 
 struct Parser<'a, 'tape, 'source> {
@@ -40,7 +41,7 @@ impl<'a> Parser<'a, '_, '_> {
 
     fn error(&mut self, cause: SyntaxCause) -> SyntaxError {
         match self.peek() {
-            Some(next) => SyntaxError { span: Span::new(self.at, self.at + next.len_utf8()), cause },
+            Some(_) => SyntaxError::at_mark(self.source, self.at, cause),
             None => SyntaxError {
                 span: Span::new(self.source.trim_end().len(), self.source.trim_end().len()),
                 cause: SyntaxCause::EndsEarly,
@@ -52,7 +53,7 @@ impl<'a> Parser<'a, '_, '_> {
         match self.peek() {
             Some('{') => self.container(Kind::Object, '}'),
             Some('[') => self.container(Kind::Array, ']'),
-            Some('(') => self.container(Kind::Array, ')'),
+            Some('(') => self.parentheses(),
             _ => {
                 let (kind, text, span) = self.scalar()?;
                 self.builder.scalar(kind, &text, span);
@@ -61,9 +62,24 @@ impl<'a> Parser<'a, '_, '_> {
         }
     }
 
+    /// With no comma they only group, as around a long string.
+    fn parentheses(&mut self) -> Result<(), SyntaxError> {
+        let start = self.at;
+        self.at += 1;
+        if let Ok((kind, text, _)) = self.scalar()
+            && self.eat(')')
+        {
+            self.builder.scalar(kind, &text, Span::new(start, self.at));
+            return Ok(());
+        }
+        self.at = start;
+        self.container(Kind::Array, ')')
+    }
+
     fn container(&mut self, kind: Kind, closer: char) -> Result<(), SyntaxError> {
         self.builder.open(kind, Span::new(self.at, self.at + 1))?;
         self.at += 1;
+        let mut needs_comma = closer == ')';
         while !self.eat(closer) {
             if kind == Kind::Object {
                 // As `json.dumps` does, a key that is not a string becomes one.
@@ -74,9 +90,10 @@ impl<'a> Parser<'a, '_, '_> {
                 }
             }
             self.value()?;
-            if !self.eat(',') && self.peek() != Some(closer) {
+            if !self.eat(',') && (needs_comma || self.peek() != Some(closer)) {
                 return Err(self.error(SyntaxCause::MissingComma { closer }));
             }
+            needs_comma = false;
         }
         self.builder.close(Some(self.at as u32));
         Ok(())
@@ -110,7 +127,7 @@ impl<'a> Parser<'a, '_, '_> {
             _ => word,
         };
         let mut literal = Tape::new(json);
-        if literal.read_document().is_err() {
+        if matches!(word, "true" | "false" | "null") || literal.read_document().is_err() {
             let found = abridge(if word.is_empty() { self.rest() } else { word }, word.len().clamp(1, 40));
             return Err(self.error(SyntaxCause::NotAPythonLiteral { found }));
         }

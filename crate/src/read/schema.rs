@@ -38,7 +38,7 @@ impl SchemaText {
         let body = &text[span.bytes()];
         let order: &[Notation] = match &reading.schema {
             Some(chosen) => std::slice::from_ref(chosen),
-            None if starts_like_json(body) || !body.contains(':') => {
+            None if starts_like_json(body) || !starts_like_yaml(body) => {
                 &[Notation::Json, Notation::Jsonc, Notation::Python]
             }
             None => &[Notation::Yaml],
@@ -59,7 +59,10 @@ impl SchemaText {
             && reading.schema.is_none()
             && starts_like_json(body)
             && parse(&mut whole.tape.clone(), Notation::Yaml).is_ok();
-        let is_data = outcome.is_ok() && (starts_like_json(body) || reading.schema.is_some());
+        // A class's fields happen to be YAML, but no schema has a key with a bracket in it.
+        let is_data = outcome.is_ok()
+            && (starts_like_json(body)
+                || !whole.tape.keys(Tape::ROOT).any(|key| whole.tape.text(key).contains('(')));
         let notation = *outcome.as_ref().unwrap_or_else(|failure| &failure.1);
         let error = match ((!is_data && !too_large).then(|| source_code(body)).flatten(), outcome) {
             _ if too_large => Some(whole.text_error(Span::default(), Problem::too_large(MAX_SCHEMA_BYTES))),
@@ -90,6 +93,7 @@ impl SchemaText {
         self.tools.iter().position(|tool| name.is_some() && tool.name.as_deref() == name).unwrap_or(0)
     }
 
+    #[expect(clippy::result_large_err, reason = "a document is larger still")]
     pub fn into_document(self) -> Result<Document, SchemaError> {
         self.error.map_or(Ok(self.whole), Err)
     }
@@ -121,6 +125,13 @@ fn starts_like_json(text: &str) -> bool {
         || rest.starts_with("//") && !rest.contains("z.object(")
 }
 
+/// Prose and assignments have colons too, and as YAML they would be a schema that takes anything.
+fn starts_like_yaml(text: &str) -> bool {
+    let mut lines = text[skip_blank(text, 0)..].lines().map(str::trim);
+    let first = lines.find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
+    fits!(first, r#"^(?:---|%YAML|-(?: |$)|(?:[^\s"'(]+|"[^"]*"|'[^']*') *:(?:\s|$))"#)
+}
+
 fn parse(
     tape: &mut Tape,
     text: &str,
@@ -139,6 +150,16 @@ fn parse(
             // Comments become spaces, so every offset stays as it is. What is left unstripped, the parser reports.
             let mut stripped = text.to_owned();
             let _reported_below = json_strip_comments::strip(&mut stripped[span.bytes()]);
+            // A comma with nothing before it is not a trailing one.
+            for (at, _) in text.match_indices(',') {
+                let before = text[..at].trim_end();
+                if before.ends_with(['{', '['])
+                    && stripped.as_bytes()[before.len() - 1] != b' '
+                    && stripped.as_bytes()[at] == b' '
+                {
+                    stripped.replace_range(at..=at, ",");
+                }
+            }
             let span = trimmed(&stripped);
             tape.read_in_place_of(stripped, span)
         }
@@ -163,7 +184,9 @@ fn source_code(text: &str) -> Option<Problem> {
             ),
         });
     }
-    let name = last_name(r"^\s*class\s+(\w+)\(").filter(|_| text.contains("BaseModel"))?;
+    let name = last_name(r"^class\s+(\w+)\((?![^)]*Enum)")
+        .or_else(|| last_name(r"^[ \t]+class\s+(\w+)\("))
+        .filter(|_| text.contains("BaseModel"))?;
     Some(Problem::SourceCode {
         library: "Pydantic",
         line: format!("import json; print(json.dumps({name}.model_json_schema(), indent=2))"),
@@ -175,6 +198,14 @@ fn source_code(text: &str) -> Option<Problem> {
 fn respell_gemini(tape: &mut Tape, node: NodeId) {
     for key in tape.keys(node).collect::<Vec<_>>() {
         let (value, written) = (key + 1, tape.text(key).replace('_', "").to_ascii_lowercase());
+        // Vertex writes references with no `$`, and they point into `defs` by that name.
+        if written == "defs" {
+            tape.children(value)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|inner| respell_gemini(tape, inner));
+        }
+        let written = if written == "ref" { "$ref" } else { &written };
         let Some(keyword) = Keyword::ALL.iter().find(|keyword| keyword.name.to_ascii_lowercase() == written)
         else {
             continue;

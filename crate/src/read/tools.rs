@@ -111,7 +111,10 @@ fn is_a_schema(tape: &Tape, node: NodeId) -> bool {
 
 /// Gemini's `parameters` spell types in capitals.
 fn shouts_type(tape: &Tape, node: NodeId) -> bool {
-    matches!(tape.get(node, "type").and_then(|value| tape.string(value)), Some("OBJECT" | "ARRAY"))
+    matches!(
+        tape.get(node, "type").and_then(|value| tape.string(value)),
+        Some("OBJECT" | "ARRAY" | "STRING" | "INTEGER" | "NUMBER" | "BOOLEAN")
+    )
 }
 
 struct Search<'tape, 'source> {
@@ -171,11 +174,12 @@ impl Search<'_, '_> {
         match held {
             Some((value, key, wrapper, is_output))
                 if name.is_some()
+                    || (!is_output && self.tape.get(value, "properties").is_some())
                     || (is_output
                         && (outer.is_some() || key != "schema" || self.tape.get(node, "type").is_some())) =>
             {
-                let value =
-                    self.tape.get(value, "json").filter(|_| outer == Some(Wrapper::Bedrock)).unwrap_or(value);
+                let json = self.tape.get(value, "json").filter(|_| self.tape.keys(value).count() == 1);
+                let (value, wrapper) = json.map_or((value, wrapper), |json| (json, Wrapper::Bedrock));
                 let is_gemini = shouts_type(self.tape, value)
                     || (outer == Some(Wrapper::Gemini) && !key.to_lowercase().contains("json"));
                 let wrapper = if is_gemini { Wrapper::Gemini } else { outer.unwrap_or(wrapper) };
@@ -226,7 +230,7 @@ impl Search<'_, '_> {
             .unwrap_or(value);
         self.wrapper.get_or_insert(wrapper);
         self.tools.push(Tool {
-            name: name.or(Some("output".to_owned())),
+            name: name.or(is_output.then(|| "output".to_owned())),
             node,
             entry: None,
             flavour,

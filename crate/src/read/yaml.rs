@@ -11,6 +11,8 @@ use crate::{
 
 /// Aliases may add this many nodes, and a few more for each byte of text.
 const ALIASED_NODES: usize = 100_000;
+/// The same for the bytes of keys and strings.
+const ALIASED_BYTES: usize = 8 << 20;
 
 /// Reads `span` as one document. Each word that the two versions read differently is added to `words`.
 pub fn read(
@@ -45,14 +47,20 @@ pub fn read(
     for event in Parser::new_from_str(text) {
         let (event, marks) = event.map_err(|error| {
             let at = offset(error.marker().index());
-            SyntaxError {
+            // The parser notices on that line or the next.
+            let from =
+                source[start..at].rmatch_indices('\n').nth(1).map_or(start, |(line, _)| start + line + 1);
+            let to = at + source[at..span.end as usize].lines().next().map_or(0, str::len);
+            false_layout(source, Span::new(from, to), true).unwrap_or_else(|| SyntaxError {
                 span: Span::new(at, at),
                 cause: SyntaxCause::Yaml { reason: error.info().to_owned() },
-            }
+            })
         })?;
         let (from, to) = (offset(marks.start.index()), offset(marks.end.index()));
         reader.take(event, Span::new(from, from + source[from..to.max(from)].trim_end().len()), source)?;
-        if reader.builder.tape.node_count() > ALIASED_NODES + 4 * text.len() {
+        if reader.builder.tape.node_count() > ALIASED_NODES + 4 * text.len()
+            || reader.builder.text_size() > ALIASED_BYTES + 4 * text.len()
+        {
             return Err(SyntaxError { span: Span::new(from, from), cause: SyntaxCause::AliasGrowth });
         }
     }
@@ -61,6 +69,29 @@ pub fn read(
     } else {
         Ok(())
     }
+}
+
+/// A no-break space where a space was meant, as copying from a web page leaves. In text that is known to be broken,
+/// also a full-width colon on a line with no other.
+fn false_layout(source: &str, span: Span, is_broken: bool) -> Option<SyntaxError> {
+    let mut at = span.start as usize;
+    for line in source[span.bytes()].split_inclusive('\n') {
+        let space = line
+            .find('\u{a0}')
+            .filter(|&space| line[..space].trim().is_empty() || line[..space].ends_with(':'));
+        if let Some(space) = space {
+            let cause = SyntaxCause::Invisible { code: "U+00A0".to_owned() };
+            return Some(SyntaxError::at_mark(source, at + space, cause));
+        }
+        if is_broken
+            && !line.contains(':')
+            && let Some(colon) = line.find('：')
+        {
+            return Some(SyntaxError::at_mark(source, at + colon, SyntaxCause::MissingColon));
+        }
+        at += line.len();
+    }
+    None
 }
 
 struct Reader<'a, 'tape, 'source> {
@@ -104,6 +135,11 @@ impl Reader<'_, '_, '_> {
                 self.merge = Some(false)
             }
             (Event::Scalar(text, style, anchor, tag), _) => {
+                if style == ScalarStyle::Plain
+                    && let Some(error) = false_layout(source, span, false)
+                {
+                    return Err(error);
+                }
                 let is_plain = style == ScalarStyle::Plain && tag.is_none_or(|tag| tag.suffix != "str");
                 self.words.extend((is_plain && old_boolean(&text).is_some()).then_some(span));
                 let resolved = if is_plain { resolve(&text, self.version) } else { Ok(None) };
@@ -221,7 +257,7 @@ fn decimal(sign: &str, unsigned: &str) -> Result<(Kind, String), SyntaxCause> {
 pub fn documents(source: &str, span: Span) -> Vec<Span> {
     let (mut found, mut start, mut at, mut has_content) =
         (Vec::new(), span.start as usize, span.start as usize, false);
-    for line in source[span.bytes()].split_inclusive('\n').chain(["---"]) {
+    for line in source[span.bytes()].split_inclusive(['\n', '\r']).chain(["---"]) {
         let bare = line.trim_start_matches('\u{feff}');
         let after = bare
             .strip_prefix("---")

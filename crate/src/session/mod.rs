@@ -178,14 +178,7 @@ impl Session {
         let mut layout = Layout::new(&self.payloads, read, reading, self.tools.take_arrays());
         layout.has_tools = self.tools.are_callable();
         layout.expects_text = self.tools.output().is_some();
-        // A named tool's arguments may be anything, but a bare schema may describe a response itself.
-        layout.own_keys = self
-            .schema()
-            .filter(|_| !layout.has_tools)
-            .into_iter()
-            .flat_map(Schema::top_keys)
-            .map(str::to_owned)
-            .collect();
+        layout.own_keys = self.schema().into_iter().flat_map(Schema::top_keys).map(str::to_owned).collect();
         self.layout = layout;
     }
 

@@ -89,7 +89,7 @@ struct SchemaFile {
 struct Check {
     #[command(flatten)]
     schema: SchemaFile,
-    /// A file of JSON Lines or of values one after another, or - for standard input.
+    /// A file of payloads or API responses, or - for standard input.
     payloads: String,
     /// as-written, open, closed-root, closed or strip.
     #[arg(long, default_value = "closed", value_parser = by_name::<Keys>)]

@@ -4,6 +4,7 @@ use std::{collections::HashMap, path::Path};
 
 use ajar::{
     json::Tape,
+    read::{Read, Reading, SchemaText},
     report::Problem,
     schema::{Schema, SchemaSource},
 };
@@ -16,8 +17,7 @@ pub fn by_id<'text>(texts: impl Iterator<Item = &'text str>) -> HashMap<String, 
 }
 
 fn id_of(text: &str) -> Option<String> {
-    let mut tape = Tape::new(text);
-    tape.read_document().ok()?;
+    let tape = SchemaText::read(None, text, Read::Auto, Reading::default()).into_document().ok()?.tape;
     let id = ["$id", "id"].iter().find_map(|name| tape.string(tape.get(Tape::ROOT, name)?))?;
     Some(id.trim_end_matches('#').to_owned())
 }
