@@ -124,9 +124,9 @@ pageTest("the inventory groups a long log, filters the table and declares a key"
       ),
     );
   await eventually(groups, [
-    "49,900 | /rush | integer135",
-    '100 | /to/zipp Did you mean zip? | string"x"',
-    "50,000 | /toExpected object, got number 5. | integer5",
+    "49,900 | /rush | integer 135",
+    '100 | /to/zipp Did you mean zip? | string "x"',
+    "50,000 | /toExpected object, got number 5. | integer 5",
   ]);
   await button(page, "Declare").first().click();
   await eventually(() => textOf(page, "Schema"), /"rush": \{"type": "integer"\}/);

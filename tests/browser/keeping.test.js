@@ -194,3 +194,24 @@ pageTest("files are picked or dropped into the editors, and that can be undone",
   await settled(page);
   await eventually(() => cells(page), ["pass pass", "reject reject"]);
 });
+
+pageTest("a second tab never writes over the draft that the first one shows", async (page, context) => {
+  await open(page);
+  await write(page, '"first tab"');
+  const other = await context.newPage();
+  await open(other);
+  await write(other, '"second tab"');
+  await page.reload();
+  await eventually(() => textOf(page, "Payloads"), '"first tab"');
+});
+
+pageTest("going back withdraws a proposed change", async (page) => {
+  await open(page);
+  await choose(page, "Examples", "Nested objects");
+  await eventually(() => textOf(page, "Schema"), /address/);
+  await page.getByRole("button", { name: "Close the schema" }).click();
+  await page.getByRole("dialog").waitFor();
+  await page.goBack();
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  assert.match(await textOf(page, "Schema"), /city/);
+});

@@ -219,3 +219,39 @@ pageTest(
   },
   { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true },
 );
+
+pageTest("completion replaces the whole token that the cursor is in", async (page) => {
+  await open(page, link({ schema: '{"requxx yy": []}', payloads: "1" }));
+  await editor(page, "Schema").focus();
+  for (let step = 0; step < 6; step++) await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("Control+Space");
+  await page.getByRole("option", { name: /^required/ }).click();
+  assert.equal(await textOf(page, "Schema"), '{"required": []}');
+});
+
+pageTest("each schema keeps its undo history while another is on show", async (page) => {
+  await open(page, link({ schema: "{}", payloads: "1", resources: { "other.json": "true" } }));
+  await paste(page, "Schema", "false");
+  await page.getByRole("button", { name: "other.json" }).click();
+  await eventually(() => textOf(page, "Schema"), "true");
+  await page.getByRole("button", { name: "Schema", exact: true }).click();
+  await eventually(() => textOf(page, "Schema"), "false");
+  await editor(page, "Schema").press("ControlOrMeta+z");
+  await eventually(() => cells(page), ["pass pass"]);
+});
+
+pageTest(
+  "menus stay inside a phone's screen",
+  async (page) => {
+    await open(page);
+    for (const name of ["Examples", "File", "Options", "Read as JSON"]) {
+      await page.getByRole("button", { name, exact: true }).first().click();
+      await eventually(async () => {
+        const { x, y, width, height } = await page.locator(".menu:popover-open").boundingBox();
+        return x > 0 && y > 0 && x + width < 390 && y + height < 844;
+      }, true);
+      await page.keyboard.press("Escape");
+    }
+  },
+  { viewport: { width: 390, height: 844 } },
+);
