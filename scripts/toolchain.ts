@@ -91,8 +91,19 @@ export function pythonWith(requirements: string): string {
   const python = join(prefix, process.platform === "win32" ? "Scripts" : "bin", "python");
   if (!attempt(python, ["--version"], { stdio: "ignore" })) {
     console.log(`Making a Python environment in ${prefix}, for the packages in ${requirements}.`);
-    run(onPath("python3", "python") ?? fail("Comparing with the Python libraries needs Python 3.10 or later."), ["-m", "venv", prefix]);
+    run(
+      onPath("python3", "python") ?? fail("Comparing with the Python libraries needs Python 3.10 or later."),
+      ["-m", "venv", prefix],
+    );
   }
-  run(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--requirement", requirements]);
+  run(python, [
+    "-m",
+    "pip",
+    "install",
+    "--quiet",
+    "--disable-pip-version-check",
+    "--requirement",
+    requirements,
+  ]);
   return python;
 }

@@ -67,6 +67,16 @@ pub fn derive(schema: &Schema, name: Option<&str>) -> String {
     )
 }
 
+/// The name after the first `def`.
+pub fn name(text: &str) -> Option<&str> {
+    let definition = text.lines().find_map(after_def)?;
+    Some(definition.split_once('(')?.0.trim())
+}
+
+fn after_def(line: &str) -> Option<&str> {
+    line.trim_start().trim_start_matches("async ").strip_prefix("def ")
+}
+
 fn is_identifier(name: &str) -> bool {
     name.starts_with(|first: char| first.is_alphabetic() || first == '_')
         && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
@@ -76,9 +86,7 @@ fn is_identifier(name: &str) -> bool {
 impl Signature {
     /// Reads the parameters of a `def`, or a bare list of them. Nothing if Python would not take them.
     pub fn parse(text: &str) -> Option<Self> {
-        let definition = text
-            .split_inclusive('\n')
-            .position(|line| line.trim_start().trim_start_matches("async ").starts_with("def "));
+        let definition = text.split_inclusive('\n').position(|line| after_def(line).is_some());
         let text: String = text.split_inclusive('\n').skip(definition.unwrap_or(0)).collect();
         let is_wrapped = definition.is_some()
             || text

@@ -251,6 +251,8 @@ plain_data! {
         StreamFragment,
         /// The schema's text is a program, and this line makes it print its schema.
         SourceCode { library: &'static str, line: String },
+        /// A request or an OpenAPI document with no schema in it.
+        NoSchema,
         BadSchema,
         BadPattern { reason: String },
         BrokenReference { reference: String },

@@ -125,3 +125,7 @@ test("audit finds YAML schemas and tool lists, and skips other YAML", () => {
   assert.deepEqual([result.status, scanned.length, skipped], [1, 3, 1]);
   assert.deepEqual(leaks, ["project/b.yml", "forecast", "greet"]);
 });
+
+test("a schema that would read as YAML is offered the flag for schemas", () => {
+  assert.match(check("{type: object}", "{}").stderr, /--schema-as yaml/);
+});

@@ -10,6 +10,7 @@ mod inventory;
 mod laws;
 mod limits;
 mod modes;
+mod printed;
 mod reading;
 mod reading_payloads;
 mod reading_schemas;

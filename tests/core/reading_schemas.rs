@@ -400,3 +400,34 @@ fn text_cut_anywhere_is_answered() {
         }
     }
 }
+
+#[test]
+fn a_wrapper_with_no_schema_in_it_is_an_error_and_not_a_schema_that_takes_anything() {
+    for wrapper in [
+        json!({ "model": "m", "messages": [] }),
+        json!({ "jsonrpc": "2.0", "result": { "tools": [] } }),
+        json!({ "tools": [{ "type": "web_search" }] }),
+        json!({ "openapi": "3.1.0", "paths": {} }),
+    ] {
+        let problems: Vec<_> =
+            summary(&wrapper).schema_errors.into_iter().map(|error| error.problem).collect();
+        assert_eq!(problems, [Problem::NoSchema], "{wrapper}");
+    }
+    assert_eq!(passes(auto(json!({ "model": "m", "type": "string" }), "1")), [false]);
+}
+
+#[test]
+fn a_signature_is_for_the_tool_that_it_names_or_else_the_picked_one() {
+    let tools = ["first", "second"].map(|name| json!({ "name": name, "inputSchema": { "properties": {} } }));
+    let calls = ["first", "second"]
+        .map(|name| json!({ "type": "tool_use", "id": "t", "name": name, "input": { "x": 1 } }).to_string());
+    for (handler, expected) in [("async def second(x):", [false, true]), ("def other(x):", [true, false])] {
+        let scenario =
+            Scenario { handler: Some(handler.to_owned()), ..auto(json!(tools), &calls.join("\n")) };
+        let overrides =
+            |row: ajar::report::Row| matches!(row.cells[0].call, Some(ajar::handler::Call::Overrides { .. }));
+        let session = Session::run(scenario);
+        let rows = session.rows(0..2, ajar::Detail { limit: 1, values: true });
+        assert_eq!(rows.map(overrides).collect::<Vec<_>>(), expected, "{handler}");
+    }
+}

@@ -6,6 +6,8 @@ const SCALARS =
   String.raw`null true false 0 1 -1 2 1.0 3.7 -0.0 1e2 1e-7 19.99 0.07 1e21 9007199254740993 0.30000000000000000001 1e400
   "" "a" "3" "-3" "+3" "3.0" "3.7" "3." ".5" "1e3" "007" "1_000" "0x10" "NaN" "Infinity" "true" "false" "TRUE" "yes" "off" "1" "0" "null"
   "12\n" "\u00203\u0020" "\u0020" "١٢" "😀" "é" "2030-01-31" "2030-02-30" "2030-01-31T12:00:00Z" "2030-01-31T12:00:00+02:00" "2030-01-31T12:00:00"
+  "2030-01-31T12:00:00.120Z" "2030-01-31T12:00:00.000+00:00" "2030-01-31T12:00-00:00" "2030-01-31\u002012:00:00" "2030-01-31T00:00:00Z" "2030-01-31T00:00"
+  "2030-01-31T00:00:00.5" "12:00:00.123456-03:30" "Ada.King@example.com" "Info@example.com" "https://example.com" "http://localhost:8000" "https://s3.example.com/a/?b=1#c"
   "12:00" "12:00:00" "12:00:00Z" "ada@example.com" "ada@" "https://example.com/a" "10.0.0.1" "6F9619FF-8B86-4011-B42D-00C04FC964FF"
   [] [5] ["5"] [1,2] [null] {} {"a":1} {"a":"1","b":2} {"a":1,"z":0} {"b":2} {"k":"x","a":"1"} {"k":"y","a":1,"b":2} {"k":"q"}`.split(
     /\s+/,
@@ -43,6 +45,11 @@ const TARGETS = [
     type: "string",
     format,
   })),
+  ...["date", "date-time", "time", "email", "uuid", "uri", "ipv4"].flatMap((format) => [
+    { anyOf: [string, { type: "string", format }] },
+    { anyOf: [{ type: "string", format }, string] },
+  ]),
+  { type: "string", format: "uri", minLength: 1 },
   { enum: ["a", "3"] },
   { type: "string", enum: ["true", "1"] },
   { enum: [1, 2] },
@@ -58,11 +65,11 @@ const TARGETS = [
   { anyOf: [object({ a: integer }), object({ a: integer, b: integer })] },
   { anyOf: [object({ a: integer }), object({ a: string })] },
   { anyOf: [object({ a: number }), object({ a: integer }), { type: "object" }] },
-{ anyOf: [{ type: "object" }, object({ a: number })] },
-{ anyOf: [{}, object({ a: integer })] },
-{ anyOf: [object({ a: integer }), {}] },
-{ anyOf: [{}, number] },
-{ anyOf: [number, {}] },
+  { anyOf: [{ type: "object" }, object({ a: number })] },
+  { anyOf: [{}, object({ a: integer })] },
+  { anyOf: [object({ a: integer }), {}] },
+  { anyOf: [{}, number] },
+  { anyOf: [number, {}] },
   { oneOf: [tagged("x", { a: integer }), tagged("y", { b: integer })] },
   { allOf: [object({ a: integer }), object({ b: integer })] },
   object({ a: integer }, { unevaluatedProperties: false }),

@@ -32,10 +32,13 @@ export function HandlerMenu(): JSX.Element {
 
 function HandlerForm({ isValid }: { isValid: boolean }): JSX.Element {
   const { handler } = scenario.value;
+  const { tools = [], tool } = results.value?.summary ?? {};
   return (
     <form>
       <label>
-        {t("handler.label")}
+        {tools.length > 1 && typeof handler !== "string"
+          ? t("handler.labelOf", { tool })
+          : t("handler.label")}
         <textarea
           rows={4}
           spellcheck={false}

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { Tab } from "../core/types.ts";
 import { audit } from "../state/audit.ts";
 import { asking, proposeClosing } from "../state/changes.ts";
-import { activeTab } from "../state/results.ts";
+import { activeTab, results } from "../state/results.ts";
 import { updateView } from "../state/scenario.ts";
 import { counted, t } from "../text/catalogue.ts";
 import { Icon } from "./Icon.tsx";
@@ -15,6 +15,7 @@ export function Views(): JSX.Element {
   const count = (severity: string): number =>
     findings.filter((finding) => finding.severity === severity).length;
   const [leaks, warnings] = [count("leak"), count("warning")];
+  const { tools = [], tool } = results.value?.summary ?? {};
   const badge =
     leaks > 0 ? counted("audit.leaks", leaks) : warnings > 0 ? counted("audit.warnings", warnings) : "";
   return (
@@ -41,7 +42,7 @@ export function Views(): JSX.Element {
         onClick={() => proposeClosing()}
       >
         <Icon name="lock" />
-        {t("action.close")}
+        <span>{tools.length > 1 ? t("action.closeTool", { tool }) : t("action.close")}</span>
       </button>
     </div>
   );

@@ -21,6 +21,8 @@ impl SchemaText {
         let mut text = Self::read(None, &source.schema, source.read, source.reading);
         if text.error.is_none() && source.read == Read::Auto {
             (text.tools, text.how.wrapper) = tools::find(&mut text.whole.tape);
+            text.error =
+                text.tools.is_empty().then(|| text.whole.text_error(Span::default(), Problem::NoSchema));
         }
         text
     }

@@ -83,14 +83,14 @@ impl Tool {
     }
 }
 
-/// The schemas in a document and what they were inside. A plain schema is one nameless tool.
+/// The schemas in a document and what they were inside. A plain schema is one nameless tool, and an empty wrapper none.
 pub fn find(tape: &mut Tape) -> (Vec<Tool>, Option<Wrapper>) {
     let mut search = Search { written: tape.node_count() as NodeId, tape, tools: Vec::new(), wrapper: None };
     search.components();
     if search.tools.is_empty() && !is_a_schema(search.tape, Tape::ROOT) {
         search.visit(Tape::ROOT, None);
     }
-    if !search.tools.is_empty() {
+    if !search.tools.is_empty() || is_a_wrapper(search.tape) {
         return (search.tools, search.wrapper);
     }
     match shouts_type(tape, Tape::ROOT) {
@@ -107,6 +107,17 @@ fn is_a_schema(tape: &Tape, node: NodeId) -> bool {
         "$ref" | "$defs" | "definitions" => true,
         name => Keyword::named(name).is_some_and(Keyword::asserts),
     })
+}
+
+/// As a schema, a request or an OpenAPI document would take anything. A field that is only misplaced holds an object.
+fn is_a_wrapper(tape: &Tape) -> bool {
+    let has = |key, kind| tape.get(Tape::ROOT, key).is_some_and(|value| tape.kind(value) == kind);
+    let is_request =
+        ["messages", "contents", "tools", "functions"].into_iter().any(|key| has(key, Kind::Array))
+            || ["model", "modelId", "jsonrpc", "openapi", "swagger"]
+                .into_iter()
+                .any(|key| has(key, Kind::String));
+    is_request && !is_a_schema(tape, Tape::ROOT) && !has("$schema", Kind::String)
 }
 
 /// Gemini's `parameters` spell types in capitals.

@@ -60,6 +60,7 @@ plain_data! {
         ZodCoerceBoolean,
         PydanticIgnores,
         PydanticLax,
+PydanticFactory,
         PydanticBoolean,
         PydanticStrictInteger,
         ChecksFormat,

@@ -6,6 +6,7 @@ use crate::{
 };
 
 /// What a value comes to.
+#[derive(PartialEq)]
 pub enum Parsed {
     /// This JSON.
     Is(String),

@@ -66,9 +66,15 @@ impl Session {
         })
     }
 
-    /// The user's signature is for the picked tool. Any other has one derived from its schema.
+    /// The user's signature is for the tool that it is named after, or else the picked one. Any other has one derived from its schema.
     fn signature_text(&self, tool: usize) -> Option<String> {
-        let typed = self.handler.clone().filter(|_| tool == self.tools.picked);
+        let owner = |text: &str| {
+            let name = handler::name(text);
+            (0..self.tools.count())
+                .find(|&tool| name.is_some() && self.tools.name(tool) == name)
+                .unwrap_or(self.tools.picked)
+        };
+        let typed = self.handler.clone().filter(|text| owner(text) == tool);
         typed.or_else(|| Some(handler::derive(self.tools.schema(tool)?, self.tools.name(tool))))
     }
 
@@ -170,6 +176,9 @@ impl Session {
                     })
                 })
             });
+            // The factory supplies an argument that the predicted value lacks.
+            let has_factory = cell.surprises.iter().any(|at| at.kind == runtime::Surprise::PydanticFactory);
+            cell.call.take_if(|call| has_factory && matches!(call, handler::Call::MissingArgument { .. }));
         }
         cell
     }

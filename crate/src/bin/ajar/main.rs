@@ -193,7 +193,10 @@ fn judge(out: &mut impl Write, scenario: Scenario, names: &Names, json: bool) ->
     let session = Session::run(scenario);
     let summary = session.summary();
     if !summary.schema_errors.is_empty() {
-        return Err(Failure::schema(names.schema, &summary.schema_errors));
+        let errors = summary.schema_errors.iter().map(|error| words::schema_error(names.schema, error));
+        return Err(Failure::Input(
+            errors.chain(words::offer(&summary.schema_read, names.schema, "--schema-as")).collect(),
+        ));
     }
     if let Some(refusal) = &summary.refusal {
         return Err(format!("{}: {}", names.payloads, words::problem(refusal)).into());

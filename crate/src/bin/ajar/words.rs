@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::LazyLock};
 
 use ajar::{
     audit::Flaw,
-    read::Notation,
+    read::{HowRead, Notation},
     report::{Hint, Problem, SchemaError, SchemaPlace, Summary},
 };
 use serde::Serialize;
@@ -116,6 +116,11 @@ pub fn inert(text: &str) -> String {
     out
 }
 
+/// The flag under which an unreadable text would read.
+pub fn offer(how: &HowRead, file: &str, flag: &str) -> Option<String> {
+    how.offer.map(|offer| say("cli.offer", &json!({ "name": file, "flag": flag, "notation": offer })))
+}
+
 /// Whatever was worked out about the texts, if they were not plain JSON, and what the runtimes make of the schema.
 pub fn reading_notes(summary: &Summary, schema: &str, payloads: &str) -> Vec<String> {
     let mut notes = Vec::new();
@@ -132,11 +137,12 @@ pub fn reading_notes(summary: &Summary, schema: &str, payloads: &str) -> Vec<Str
         if how.notation != Notation::Json || how.fenced || how.wrapper.is_some() {
             notes.push(say("cli.readAs", &json!({ "name": file, "read": read })));
         }
-        notes.extend(how.offer.map(|offer| say("cli.offer", &json!({ "name": file, "notation": offer }))));
+
         notes.extend(how.yaml_words.iter().map(|word| {
             format!("{file}:{}:{}: {}", word.line, word.column, say("reading.yamlWord", &json!({})))
         }));
     }
+    notes.extend(offer(&summary.payloads_read, payloads, "--payloads-as"));
     if summary.tools.len() > 1 {
         notes.push(say("cli.picked", &json!({ "name": summary.tool })));
     }

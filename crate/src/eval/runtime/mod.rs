@@ -6,6 +6,7 @@
 mod ajv;
 mod model;
 mod model_union;
+mod printed;
 
 use super::{Cause, Context, Evaluator, Halt, Shape, Step};
 use crate::{

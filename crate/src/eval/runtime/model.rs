@@ -22,7 +22,9 @@ impl<'schema> Evaluator<'schema, '_> {
         only: Option<&'static str>,
     ) -> Step<Shape> {
         let subschema = self.schema.get(id);
-        if let Some(keyword) = self.unmodelled(id, subschema, node) {
+        if let Some(keyword) =
+            self.unmodelled(id, subschema, node).or_else(|| self.ambiguous(runtime, id, node))
+        {
             return self.give_up(Halt::NoModel(id, keyword));
         }
         if self.tape.kind(node) == Kind::Null && subschema.admits_null {
@@ -195,12 +197,12 @@ impl<'schema> Evaluator<'schema, '_> {
             self.schema.keyword_text(id, "format"),
         );
         if name == "string" && crate::format::Format::named(format).is_some() {
-            let has_bounds = self
-                .schema
-                .get(id)
-                .string
-                .as_ref()
-                .is_some_and(|rules| rules.pattern.is_some() || rules.length != Default::default());
+            // Pydantic prints every URL type with a `minLength` of 1, and `HttpUrl` with a `maxLength` of 2083 too.
+            let lengths = ["minLength", "maxLength"].map(|name| self.schema.keyword_text(id, name));
+            let is_url = format == "uri" && matches!(lengths, ["1", "" | "2083"]);
+            let has_bounds = self.schema.get(id).string.as_ref().is_some_and(|rules| {
+                rules.pattern.is_some() || (rules.length != Default::default() && !is_url)
+            });
             let parsed = match self.tape.string(node) {
                 _ if has_bounds || !formats::is_modelled(format) => {
                     return self.give_up(Halt::NoModel(id, "format"));
@@ -213,7 +215,13 @@ impl<'schema> Evaluator<'schema, '_> {
                 None if format == "ipv4" => Parsed::Unknown,
                 None => return self.wrong_type(id, node).map(|()| false),
             };
-            self.fit.floor(Fit::STRICT);
+            self.fit.floor(match format {
+                "uuid" => 0,
+                "uri" => Fit::LAX,
+                "date-time" if self.tape.text(node).len() == "2000-01-01".len() => Fit::LAX,
+                "date" if self.tape.text(node).len() > "2000-01-01".len() => Fit::LAX,
+                _ => Fit::STRICT,
+            });
             return match parsed {
                 Parsed::Is(json) if json == self.tape.to_json(node) => Ok(true),
                 Parsed::Is(json) => {
@@ -295,6 +303,9 @@ impl<'schema> Evaluator<'schema, '_> {
                     (false, _) => Surprise::PydanticIgnores,
                 },
             );
+        }
+        if !is_zod && self.lacks_factory_field(id, node) {
+            self.surprise(node, Surprise::PydanticFactory);
         }
         for key in rules.properties.iter().rev().filter(|key| !key.required) {
             let Some(schema) = key.schema.filter(|_| self.tape.get(node, &key.name).is_none()) else {

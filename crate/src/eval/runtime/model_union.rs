@@ -142,7 +142,7 @@ impl Evaluator<'_, '_> {
             .all(|value| value.starts_with('"') && seen.insert(value))
     }
 
-    #[expect(clippy::type_complexity, reason = "each option is its index, subschema and one of its types")]
+    /// Each option is its index, its subschema and perhaps one of its types.
     fn try_options(
         &mut self,
         runtime: Runtime,
