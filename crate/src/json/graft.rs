@@ -87,6 +87,35 @@ impl Tape<'_> {
         ]);
     }
 
+    /// A tape of one inner value alone, on the same source.
+    pub fn extract(&self, id: NodeId) -> Self {
+        let mut part = Self::new(self.source.clone());
+        (part.notation, part.is_editable) = (self.notation, self.is_editable);
+        part.copy(self, id);
+        part
+    }
+
+    fn copy(&mut self, from: &Self, id: NodeId) -> NodeId {
+        let (at, mut node) = (self.nodes.len(), *from.node(id));
+        if node.buffered && !node.kind.is_container() {
+            node.first = self.buffer.len() as u32;
+            self.buffer.push_str(from.text(id));
+        } else if node.kind.is_container() {
+            node.first = at as u32 + 1;
+        }
+        self.nodes.push(node);
+        let members = from.sent_keys(id).map(|key| (Some(key), key + 1));
+        for (key, value) in members.chain(from.items(id).map(|item| (None, item))) {
+            if let Some(key) = key {
+                let key = self.copy(from, key);
+                self.repeated.extend(self.node(key).hidden.then_some(key));
+            }
+            let value = self.copy(from, value);
+            self.nodes[value as usize].link = self.nodes.len() as u32;
+        }
+        at as NodeId
+    }
+
     /// Makes an inner value the root. Whatever was around it is out of reach from then on.
     pub fn reroot(&mut self, id: NodeId) {
         self.nodes[Self::ROOT as usize] = *self.node(id);

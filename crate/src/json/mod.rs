@@ -9,6 +9,7 @@ mod patch;
 mod pointer;
 mod position;
 mod rows;
+mod source;
 mod syntax;
 mod tape;
 mod tree;

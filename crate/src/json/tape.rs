@@ -1,6 +1,6 @@
 //! The flat form of a JSON value, and the edits that stripping and converting lay over it.
 
-use std::borrow::Cow;
+use super::source::Source;
 
 use crate::read::Notation;
 
@@ -100,7 +100,7 @@ pub struct Edit {
 /// Parsed JSON. One tape is reused for row after row of the same source.
 #[derive(Clone, Debug, Default)]
 pub struct Tape<'source> {
-    pub(super) source: Cow<'source, str>,
+    pub(super) source: Source<'source>,
     /// Unescaped strings and the text of converted values.
     pub(super) buffer: String,
     pub(super) nodes: Vec<Node>,
@@ -117,7 +117,7 @@ impl<'source> Tape<'source> {
     /// The first value read.
     pub const ROOT: NodeId = 0;
 
-    pub fn new(source: impl Into<Cow<'source, str>>) -> Self {
+    pub fn new(source: impl Into<Source<'source>>) -> Self {
         Self { source: source.into(), is_editable: true, ..Self::default() }
     }
 

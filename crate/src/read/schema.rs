@@ -103,12 +103,15 @@ impl SchemaText {
     /// The document in which a tool's schema is the root, or can be pointed at.
     pub fn document(&self, tool: &Tool) -> Document {
         let mut document = Document::new(None, "");
-        document.tape = self.whole.tape.clone();
+        let whole = &self.whole.tape;
+        document.tape = if tool.entry.is_some() || tool.node == Tape::ROOT {
+            whole.clone()
+        } else {
+            whole.extract(tool.node)
+        };
+        document.tape.is_editable &= !tool.is_implied;
         document.tool = tool.name.clone().filter(|_| self.tools.len() > 1 && tool.entry.is_none());
-        if tool.entry.is_none() {
-            document.tape.is_editable &= !tool.is_implied;
-            document.tape.reroot(tool.node);
-        }
+
         if tool.flavour == Flavour::Gemini {
             respell_gemini(&mut document.tape, Tape::ROOT);
             document.tape.commit();

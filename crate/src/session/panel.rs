@@ -69,8 +69,9 @@ impl<'session> Panel<'session> {
             }
             Content::Value(node) => {
                 tape.reroot(*node);
-                routed
-                    .unwrap_or(Ok(tools.output().filter(|_| self.loader.is_response).unwrap_or(tools.picked)))
+                routed.unwrap_or_else(|| {
+                    Ok(self.loader.is_response.then(|| tools.output()).flatten().unwrap_or(tools.picked))
+                })
             }
         }
     }

@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 
+use hashbrown::HashMap;
+
 use crate::{
     explain::distance,
     json::Kind,
@@ -17,6 +19,8 @@ pub struct Tools {
     pub text: SchemaText,
     /// The one that plain payloads are for.
     pub picked: usize,
+    /// The tools that calls are routed to. Of two with one name, the first.
+    callable: HashMap<String, usize>,
     /// For each tool: as Ajar, Ajv and python-jsonschema read it.
     compiled: Vec<[OnceCell<Compiled>; 3]>,
 }
@@ -25,7 +29,15 @@ impl Tools {
     pub fn new(source: SchemaSource) -> Self {
         let text = SchemaText::of(&source);
         let compiled = (0..text.tools.len().max(1)).map(|_| Default::default()).collect();
-        Self { picked: text.pick(source.tool.as_deref()), source, text, compiled }
+        let callable = text
+            .tools
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, tool)| !tool.is_output && text.how.wrapper != Some(Wrapper::OpenApi))
+            .filter_map(|(index, tool)| Some((tool.name.clone()?, index)))
+            .collect();
+        Self { picked: text.pick(source.tool.as_deref()), source, text, callable, compiled }
     }
 
     pub fn count(&self) -> usize {
@@ -48,8 +60,7 @@ impl Tools {
 
     /// Whether calls have names to be routed by.
     pub fn are_callable(&self) -> bool {
-        self.text.how.wrapper != Some(Wrapper::OpenApi)
-            && self.text.tools.iter().any(|tool| tool.name.is_some() && !tool.is_output)
+        !self.callable.is_empty()
     }
 
     /// The schema for a response's text, if one is meant for it.
@@ -66,17 +77,10 @@ impl Tools {
         if !self.are_callable() {
             return Ok(self.picked);
         }
-        let names = || {
-            self.text
-                .tools
-                .iter()
-                .enumerate()
-                .filter(|(_, tool)| !tool.is_output)
-                .filter_map(|(index, tool)| Some((index, tool.name.as_deref()?)))
-        };
-        names().find(|known| known.1 == name).map(|known| known.0).ok_or_else(|| {
-            let nearest = names().filter_map(|(_, known)| Some((distance(name, known)?, known))).min();
-            nearest.map(|(_, name)| Hint::DidYouMean { name: name.to_owned() })
+        self.callable.get(name).copied().ok_or_else(|| {
+            let nearest =
+                self.callable.keys().filter_map(|known| Some((distance(name, known)?, known))).min();
+            nearest.map(|(_, name)| Hint::DidYouMean { name: name.clone() })
         })
     }
 

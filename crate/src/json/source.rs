@@ -1,0 +1,39 @@
+//! The text that a tape was read from. It is never copied with the tape, since a list of tools has a tape per tool.
+
+use std::{ops::Deref, sync::Arc};
+
+#[derive(Clone, Debug)]
+pub enum Source<'text> {
+    Borrowed(&'text str),
+    Shared(Arc<str>),
+}
+
+impl Deref for Source<'_> {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        match self {
+            Self::Borrowed(text) => text,
+            Self::Shared(text) => text,
+        }
+    }
+}
+
+impl Default for Source<'_> {
+    fn default() -> Self {
+        Self::Borrowed("")
+    }
+}
+
+impl<'text> From<&'text str> for Source<'text> {
+    fn from(text: &'text str) -> Self {
+        Self::Borrowed(text)
+    }
+}
+
+impl From<String> for Source<'_> {
+    fn from(text: String) -> Self {
+        Self::Shared(text.into())
+    }
+}
