@@ -141,16 +141,16 @@ export const EXAMPLES: Record<ExampleId, () => Scenario> = {
   "type": "object",
   "properties": {
     "path": { "type": "string" },
-    "keep_days": { "type": "integer" }
+    "days": { "type": "integer" }
   },
   "required": ["path"]
 }`,
-      payloads: `{"path": "/logs", "keep_days": 30}
-{"path": "/logs", "keepDays": 30}
-{"path": "/logs", "keep_days": "30"}
-{"path": "/logs", "keep_days": true}
-{"path": "/logs", "dry_run": false}`,
-      handler: "def purge(path, keep_days=0, dry_run=True):",
+      payloads: `{"days": 30, "path": "/logs"}
+{"day": 30, "path": "/logs"}
+{"days": "30", "path": "/logs"}
+{"days": true, "path": "/logs"}
+{"dry_run": false, "path": "/logs"}`,
+      handler: "def purge(path, days=0, dry_run=True):",
       columns: libraryColumns(),
       view: { row: 4, column: 0 },
     }),

@@ -37,6 +37,17 @@ test("check takes modes, a draft, resources and standard input", () => {
   );
 });
 
+test("a released scenario keeps its reading, tool, handler and runtime", () => {
+  const { rows } = JSON.parse(ajar(["run", path("../fixtures/v1-tools.ajar.json"), "--json"]).stdout);
+  assert.deepEqual(
+    rows[0].cells.map(({ value, call }) => [value, call.kind]),
+    [
+      ['{"loud":true,"dry_run":false}', "overrides"],
+      ['{"loud":true}', "runs"],
+    ],
+  );
+});
+
 test("run reads a file, a link and standard input alike", () => {
   const [file, link] = [
     path("../fixtures/v1.ajar.json"),

@@ -155,7 +155,7 @@ function TableRow({ position, row, selected, stale, showsCalls }: RowProps): JSX
           >
             <div>
               <Icon name={OUTCOME_ICONS[cell.outcome]} />
-              <b>{t(`outcome.${cell.outcome}.short`)}</b> <span>{why}</span>
+              <b>{t(`outcome.${badge ? "clean" : cell.outcome}.short`)}</b> {!badge && <span>{why}</span>}
               {badge && cell.call && <small class={`badge tone-${callTone(cell.call)}`}>{badge}</small>}
             </div>
           </td>
