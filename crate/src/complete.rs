@@ -41,7 +41,14 @@ pub fn in_schema(before: &str, default: Draft) -> Vec<Completion> {
     let dialect = Dialect::standard(Draft::ALL.into_iter().find(named).unwrap_or(default));
     // The keyword whose value the cursor is in, or nothing while it is directly in a subschema.
     let mut inside: Option<&Keyword> = None;
-    for step in &cursor.path {
+    // In a tool or an OpenAPI document, the schema starts further in.
+    let starts_a_schema = |step: &Step| matches!(step, Step::Key(name) if crate::read::holds_a_schema(name));
+    let start = match cursor.path.as_slice() {
+        [Step::Key(outer), Step::Key(inner), _, ..] if outer == "components" && inner == "schemas" => 3,
+        [Step::Key(first), ..] if dialect.keyword(first).is_some() => 0,
+        path => path.iter().position(starts_a_schema).map_or(0, |at| at + 1),
+    };
+    for step in &cursor.path[start..] {
         inside = match (inside, step) {
             (None, Step::Key(name)) => match dialect.keyword(name) {
                 Some(keyword) => Some(keyword).filter(|keyword| keyword.holds != Holds::Schemas),

@@ -62,15 +62,31 @@ pub fn derive(schema: &Schema, name: Option<&str>) -> String {
         .map(|name| format!("{name}{}", if required.contains(&name) { "" } else { "=None" }));
     format!(
         "def {}({}):",
-        name.filter(|name| is_identifier(name)).unwrap_or("handler"),
+        name.map(as_name).filter(|name| is_identifier(name)).as_deref().unwrap_or("handler"),
         parameters.chain(rest).collect::<Vec<_>>().join(", ")
     )
 }
 
-/// The name after the first `def`.
-pub fn name(text: &str) -> Option<&str> {
-    let definition = text.lines().find_map(after_def)?;
-    Some(definition.split_once('(')?.0.trim())
+/// The text from each outermost `def` on, or the whole of a text that has none.
+pub fn definitions(text: &str) -> Vec<&str> {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let outermost = text.lines().filter(|line| after_def(line).is_some()).map(indent).min();
+    let starts =
+        text.split_inclusive('\n').scan(0, |at, line| Some((std::mem::replace(at, *at + line.len()), line)));
+    let found = starts.filter(|(_, line)| after_def(line).is_some() && Some(indent(line)) == outermost);
+    if outermost.is_some() { found.map(|(at, _)| &text[at..]).collect() } else { vec![text] }
+}
+
+/// Whether a definition is named after a tool.
+pub fn is_for(definition: &str, tool: &str) -> bool {
+    after_def(definition)
+        .and_then(|rest| rest.split_once('('))
+        .is_some_and(|(name, _)| name.trim() == as_name(tool))
+}
+
+/// `delete-file` is handled by `delete_file`.
+fn as_name(tool: &str) -> String {
+    tool.replace(|letter: char| !letter.is_alphanumeric(), "_")
 }
 
 fn after_def(line: &str) -> Option<&str> {

@@ -5,7 +5,7 @@ use crate::{
     json::{Kind, Patch, Tree},
     objects::Ordered,
     report::{Issue, TextEdit, plain_data},
-    schema::{Schema, SchemaId, Types},
+    schema::{Flavour, Schema, SchemaId, Types},
 };
 
 /// Further groups are only counted. Data with more has keys that are really values.
@@ -110,10 +110,24 @@ impl Entry {
 
 fn declaration(schema: &Schema, id: SchemaId, name: &str, kinds: Types) -> Option<TextEdit> {
     let (document, node) = (schema.document_of(id), schema.get(id).location.node);
-    let mut names: Vec<_> = kinds.names().into_iter().map(Tree::string).collect();
+    // OpenAPI 3.0 and Gemini have no lists of types, and no `null` type.
+    let is_restricted = matches!(schema.dialect(id).flavour, Flavour::OpenApi | Flavour::Gemini);
+    let mut names: Vec<_> = kinds
+        .names()
+        .into_iter()
+        .filter(|&name| !is_restricted || name != "null")
+        .map(Tree::string)
+        .collect();
+    let is_untyped = kinds == Types(Kind::Null as u8) || (is_restricted && names.len() > 1);
     let types = if names.len() == 1 { names.remove(0) } else { Tree::Array(names) };
     // A key that was only ever null could hold anything.
-    let declared = if kinds == Types(Kind::Null as u8) { Tree::EMPTY } else { Tree::pair("type", types) };
+    let declared = match is_untyped {
+        true => Tree::EMPTY,
+        false if is_restricted && kinds.has(Kind::Null) => {
+            Tree::Object(vec![("type".into(), types), ("nullable".into(), Tree::Scalar("true".into()))])
+        }
+        false => Tree::pair("type", types),
+    };
     let mut patch = Patch::default();
     patch.extend(&document.tape, node, "properties", Tree::pair(name, declared));
     (schema.is_given(id) && document.tape.kind(node) == Kind::Object).then(|| document.edit(&patch))?

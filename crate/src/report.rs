@@ -146,7 +146,12 @@ plain_data! {
     pub enum OpenReason { ExtensionZone, FreeForm, Forced }
 
     /// A cell in full, for the one that is selected.
-    pub struct Inspection { pub row: Row, pub diff: Vec<DiffLine> }
+    pub struct Inspection {
+        pub row: Row,
+        pub diff: Vec<DiffLine>,
+        /// The Python signature of the row's tool.
+        pub handler: String,
+    }
 
     /// One line of a payload, as sent and as received.
     pub struct DiffLine { pub depth: usize, pub sent: Option<String>, pub received: Option<String>, pub mark: Option<DiffMark> }
@@ -181,8 +186,7 @@ plain_data! {
         pub tool: Option<String>,
         /// By column.
         pub runtimes: Vec<Option<RuntimeNotes>>,
-        /// The picked tool's Python signature.
-        pub handler: String,
+
         pub handler_is_valid: bool,
     }
 

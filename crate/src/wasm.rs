@@ -161,6 +161,18 @@ pub fn try_to_break(
     plain(&audit::try_to_break(&serde_wasm_bindgen::from_value(source)?).unwrap_or_default())
 }
 
+#[wasm_bindgen(js_name = withPayloads)]
+pub fn with_payloads(
+    #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
+    text: String,
+    more: Vec<String>,
+) -> Result<Option<String>, JsError> {
+    let mut session = Session::default();
+    session.set_schema(serde_wasm_bindgen::from_value(source)?);
+    session.set_payloads(text);
+    Ok(session.with_payloads(&more))
+}
+
 /// Through JSON text: one crossing, and a key such as `__proto__` stays a key.
 fn plain(value: &impl Serialize) -> Result<JsValue, JsError> {
     Ok(parse_json(&serde_json::to_string(value)?))

@@ -123,3 +123,25 @@ pageTest("a rejected cell offers a retry message", async (page) => {
     /^Your arguments were rejected.*(\n- (\(top level\): .*city|\/days: Expected .*integer).*){2}$/,
   );
 });
+
+pageTest("trying to break it keeps YAML payloads readable", async (page) => {
+  const schema = JSON.stringify(object({ on: { type: "boolean" } }));
+  await open(page, link({ schema, payloads: "on: true", columns: AS_WRITTEN }));
+  await button(page, "Try to break it").click();
+  await eventually(async () => (await cells(page)).join(" "), /^pass( pass| reject)+$/);
+});
+
+pageTest(
+  "the audit says which tool it covers, and a long name fits a phone",
+  async (page) => {
+    const tools = ["create_a_comment_on_a_review_of_a_pull_request", "b"].map((name) => ({
+      name,
+      inputSchema: object({}),
+    }));
+    await open(page, link({ schema: JSON.stringify(tools), payloads: "{}" }));
+    await page.getByRole("tab", { name: "Audit" }).click();
+    await page.getByText("This covers one of the 2 schemas").waitFor();
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+  },
+  { viewport: { width: 390, height: 844 } },
+);

@@ -443,3 +443,41 @@ fn text_cut_anywhere_is_answered() {
         }
     }
 }
+
+#[test]
+fn added_payloads_are_written_as_the_text_is() {
+    let more = [r#"{"a":true,"b":"null"}"#.to_owned(), r#"{"a":null}"#.to_owned()];
+    for (text, payloads) in [
+        ("", None),
+        ("{\"a\": 1}\n", None),
+        ("a: 1", None),
+        ("a: 1\n---\na: 2\n", Some(Notation::Yaml)),
+        ("- a: 1\n- a: 2\n", None),
+        ("[{\"a\": 1}, {\"a\": 2}]", None),
+        ("Here:\n```yaml\na: 1\n```\nDone.", None),
+        ("{'a': False}", Some(Notation::Python)),
+    ] {
+        let run = |text: &str| run(r#"{"type": "object"}"#, text, Reading { payloads, ..Reading::default() });
+        let values = |text: &str| -> Vec<_> { rows_of(&run(text)).iter().map(brief).collect() };
+        let after = run(text).with_payloads(&more).unwrap();
+        assert_eq!(values(&after), [values(text), more.to_vec()].concat(), "{after}");
+        assert_eq!(run(&after).with_payloads(&more), Some(after));
+    }
+}
+
+#[test]
+fn what_lies_between_the_calls_of_an_mcp_log_is_not_judged() {
+    let log = [
+        json!({ "jsonrpc": "2.0", "method": "tools/call", "params": { "name": "count", "arguments": { "n": 1 } } }),
+        json!({ "jsonrpc": "2.0", "id": 2, "result": { "content": [{ "type": "text", "text": "{}" }] } }),
+        json!({ "jsonrpc": "2.0", "method": "prompts/get", "params": { "name": "p", "arguments": {} } }),
+    ];
+    let expected = [r#"count: {"n":1}"#, "unknown noCall", "unknown noCall"];
+    check(TOOLS, log.map(|line| line.to_string()).join("\n"), &expected);
+}
+
+#[test]
+fn json_is_offered_when_a_chosen_notation_no_longer_fits() {
+    let reading = Reading { payloads: Some(Notation::Python), ..Reading::default() };
+    assert_eq!(run(SCHEMA, r#"{"s": null}"#, reading).summary().payloads_read.offer, Some(Notation::Json));
+}

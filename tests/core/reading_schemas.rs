@@ -418,10 +418,15 @@ fn a_wrapper_with_no_schema_in_it_is_an_error_and_not_a_schema_that_takes_anythi
 
 #[test]
 fn a_signature_is_for_the_tool_that_it_names_or_else_the_picked_one() {
-    let tools = ["first", "second"].map(|name| json!({ "name": name, "inputSchema": { "properties": {} } }));
-    let calls = ["first", "second"]
+    let tools =
+        ["first", "second-one"].map(|name| json!({ "name": name, "inputSchema": { "properties": {} } }));
+    let calls = ["first", "second-one"]
         .map(|name| json!({ "type": "tool_use", "id": "t", "name": name, "input": { "x": 1 } }).to_string());
-    for (handler, expected) in [("async def second(x):", [false, true]), ("def other(x):", [true, false])] {
+    for (handler, expected) in [
+        ("async def second_one(x):", [false, true]),
+        ("def other(x):", [true, false]),
+        ("def first(x):\n  pass\ndef second_one(x):", [true, true]),
+    ] {
         let scenario =
             Scenario { handler: Some(handler.to_owned()), ..auto(json!(tools), &calls.join("\n")) };
         let overrides =
@@ -429,5 +434,30 @@ fn a_signature_is_for_the_tool_that_it_names_or_else_the_picked_one() {
         let session = Session::run(scenario);
         let rows = session.rows(0..2, ajar::Detail { limit: 1, values: true });
         assert_eq!(rows.map(overrides).collect::<Vec<_>>(), expected, "{handler}");
+    }
+}
+
+#[test]
+fn a_key_is_declared_in_openapi_3_0_s_own_words() {
+    let document = json!({ "openapi": "3.0.3", "components": { "schemas": { "A": { "properties": {} } } } });
+    let mut session = Session::run(auto(&document, r#"{"zip": 1} {"zip": null}"#));
+    session.advance_inventory(0, usize::MAX);
+    let edit = session.inventory().unwrap().groups.remove(0).declare.unwrap();
+    let after: Value = serde_json::from_str(&edited(&document.to_string(), &edit)).unwrap();
+    assert_eq!(
+        after["components"]["schemas"]["A"]["properties"]["zip"],
+        json!({ "type": "integer", "nullable": true })
+    );
+}
+
+#[test]
+fn keywords_complete_inside_a_tool_and_a_component() {
+    for before in [
+        r#"{"tools": [{"inputSchema": {"#,
+        r#"[{"function": {"parameters": {"not": {"#,
+        r#"{"components": {"schemas": {"A": {"#,
+    ] {
+        let found = ajar::complete::in_schema(before, Default::default());
+        assert!(found.iter().any(|completion| completion.keyword == Some("required")), "{before}");
     }
 }

@@ -9,6 +9,7 @@ import init, {
   openLink,
   openScenario,
   tryToBreak,
+  withPayloads,
 } from "./pkg/ajar.js";
 import type { Answer, Changes, Completion, Query } from "./types.ts";
 
@@ -51,6 +52,7 @@ const api = {
   audit,
   closeSchema,
   tryToBreak,
+  withPayloads,
   openLink,
   openScenario,
 };

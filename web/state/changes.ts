@@ -143,17 +143,18 @@ export async function proposeClosing(object?: number): Promise<void> {
 }
 
 /** Adds payloads below the user's own, and shows the first of them. */
-export function addPayloads(payloads: string[], message: Part[]): void {
+export async function addPayloads(payloads: string[], message: Part[]): Promise<void> {
   const before = scenario.peek().payloads;
-  const known = new Set(before.split("\n"));
-  const fresh = payloads.filter((payload) => !known.has(payload));
+  const source = sourceOf(scenario.peek());
+  const after = await ask(async (api) => api.withPayloads(source, before, payloads));
+  if (!after || scenario.peek().payloads !== before) return;
   const show = { tab: "table", group: undefined, onlyDisagreements: false } as const;
-  if (fresh.length === 0) {
+  if (after === before) {
     updateView(show);
     notify({ tone: "info", message: parts("notice.alreadyThere") });
     return;
   }
-  const after = before + (before === "" || before.endsWith("\n") ? "" : "\n") + fresh.join("\n");
+
   batch(() => {
     update({ payloads: after });
     updateView({ ...show, row: results.peek()?.summary.rows ?? 0 });
@@ -174,7 +175,7 @@ export async function tryToBreak(): Promise<void> {
     t(id),
   );
   const message = counted("notice.tried", attempts.length, { mistakes });
-  addPayloads(
+  await addPayloads(
     attempts.map(({ payload }) => payload),
     [{ text: message, code: false }],
   );

@@ -12,6 +12,7 @@ import { ProposalDialog } from "./ProposalDialog.tsx";
 import { Results } from "./Results.tsx";
 import { SchemaPane } from "./SchemaPane.tsx";
 import { Toggles } from "./Toggles.tsx";
+import { ToolScope } from "./ToolScope.tsx";
 
 export function App(): JSX.Element {
   const { handlers } = useFileDrop(asScenario, false);
@@ -26,7 +27,7 @@ export function App(): JSX.Element {
           <PayloadPane />
         </div>
         <div class="outputs">
-          {activeTab.value === "table" && <Toggles />}
+          {activeTab.value === "table" ? <Toggles /> : <ToolScope />}
           {activeTab.value === "audit" ? <AuditView /> : <Results />}
         </div>
       </main>

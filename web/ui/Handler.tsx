@@ -32,18 +32,16 @@ export function HandlerMenu(): JSX.Element {
 
 function HandlerForm({ isValid }: { isValid: boolean }): JSX.Element {
   const { handler } = scenario.value;
-  const { tools = [], tool } = results.value?.summary ?? {};
+  const hasTools = (results.value?.summary.tools.length ?? 0) > 1;
   return (
     <form>
       <label>
-        {tools.length > 1 && typeof handler !== "string"
-          ? t("handler.labelOf", { tool })
-          : t("handler.label")}
+        {t(hasTools ? "handler.labelOfEach" : "handler.label")}
         <textarea
           rows={4}
           spellcheck={false}
           aria-invalid={!isValid}
-          value={handler ?? results.value?.summary.handler}
+          value={handler ?? results.value?.inspection?.handler}
           onInput={(event) => update({ handler: event.currentTarget.value })}
         />
       </label>

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { acceptProposal, type Proposal, proposal } from "../state/changes.ts";
+import { results } from "../state/results.ts";
 import { counted, parts, t } from "../text/catalogue.ts";
 import { Icon } from "./Icon.tsx";
 import { Message } from "./Message.tsx";
@@ -30,6 +31,11 @@ export function ProposalDialog({ shown }: { shown: Proposal }): JSX.Element {
         <Message parts={parts(before === after ? "proposal.nothing" : `proposal.${kind}.help`)} />
       </p>
       {before !== after && <div class="editor" ref={diff} />}
+      {kind === "close" && before !== after && results.value?.summary.schemaRead.wrapper === "gemini" && (
+        <p class="aside">
+          <Message parts={parts("proposal.gemini")} />
+        </p>
+      )}
       {leftOpen.length > 0 && (
         <section>
           <h3>{counted("proposal.leftOpen", leftOpen.length)}</h3>

@@ -27,7 +27,7 @@ plain_data! {
     pub struct LeftOpen { pub path: String, pub place: SchemaPlace, pub reason: Obstacle }
 
     #[derive(Copy)]
-    pub enum Obstacle { Tangled, TooManyCases, OverlappingPatterns, Unevaluated, NoPlace }
+    pub enum Obstacle { Tangled, TooManyCases, OverlappingPatterns, Unevaluated, NoPlace, NotEditable }
 }
 
 /// Closes the sites that are `wanted`.
@@ -54,7 +54,12 @@ pub fn close(sites: &Sites, wanted: &[bool]) -> Closed {
 fn left_open(sites: &Sites, wanted: &[bool], failures: &[plan::Failure]) -> Vec<LeftOpen> {
     let mut cut_off = vec![None; sites.all.len()];
     for failure in failures {
-        failure.sites.iter().for_each(|&site| cut_off[site] = Some(failure.reason));
+        let reason = if sites.facts.schema.document().tape.is_editable {
+            failure.reason
+        } else {
+            Obstacle::NotEditable
+        };
+        failure.sites.iter().for_each(|&site| cut_off[site] = Some(reason));
     }
     let mut pending = Vec::new();
     let doubted = sites

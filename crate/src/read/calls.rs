@@ -116,6 +116,8 @@ pub fn marker(tape: &Tape, node: NodeId, has_tools: bool) -> Option<NodeId> {
             }
             "tool_calls" => first_has(value, &["function", "args"]),
             "method" => says() == Some("tools/call"),
+            // An MCP log has results and notifications between its calls.
+            "jsonrpc" => has_tools && says() == Some("2.0"),
             "type" => is_typed_call(tape, node) || is_stream_event(tape, node),
             "messages" => {
                 tape.items(value).any(|item| has(item, &["role"]) && marker(tape, item, has_tools).is_some())
@@ -219,6 +221,7 @@ impl Found {
         };
         if matches!(string(tape, node, "role"), Some("user" | "tool" | "system"))
             || string(tape, node, "type").is_some_and(is_internal)
+            || (present("jsonrpc").is_some() && string(tape, node, "method") != Some("tools/call"))
         {
             return;
         }

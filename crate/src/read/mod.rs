@@ -3,6 +3,7 @@
 //! Everything is read onto the same tape as JSON, with spans in the text as it was typed. Nothing is repaired: a
 //! payload that starts like JSON and is not JSON stays unreadable.
 
+mod append;
 mod calls;
 mod fence;
 mod payloads;
@@ -16,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use calls::{Content, Payload};
 pub use payloads::{Layout, Loader, Record};
 pub use schema::SchemaText;
-pub use tools::Tool;
+pub use tools::{Tool, holds_a_schema};
 
 use crate::report::plain_data;
 

@@ -17,11 +17,11 @@ pub struct Record {
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
     /// Stretches of text in one notation, each with any number of records.
-    stretches: Vec<Record>,
-    reading: Reading,
-    fenced: bool,
+    pub(super) stretches: Vec<Record>,
+    pub(super) reading: Reading,
+    pub(super) fenced: bool,
     /// The text is one array, and each item is a payload.
-    splits: bool,
+    pub(super) splits: bool,
     pub has_tools: bool,
     /// A response's prose should have been JSON.
     pub expects_text: bool,
@@ -197,7 +197,11 @@ impl<'a> Loader<'a> {
             && tape
                 .read_exactly(record.span)
                 .is_err_and(|error| !matches!(error.cause, SyntaxCause::LookAlike { .. }));
+        let is_chosen = self.layout.reading.payloads.is_some();
         let mut reads = |notation| self.parse(&mut tape, Record { notation, ..record }).is_ok();
+        if record.notation != Notation::Json && is_chosen && reads(Notation::Json) {
+            return Some(Notation::Json);
+        }
         [Notation::Python, Notation::Yaml]
             .into_iter()
             .find(|&notation| looks_structured && record.notation == Notation::Json && reads(notation))

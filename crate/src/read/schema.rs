@@ -95,7 +95,7 @@ impl SchemaText {
         self.tools.iter().position(|tool| name.is_some() && tool.name.as_deref() == name).unwrap_or(0)
     }
 
-    #[expect(clippy::result_large_err, reason = "a document is larger still")]
+    #[allow(clippy::result_large_err, reason = "a document is larger still")]
     pub fn into_document(self) -> Result<Document, SchemaError> {
         self.error.map_or(Ok(self.whole), Err)
     }

@@ -60,6 +60,10 @@ const SCHEMAS: [(&str, Wrapper, bool); 10] = [
     ("response_json_schema", Wrapper::Gemini, true),
 ];
 
+pub fn holds_a_schema(key: &str) -> bool {
+    SCHEMAS.iter().any(|known| known.0 == key)
+}
+
 impl Tool {
     /// Whether an override's address is in this tool's schema.
     pub fn owns(&self, address: &str) -> bool {

@@ -52,8 +52,10 @@ impl Session {
             tools: tools.text.tools.iter().filter_map(|tool| tool.name.clone()).collect(),
             tool: tools.name(tools.picked).map(str::to_owned),
             runtimes: self.columns.iter().map(|column| self.runtime_notes(column)).collect(),
-            handler: self.signature_text(tools.picked).unwrap_or_default(),
-            handler_is_valid: self.handler.as_deref().is_none_or(|text| Signature::parse(text).is_some()),
+
+            handler_is_valid: self.handler.as_deref().is_none_or(|text| {
+                handler::definitions(text).into_iter().all(|text| Signature::parse(text).is_some())
+            }),
         }
     }
 
@@ -66,16 +68,18 @@ impl Session {
         })
     }
 
-    /// The user's signature is for the tool that it is named after, or else the picked one. Any other has one derived from its schema.
+    /// The user's `def` that is named after a tool. Else, for the picked tool, one named after none. Else a derived one.
     fn signature_text(&self, tool: usize) -> Option<String> {
-        let owner = |text: &str| {
-            let name = handler::name(text);
-            (0..self.tools.count())
-                .find(|&tool| name.is_some() && self.tools.name(tool) == name)
-                .unwrap_or(self.tools.picked)
+        let is_for = |text: &str, tool| self.tools.name(tool).is_some_and(|name| handler::is_for(text, name));
+        let is_free = |text: &str| {
+            tool == self.tools.picked && !(0..self.tools.count()).any(|other| is_for(text, other))
         };
-        let typed = self.handler.clone().filter(|text| owner(text) == tool);
-        typed.or_else(|| Some(handler::derive(self.tools.schema(tool)?, self.tools.name(tool))))
+        let all = self.handler.as_deref().map(handler::definitions).unwrap_or_default();
+        let typed =
+            all.iter().find(|text| is_for(text, tool)).or_else(|| all.iter().find(|text| is_free(text)));
+        typed
+            .map(|&text| text.to_owned())
+            .or_else(|| Some(handler::derive(self.tools.schema(tool)?, self.tools.name(tool))))
     }
 
     /// Describes rows, by index. An index past the end is skipped.
@@ -95,6 +99,7 @@ impl Session {
             return None;
         }
         let mut panel = Panel::new(self);
+        let tool = panel.load(self.table.rows[row]).unwrap_or(self.tools.picked);
         let row = self.describe(&mut panel, row, column..column + 1, detail);
         let cell = &row.cells[0];
         let was_judged = cell.verdict == Verdict::Pass
@@ -104,7 +109,7 @@ impl Session {
         } else {
             Vec::new()
         };
-        Some(Inspection { row, diff })
+        Some(Inspection { row, diff, handler: self.signature_text(tool).unwrap_or_default() })
     }
 
     fn describe(

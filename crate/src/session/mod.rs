@@ -173,6 +173,12 @@ impl Session {
         if self.table.read == len { 1.0 } else { self.table.read as f64 / len as f64 }
     }
 
+    /// The payloads' text with some more in it, given as JSON. Nothing if the text was refused.
+    pub fn with_payloads(&mut self, more: &[String]) -> Option<String> {
+        self.lay_out();
+        self.refusal.is_none().then(|| self.layout.append(&self.payloads, more))
+    }
+
     fn lay_out(&mut self) {
         let SchemaSource { read, reading, .. } = self.tools.source;
         let mut layout = Layout::new(&self.payloads, read, reading, self.tools.take_arrays());
