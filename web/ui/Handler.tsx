@@ -1,7 +1,6 @@
 // What follows a verdict: the call to the handler, or the message that asks the model to try again.
 
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import type { Call, Cell } from "../core/types.ts";
 import { notify } from "../state/notices.ts";
 import { results } from "../state/results.ts";
@@ -58,15 +57,14 @@ function HandlerForm({ isValid }: { isValid: boolean }): JSX.Element {
 }
 
 export function RetryItem({ cell }: { cell: Cell }): JSX.Element {
-  const [isOpen, setOpen] = useState(false);
   const text = retryMessage(cell);
   const copy = (): Promise<void> =>
     navigator.clipboard.writeText(text).then(() => notify({ tone: "info", message: parts("notice.copied") }));
   return (
     <li>
-      <details class="retry" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <details class="retry">
         <summary>{t("retry.title")}</summary>
-        {isOpen && <pre>{text}</pre>}
+        <pre>{text}</pre>
         {navigator.clipboard && (
           <button type="button" onClick={copy}>
             {t("retry.copy")}

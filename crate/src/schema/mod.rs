@@ -219,6 +219,12 @@ impl Schema {
         })
     }
 
+    /// Whether a subschema has this key, be it a keyword of its draft or not.
+    pub fn has_key(&self, id: SchemaId, key: &str) -> bool {
+        let subschema = self.get(id);
+        self.tape(subschema).get(subschema.location.node, key).is_some()
+    }
+
     /// A keyword's value as it was written, without quotes.
     pub fn keyword_text(&self, id: SchemaId, keyword: &str) -> &str {
         let (subschema, tape) = (self.get(id), self.tape(self.get(id)));

@@ -14,8 +14,7 @@ pub(super) fn check(object: &Object, findings: &mut Vec<Finding>) {
             .filter_map(|member| member.subschema.object.as_ref()?.named(name))
             .any(|key| key.required)
     };
-    let has_default =
-        |&id: &_| schema.tape(schema.get(id)).get(schema.get(id).location.node, "default").is_some();
+    let has_default = |&id: &_| schema.has_key(id, "default");
     let optional =
         object.keys.iter().filter(|(name, ids)| !is_required(name) && !ids.iter().any(has_default));
     let keys: Vec<_> = optional.map(|(name, _)| (*name).to_owned()).collect();

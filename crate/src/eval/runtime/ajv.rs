@@ -219,7 +219,7 @@ impl<'schema> Evaluator<'schema, '_> {
     /// Beside `properties` or `additionalProperties`, every key that this one subschema does not list goes.
     fn remove_additional(&mut self, id: SchemaId, node: NodeId) {
         let subschema = self.schema.get(id);
-        let has_properties = self.schema.tape(subschema).get(subschema.location.node, "properties").is_some();
+        let has_properties = self.schema.has_key(id, "properties");
         let Some(rules) =
             subschema.object.as_ref().filter(|rules| has_properties || rules.additional.is_some())
         else {

@@ -27,19 +27,21 @@ impl Evaluator<'_, '_> {
         if library == Library::Zod {
             // By default Zod prints what comes out, so a key with a default is listed as required.
             let mut missing = self.missing(id, node).filter(|&(_, required)| required);
-            let is_printed = self.has(id, "additionalProperties") && self.has(Schema::ROOT, "$schema");
-            return (is_printed && missing.any(|(key, _)| self.has(key, "default"))).then_some("default");
+            let is_printed = self.schema.has_key(id, "additionalProperties")
+                && self.schema.has_key(Schema::ROOT, "$schema");
+            return (is_printed && missing.any(|(key, _)| self.schema.has_key(key, "default")))
+                .then_some("default");
         }
         // `Decimal` prints as `float | str` does.
         let is_decimal = matches!(subschema.in_place.as_slice(), [InPlace::Union(union)] if {
             let mut types = union.branches.iter().map(|&branch| self.schema.keyword_text(branch, "type"));
-            self.has(id, "title") && types.next() == Some("number") && types.next() == Some("string")
+            self.schema.has_key(id, "title") && types.next() == Some("number") && types.next() == Some("string")
         });
         // An `IntEnum` converts a string, and a `Literal` does not.
         let is_number_enum = || {
             matches!(self.schema.keyword_text(id, "type"), "integer" | "number")
-                && self.has(id, "enum")
-                && self.has(id, "title")
+                && self.schema.has_key(id, "enum")
+                && self.schema.has_key(id, "title")
                 && runtime != Runtime::PydanticStrict
         };
         match kind {
@@ -48,15 +50,17 @@ impl Evaluator<'_, '_> {
             Kind::String if is_number_enum() && pydantic::float(&self.tape, node) != Parsed::Refused => {
                 Some("enum")
             }
-            _ => CONSTRAINTS.into_iter().chain(["contentSchema"]).find(|name| self.has(id, name)),
+            _ => CONSTRAINTS.into_iter().chain(["contentSchema"]).find(|name| self.schema.has_key(id, name)),
         }
     }
 
     /// Whether an absent key looks as Pydantic prints a field with a `default_factory`: titled, with no `default`.
     pub(super) fn lacks_factory_field(&self, id: SchemaId, node: NodeId) -> bool {
-        self.has(id, "title")
+        self.schema.has_key(id, "title")
             && self.missing(id, node).any(|(key, required)| {
-                !required && !self.has(key, "default") && (self.has(key, "title") || self.has(key, "$ref"))
+                !required
+                    && !self.schema.has_key(key, "default")
+                    && (self.schema.has_key(key, "title") || self.schema.has_key(key, "$ref"))
             })
     }
 
@@ -68,10 +72,5 @@ impl Evaluator<'_, '_> {
                 self.tape.kind(node) == Kind::Object && self.tape.get(node, &key.name).is_none()
             })
             .filter_map(|key| Some((key.schema?, key.required)))
-    }
-
-    fn has(&self, id: SchemaId, keyword: &str) -> bool {
-        let subschema = self.schema.get(id);
-        self.schema.tape(subschema).get(subschema.location.node, keyword).is_some()
     }
 }
