@@ -11,6 +11,7 @@ pub mod column;
 pub mod complete;
 mod eval;
 mod explain;
+pub mod export;
 mod format;
 pub mod handler;
 pub mod inventory;

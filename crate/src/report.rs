@@ -20,7 +20,7 @@ macro_rules! plain_data {
 pub(crate) use plain_data;
 
 plain_data! {
-    #[derive(Copy)]
+    #[derive(Copy, serde::Deserialize)]
     pub enum Verdict { Pass, Reject, Unreadable, Unknown, Refused, Truncated }
 
     /// A verdict, with the passes told apart.

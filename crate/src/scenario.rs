@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     column::Column,
     read::{Read, Reading},
-    report::plain_data,
+    report::{Verdict, plain_data},
     schema::{Draft, Force, SchemaSource},
 };
 
@@ -16,7 +16,7 @@ pub const MAX_COLUMNS: usize = 64;
 /// The most bytes that a link may inflate to.
 pub const MAX_LINK_BYTES: usize = 16 << 20;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 pub struct Scenario {
     pub version: u32,
@@ -42,8 +42,30 @@ pub struct Scenario {
     /// The Python signature of its handler. Derived from the schema by default.
     #[serde(default, skip_serializing_if = "is_default")]
     pub handler: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pins: Vec<Pin>,
+    /// The author's words. They are text, never markup.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub title: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub note: String,
+    /// By row, from 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<number, string>"))]
+    pub labels: BTreeMap<u32, String>,
     #[serde(default)]
     pub view: View,
+}
+
+/// An expected verdict. It names its column in full, so it outlasts a change to the table's columns.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Pin {
+    pub column: Column,
+    /// From 0. Without it, every row that has no pin of its own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub row: Option<u32>,
+    pub verdict: Verdict,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -73,6 +95,7 @@ pub enum Tab {
     Table,
     Audit,
     Inventory,
+    Export,
 }
 
 plain_data! {
@@ -89,21 +112,7 @@ plain_data! {
 
 impl Scenario {
     pub fn new(schema: String, payloads: String, columns: Vec<Column>) -> Self {
-        let (read, draft, resources, overrides, reading, tool, handler, view) = Default::default();
-        Self {
-            version: VERSION,
-            schema,
-            payloads,
-            columns,
-            read,
-            draft,
-            resources,
-            overrides,
-            reading,
-            tool,
-            handler,
-            view,
-        }
+        Self { version: VERSION, schema, payloads, columns, ..Self::default() }
     }
 
     /// What compiling depends on.

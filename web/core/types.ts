@@ -5,7 +5,8 @@ import type * as Core from "./pkg/ajar.js";
 export type * from "./pkg/ajar.js";
 
 /** A scenario with its defaults filled in, as the core returns one. */
-export type Scenario = Core.Scenario & Required<Omit<Core.Scenario, "reading" | "tool" | "handler">>;
+export type Scenario = Core.Scenario &
+  Required<Pick<Core.Scenario, "read" | "draft" | "resources" | "overrides" | "view">>;
 
 /** The parts of the core's input that have changed. */
 export interface Changes {

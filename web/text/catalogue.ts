@@ -1,7 +1,7 @@
 // All wording comes from the catalogue, which the command shares.
 
-import english from "../../crate/locales/en.json" with { type: "json" };
 import type { Hint, Problem } from "../core/types.ts";
+import { english } from "./english.ts";
 
 export type MessageId = keyof typeof english;
 

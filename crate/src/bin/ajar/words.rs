@@ -11,7 +11,17 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 static CATALOGUE: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
-    serde_json::from_str(include_str!("../../../locales/en.json")).expect("the catalogue maps ids to text")
+    let topics = [
+        include_str!("../../../locales/en/audit.json"),
+        include_str!("../../../locales/en/code.json"),
+        include_str!("../../../locales/en/command.json"),
+        include_str!("../../../locales/en/errors.json"),
+        include_str!("../../../locales/en/export.json"),
+        include_str!("../../../locales/en/reading.json"),
+        include_str!("../../../locales/en/runtimes.json"),
+    ];
+    let read = |topic| serde_json::from_str::<HashMap<_, _>>(topic).expect("the catalogue maps ids to text");
+    topics.into_iter().flat_map(read).collect()
 });
 
 /// Fills each `{name}` in a message from `fields`. A list reads "a, b or c", or with `{name&}` "a, b and c".

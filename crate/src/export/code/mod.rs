@@ -1,0 +1,1 @@
+//! Validator code, types and test files, generated from a schema.

@@ -1,0 +1,3 @@
+//! A schema taken elsewhere: to a provider, or into code.
+
+pub mod code;
