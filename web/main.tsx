@@ -1,7 +1,10 @@
+import { effect } from "@preact/signals";
 import { render } from "preact";
 import { startAudit } from "./state/audit.ts";
 import { startDocuments } from "./state/documents.ts";
+import { startLanguage } from "./state/language.ts";
 import { startResults } from "./state/results.ts";
+import { t } from "./text/catalogue.ts";
 import { App } from "./ui/App.tsx";
 import "./styles/base.css";
 import "./styles/layout.css";
@@ -10,6 +13,10 @@ import "./styles/table.css";
 import "./styles/inspector.css";
 import "./styles/audit.css";
 
+await startLanguage();
+effect(() => {
+  document.title = t("app.title");
+});
 await startDocuments();
 startResults();
 startAudit();

@@ -5,6 +5,7 @@ import { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { t } from "../text/catalogue.ts";
 import { display } from "./setup.ts";
+import { phrases } from "./wording.ts";
 
 export function showDiff(parent: HTMLElement, before: string, after: string): EditorView {
   return new EditorView({
@@ -12,6 +13,7 @@ export function showDiff(parent: HTMLElement, before: string, after: string): Ed
     doc: after,
     extensions: [
       display("schema"),
+      phrases(),
       EditorView.lineWrapping,
       EditorState.readOnly.of(true),
       EditorState.phrases.of({ "$ unchanged lines": t("proposal.unchanged", { count: "$" }) }),

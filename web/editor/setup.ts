@@ -13,18 +13,11 @@ import {
 import { simpleMode } from "@codemirror/legacy-modes/mode/simple-mode";
 import { search, searchKeymap } from "@codemirror/search";
 import type { Extension } from "@codemirror/state";
-import {
-  EditorView,
-  highlightSpecialChars,
-  keymap,
-  lineNumbers,
-  placeholder,
-  tooltips,
-} from "@codemirror/view";
+import { highlightSpecialChars, keymap, lineNumbers, tooltips } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import { t } from "../text/catalogue.ts";
 import { type Completer, completionSource } from "./completion.ts";
 import { highlights } from "./marks.ts";
+import { wording } from "./wording.ts";
 
 export type Content = "schema" | "payloads";
 
@@ -67,8 +60,7 @@ export function extensions(content: Content, complete: Completer): Extension {
     autocompletion({ override: [completionSource(complete)], icons: false }),
     tooltips({ parent: document.body }),
     highlights,
-    placeholder(t(`editor.${content}.placeholder`)),
-    EditorView.contentAttributes.of({ "aria-label": t(`editor.${content}`) }),
+    wording(content),
     keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
   ];
 }
