@@ -17,6 +17,7 @@ pub mod handler;
 pub mod inventory;
 pub mod json;
 mod judge;
+pub mod lesson;
 mod objects;
 pub mod read;
 pub mod report;

@@ -53,6 +53,8 @@ pub struct Scenario {
     #[serde(default, skip_serializing_if = "is_default")]
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<number, string>"))]
     pub labels: BTreeMap<u32, String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lesson: Option<Box<crate::lesson::Lesson>>,
     #[serde(default)]
     pub view: View,
 }

@@ -1,5 +1,7 @@
 //! The edge: the only part of the core that knows JavaScript. Text goes in and plain data comes out.
 
+mod lesson;
+
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 

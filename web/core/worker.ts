@@ -4,6 +4,7 @@ import { expose } from "comlink";
 import init, {
   audit,
   Core,
+  checkLesson,
   closeSchema,
   completeSchema,
   openLink,
@@ -55,6 +56,7 @@ const api = {
   withPayloads,
   openLink,
   openScenario,
+  checkLesson,
 };
 
 export type Api = typeof api;
