@@ -3,9 +3,10 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { root, run, runPackage } from "./run.ts";
-import { chromiumPath, useWasmRust, WASM_TARGET } from "./toolchain.ts";
+import { chromiumPath, firefoxPath, useWasmRust, WASM_TARGET } from "./toolchain.ts";
 
 process.env.CHROMIUM = chromiumPath();
+process.env.FIREFOX = await firefoxPath();
 useWasmRust();
 
 run("cargo", ["fmt", "--all", "--check"]);

@@ -4,6 +4,13 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
+import {
+  Browser,
+  detectBrowserPlatform,
+  getInstalledBrowsers,
+  install,
+  resolveBuildId,
+} from "@puppeteer/browsers";
 import { chromium } from "playwright-core";
 import { attempt, fail, onPath, root, run, runPackage } from "./run.ts";
 
@@ -64,18 +71,7 @@ export function chromiumPath(): string {
     process.env.CHROMIUM ??
     onPath("chromium", "chromium-browser", "google-chrome") ??
     [chromium.executablePath()].find(existsSync);
-  if (installed() === undefined && onPath("apt-get") && process.getuid?.() === 0) {
-    console.log("Installing the chromium package with apt-get.");
-    attempt("apt-get", ["update", "-qq"]);
-    attempt("apt-get", [
-      "install",
-      "-qq",
-      "--yes",
-      "--no-install-recommends",
-      "chromium",
-      "fonts-dejavu-core",
-    ]);
-  }
+  if (installed() === undefined) installWithApt("chromium", "fonts-dejavu-core");
   if (installed() === undefined) {
     console.log(
       "Installing Playwright's Chromium. To use a browser that you have, set CHROMIUM to its path.",
@@ -83,6 +79,32 @@ export function chromiumPath(): string {
     runPackage("playwright-core/cli.js", ["install", "--no-shell", "chromium"]);
   }
   return installed() ?? fail("No Chromium was found. Set CHROMIUM to its path.");
+}
+
+export async function firefoxPath(): Promise<string> {
+  const installed = (): string | undefined => process.env.FIREFOX ?? onPath("firefox-esr", "firefox");
+  if (installed() === undefined) installWithApt("firefox-esr");
+  return installed() ?? downloadedFirefox();
+}
+
+async function downloadedFirefox(): Promise<string> {
+  const [browser, cacheDir] = [Browser.FIREFOX, join(cache, "browsers")];
+  const kept = (await getInstalledBrowsers({ cacheDir })).find((found) => found.browser === browser);
+  if (kept) return kept.executablePath;
+  console.log(
+    `Installing Mozilla's Firefox in ${cacheDir}. To use one that you have, set FIREFOX to its path.`,
+  );
+  const platform = detectBrowserPlatform() ?? fail("No Firefox was found. Set FIREFOX to its path.");
+  const buildId = await resolveBuildId(browser, platform, "esr");
+  return (await install({ browser, buildId, cacheDir })).executablePath;
+}
+
+/** Does nothing where there is no apt-get, or no right to use it. */
+function installWithApt(...packages: string[]): void {
+  if (!onPath("apt-get") || process.getuid?.() !== 0) return;
+  console.log(`Installing ${packages.join(" and ")} with apt-get.`);
+  attempt("apt-get", ["update", "-qq"]);
+  attempt("apt-get", ["install", "-qq", "--yes", "--no-install-recommends", ...packages]);
 }
 
 /** A Python that has these requirements, in an environment of its own. */

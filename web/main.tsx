@@ -1,5 +1,7 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
+import { judge } from "./core/engine.ts";
+import { startOffline } from "./offline/register.ts";
 import { startAudit } from "./state/audit.ts";
 import { startDocuments } from "./state/documents.ts";
 import { startLanguage } from "./state/language.ts";
@@ -13,6 +15,8 @@ import "./styles/table.css";
 import "./styles/inspector.css";
 import "./styles/audit.css";
 
+// The core takes longest to be ready, so it starts first.
+judge.running();
 await startLanguage();
 effect(() => {
   document.title = t("app.title");
@@ -20,4 +24,5 @@ effect(() => {
 await startDocuments();
 startResults();
 startAudit();
+startOffline();
 render(<App />, document.getElementById("app") ?? document.body);

@@ -1,38 +1,32 @@
-// Serves dist/ from a sub-path, as a plain static host would, and drives it in Chromium.
+// Drives the built page in Chromium.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { extname } from "node:path";
 import { after, test } from "node:test";
 import { deflateRawSync } from "node:zlib";
 import { chromium } from "playwright-core";
+import { host } from "./host.js";
 
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
-const SUB_PATH = "/some/folder/";
+export { eventually } from "./waiting.js";
 
-const server = createServer(async (request, response) => {
-  const { pathname } = new URL(request.url, "http://localhost");
-  const name = pathname.slice(SUB_PATH.length) || "index.html";
-  const body = await readFile(new URL(`../../dist/${name}`, import.meta.url)).catch(() => null);
-  if (!body || !pathname.startsWith(SUB_PATH)) return response.writeHead(404).end();
-  response.writeHead(200, { "content-type": TYPES[extname(name)] ?? "application/octet-stream" }).end(body);
-});
-await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-export const home = `http://127.0.0.1:${server.address().port}${SUB_PATH}`;
+const site = await host();
+export const home = site.home;
 
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 after(async () => {
   await browser.close();
-  server.close();
+  site.close();
 });
 
-/** A test in a browser profile of its own. It also fails on a page error, or on a request to anywhere else. */
-export function pageTest(name, body, options = {}) {
+/**
+ * A test in a browser profile of its own. It also fails on a page error, or on a request to anywhere but
+ * `home` and the addresses in `visits`.
+ */
+export function pageTest(name, body, { visits = [], ...options } = {}) {
   test(name, async () => {
     const context = await browser.newContext({
       viewport: { width: 1366, height: 768 },
       permissions: ["clipboard-read", "clipboard-write"],
+      serviceWorkers: "block",
       ...options,
     });
     context.setDefaultTimeout(20_000);
@@ -41,7 +35,9 @@ export function pageTest(name, body, options = {}) {
     context.on(
       "request",
       (request) =>
-        /^(blob|data):/.test(request.url()) || request.url().startsWith(home) || faults.push(request.url()),
+        /^(blob|data):/.test(request.url()) ||
+        [home, ...visits].some((address) => request.url().startsWith(address)) ||
+        faults.push(request.url()),
     );
     try {
       await body(await context.newPage(), context);
@@ -100,19 +96,6 @@ export function cells(page, attribute = "verdict") {
 
 export function cell(page, row, column) {
   return page.locator(`.table tr[aria-rowindex="${row + 2}"] td`).nth(column);
-}
-
-/** Waits until `read` gives `expected`, and fails with the difference if it never does. */
-export async function eventually(read, expected) {
-  for (let tries = 0; ; tries++) {
-    try {
-      const actual = await read();
-      return expected instanceof RegExp ? assert.match(actual, expected) : assert.deepEqual(actual, expected);
-    } catch (error) {
-      if (tries === 400) throw error;
-      await new Promise((resolve) => setTimeout(resolve, 50));
-    }
-  }
 }
 
 export function headline(page) {

@@ -3,6 +3,7 @@
 import { type Remote, wrap } from "comlink";
 import wasmUrl from "./pkg/ajar.wasm?url";
 import type { Api } from "./worker.ts";
+import CoreWorker from "./worker.ts?worker&inline";
 
 /** How long a call may hold up newer work before the worker is replaced. */
 const PATIENCE_MILLISECONDS = 500;
@@ -22,8 +23,11 @@ export interface Run {
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 async function compile(): Promise<WebAssembly.Module> {
-  // Not streamed, because that needs the host to know wasm's media type.
-  return WebAssembly.compile(await (await fetch(wasmUrl)).arrayBuffer());
+  // Compiling as it arrives needs wasm's media type, which not every host knows.
+  const { body } = await fetch(wasmUrl);
+  return WebAssembly.compileStreaming(
+    new Response(body, { headers: { "content-type": "application/wasm" } }),
+  );
 }
 
 class Engine {
@@ -32,9 +36,9 @@ class Engine {
   /** The live worker, started if there is none. */
   running(): Run {
     if (this.#current) return this.#current;
-    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-    const api = wrap<Api>(worker);
     compiled ??= compile();
+    const worker = new CoreWorker();
+    const api = wrap<Api>(worker);
     const broken = new Promise<never>((_, reject) => worker.addEventListener("error", reject));
     const ready = Promise.race([compiled.then((module) => api.start(module)), broken]);
     ready.catch(() => {

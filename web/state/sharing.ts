@@ -13,6 +13,11 @@ const LARGEST_LINKED_SCENARIO = 16 * 2 ** 20;
 
 export const SCENARIO_SUFFIX = ".ajar.json";
 
+/** The page that links lead to. A file on a disk is no use to others, so it names the hosted page if it knows one. */
+function home(): string {
+  return (location.protocol === "file:" && import.meta.env.AJAR_PUBLIC_URL) || location.href;
+}
+
 export async function copyLink(): Promise<void> {
   const json = new Blob([JSON.stringify(scenario.peek())]);
   const link = json.size <= LARGEST_LINKED_SCENARIO ? await linkTo(json) : undefined;
@@ -20,15 +25,14 @@ export async function copyLink(): Promise<void> {
   if (link === undefined || link.length > LONGEST_LINK) {
     return notify({ tone: "error", message: parts("notice.linkImpossible"), action });
   }
-  history.replaceState(history.state, "", link);
+  history.replaceState(history.state, "", new URL(link).hash);
   const long = link.length > COMFORTABLE_LINK;
   try {
     await navigator.clipboard.writeText(link);
-    notify(
-      long
-        ? { tone: "info", message: parts("notice.linkLong", { length: link.length }), action }
-        : { tone: "info", message: parts("notice.linkCopied") },
-    );
+    if (link.startsWith("file:")) notify({ tone: "info", message: parts("notice.linkLocal"), action });
+    else if (long)
+      notify({ tone: "info", message: parts("notice.linkLong", { length: link.length }), action });
+    else notify({ tone: "info", message: parts("notice.linkCopied") });
   } catch {
     notify({
       tone: "info",
@@ -44,8 +48,7 @@ async function linkTo(json: Blob): Promise<string> {
     json.stream().pipeThrough(new CompressionStream("deflate-raw")),
   ).arrayBuffer();
   const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
-  return new URL(`#v1=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`, location.href)
-    .href;
+  return new URL(`#v1=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`, home()).href;
 }
 
 export function saveFile(): void {
