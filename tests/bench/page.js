@@ -1,90 +1,74 @@
-// Each contender compiles a schema's text to a function from the payload file's bytes to a verdict per payload.
+// Times every contender on one data set.
 
-import Ajv from "ajv";
-import Ajv2019 from "ajv/dist/2019.js";
-import Ajv2020 from "ajv/dist/2020.js";
-import init, { audit, Core, closeSchema } from "../../web/core/pkg/ajar.js";
-import wasmUrl from "../../web/core/pkg/ajar.wasm?url";
+import { audit, closeSchema } from "../../web/core/pkg/ajar.js";
+import { ajar, PEERS, source } from "./contenders.js";
+import { spoilHalf } from "./spoil.js";
 
-const ROUNDS = { cold: 9, warm: 25 };
+/** The contenders take turns, so that a busy moment on the machine costs them all alike. */
+const TURNS = 3;
+const ROUNDS = { cold: 3, warm: 7 };
+/** Runs that are not timed, in which the engine optimises newly generated code. */
+const WARM_UP = 5;
 
-await init({ module_or_path: wasmUrl });
-const core = new Core();
-
-const ONE = [{ keys: "as-written", types: "strict" }];
-const FOUR = ["as-written", "closed"].flatMap((keys) =>
+const FOUR_COLUMNS = ["as-written", "closed"].flatMap((keys) =>
   ["strict", "controlled"].map((types) => ({ keys, types })),
 );
 
-const source = (schema) => ({ schema, draft: "2020-12", resources: {}, overrides: {} });
-
-/** The calls that the page's worker makes. */
-function ajar(schema, columns = ONE) {
-  core.setSchema(source(schema));
-  core.setColumns(columns);
-  return (bytes) => {
-    core.setPayloads(bytes);
-    while (core.advance(64 * 1024) < 1);
-    return core.passes();
-  };
-}
-
-function ajv(text, unicodeRegExp) {
-  const schema = JSON.parse(text);
-  const Class = /draft-0/.test(schema.$schema) ? Ajv : /2019-09/.test(schema.$schema) ? Ajv2019 : Ajv2020;
-  // Ajv applies the siblings of a `$ref` in draft 7 unless it is told to follow the specification.
-  const options = {
-    strict: false,
-    validateFormats: false,
-    logger: false,
-    unicodeRegExp,
-    ignoreKeywordsWithRef: Class === Ajv,
-  };
-  const validate = new Class(options).compile(schema);
-  return (bytes) => {
-    const lines = new TextDecoder().decode(bytes).split("\n");
-    return lines.filter((line) => line.trim()).map((line) => validate(JSON.parse(line)));
-  };
-}
-
-function median(rounds, task) {
-  const times = Array.from({ length: rounds }, () => {
+function times(rounds, task) {
+  return Array.from({ length: rounds }, () => {
     const start = performance.now();
     task();
     return performance.now() - start;
   });
-  return times.sort((a, b) => a - b)[rounds >> 1];
 }
 
-function time(compile, schema, bytes) {
-  const cold = median(ROUNDS.cold, () => compile(schema)(bytes));
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+function takeTurn(compile, schema, { all, mixed }) {
+  const cold = times(ROUNDS.cold, () => compile(schema)(all));
   const judge = compile(schema);
-  return { cold, warm: median(ROUNDS.warm, () => judge(bytes)), verdicts: judge(bytes) };
+  const warm = (bytes) => times(WARM_UP + ROUNDS.warm, () => judge(bytes)).slice(WARM_UP);
+  return { cold, warm: warm(all), mixed: warm(mixed) };
 }
 
-/** Some real patterns compile only without the `u` flag. */
-function timeAjv(schema, bytes, unicodeRegExp = true) {
+/** Nothing but the reason for a peer that cannot run the set, or whose verdicts are not Ajar's. */
+function objection(compile, schema, files, expected) {
   try {
-    return time((text) => ajv(text, unicodeRegExp), schema, bytes);
+    const verdicts = verdictsOf(compile(schema), files);
+    const differing = expected.filter((passes, row) => passes !== verdicts[row]).length;
+    return differing + Math.abs(verdicts.length - expected.length) > 0 ? { differing } : undefined;
   } catch (error) {
-    return unicodeRegExp ? timeAjv(schema, bytes, false) : { refused: String(error).slice(0, 60) };
+    return { refused: String(error).slice(0, 80) };
   }
 }
 
+const verdictsOf = (judge, { all, mixed }) => [...judge(all), ...judge(mixed)].map(Boolean);
+
 globalThis.measure = (schema, payloads) => {
-  const bytes = new TextEncoder().encode(payloads);
-  const ours = time(ajar, schema, bytes);
-  const four = ajar(schema, FOUR);
-  const result = {
-    kB: Math.round(bytes.length / 1000),
-    ajarCold: ours.cold,
-    ajarWarm: ours.warm,
-    fourColumns: median(ROUNDS.warm, () => four(bytes)),
+  const encoder = new TextEncoder();
+  const files = { all: encoder.encode(payloads), mixed: encoder.encode(spoilHalf(payloads, ajar(schema))) };
+  const expected = verdictsOf(ajar(schema), files);
+  const objections = {};
+  const running = { ajar, four: (text) => ajar(text, FOUR_COLUMNS) };
+  for (const [name, compile] of Object.entries(PEERS)) {
+    const found = objection(compile, schema, files, expected);
+    if (found) objections[name] = found;
+    else running[name] = compile;
+  }
+  const turns = Array.from({ length: TURNS }, () =>
+    Object.values(running).map((compile) => takeTurn(compile, schema, files)),
+  );
+  const medians = (index) =>
+    Object.fromEntries(
+      ["cold", "warm", "mixed"].map((kind) => [kind, median(turns.flatMap((turn) => turn[index][kind]))]),
+    );
+  const mixed = expected.slice(expected.length / 2);
+  return {
+    bytes: files.all.length,
+    failing: mixed.filter((passes) => !passes).length / mixed.length,
+    objections,
+    times: Object.fromEntries(Object.keys(running).map((name, index) => [name, medians(index)])),
+    audit: median(times(5, () => audit(source(schema)))),
+    close: median(times(5, () => closeSchema(source(schema)))),
   };
-  for (const [name, task] of Object.entries({ audit, close: closeSchema }))
-    result[name] = median(ROUNDS.cold, () => task(source(schema)));
-  const { cold, warm, verdicts, refused } = timeAjv(schema, bytes);
-  if (refused) return { ...result, refused };
-  const disagreements = verdicts.filter((passes, row) => Number(passes) !== ours.verdicts[row]).length;
-  return { ...result, ajvCold: cold, ajvWarm: warm, disagreements };
 };
