@@ -19,6 +19,7 @@ pub use document::Document;
 pub use draft::{Dialect, Draft, Flavour, Holds, Keyword};
 pub use pattern::Pattern;
 pub use rules::*;
+pub use shape::without_loops;
 
 use crate::{
     json::{NodeId, Tape, pointer_steps},

@@ -85,7 +85,7 @@ fn find_aliases(schema: &mut Schema, grounded: &[SchemaId]) {
 }
 
 /// The subschemas that lead to no loop in place, each after all those that it leads to.
-fn without_loops(schema: &Schema) -> Vec<SchemaId> {
+pub fn without_loops(schema: &Schema) -> Vec<SchemaId> {
     let mut waiting = vec![0_u32; schema.subschemas.len()];
     let mut edges = Vec::new();
     for (subschema, id) in schema.subschemas.iter().zip(0..) {

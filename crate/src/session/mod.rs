@@ -1,5 +1,6 @@
 //! A schema, payloads and columns, with the outcome of every cell. Judging keeps a span per row and a byte per cell.
 
+mod calls;
 mod describe;
 mod panel;
 mod tools;
