@@ -29,7 +29,6 @@ export const EXAMPLES: Record<ExampleId, () => Scenario> = {
 {"city": 10115}
 {"city": "Accra", "note": null}
 {}`,
-      view: { row: 2, column: 1 },
     }),
 
   refund: () =>

@@ -4,25 +4,39 @@ import { judge } from "./core/engine.ts";
 import { startOffline } from "./offline/register.ts";
 import { startAudit } from "./state/audit.ts";
 import { startDocuments } from "./state/documents.ts";
+import { isEmbedded, startEmbed } from "./state/embed.ts";
 import { startLanguage } from "./state/language.ts";
+import { startLesson } from "./state/lesson.ts";
 import { startResults } from "./state/results.ts";
+import { scenario } from "./state/scenario.ts";
 import { t } from "./text/catalogue.ts";
+import { wordsOf } from "./text/lesson.ts";
 import { App } from "./ui/App.tsx";
+import { Embed } from "./ui/Embed.tsx";
 import "./styles/base.css";
 import "./styles/layout.css";
 import "./styles/editor.css";
 import "./styles/table.css";
 import "./styles/inspector.css";
 import "./styles/audit.css";
+import "./styles/dialog.css";
+import "./styles/lesson.css";
+import "./styles/embed.css";
 
 // The core takes longest to be ready, so it starts first.
 judge.running();
 await startLanguage();
 effect(() => {
-  document.title = t("app.title");
+  const { title } = wordsOf(scenario.value);
+  document.title = title ? `${title} · ${t("app.name")}` : t("app.title");
 });
-await startDocuments();
+if (isEmbedded) {
+  await startEmbed();
+} else {
+  await startDocuments();
+  startAudit();
+  startLesson();
+  startOffline();
+}
 startResults();
-startAudit();
-startOffline();
-render(<App />, document.getElementById("app") ?? document.body);
+render(isEmbedded ? <Embed /> : <App />, document.getElementById("app") ?? document.body);

@@ -142,6 +142,7 @@ pageTest("a selected cell shows its errors and diff, and marks both editors", as
 
 pageTest("an object can be forced open, and released", async (page) => {
   await open(page);
+  await cell(page, 2, 1).click();
   await page.getByRole("button", { name: "Keep this object open" }).click();
   await eventually(() => headline(page), "4 of 10 pass as written, 4 once closed.");
   assert.match(await cell(page, 2, 1).textContent(), /1 object left open/);
@@ -244,7 +245,7 @@ pageTest(
   "menus stay inside a phone's screen",
   async (page) => {
     await open(page);
-    for (const name of ["Examples", "File", "Options", "Read as JSON"]) {
+    for (const name of ["Lessons", "Examples", "File", "Options", "Schema settings"]) {
       await page.getByRole("button", { name, exact: true }).first().click();
       await eventually(async () => {
         const { x, y, width, height } = await page.locator(".menu:popover-open").boundingBox();

@@ -8,6 +8,7 @@ mod explain;
 mod generate;
 mod inventory;
 mod laws;
+mod lessons;
 mod limits;
 mod modes;
 mod printed;

@@ -19,6 +19,8 @@ export interface Marks {
   row?: Range;
 }
 
+export const NO_MARKS: Marks = { underlines: [], highlights: [] };
+
 /** Words that the two versions of YAML read differently. */
 export function yamlWords(how: HowRead): Marks["underlines"] {
   return how.yamlWords.map((range) => ({ range, tone: "converted", message: parts("reading.yamlWord") }));

@@ -13,7 +13,7 @@ import {
 import { simpleMode } from "@codemirror/legacy-modes/mode/simple-mode";
 import { search, searchKeymap } from "@codemirror/search";
 import type { Extension } from "@codemirror/state";
-import { highlightSpecialChars, keymap, lineNumbers, tooltips } from "@codemirror/view";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers, tooltips } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { type Completer, completionSource } from "./completion.ts";
 import { highlights } from "./marks.ts";
@@ -45,6 +45,8 @@ export function display(content: Content): Extension {
     content === "schema" ? json() : jsonValues,
     syntaxHighlighting(colours),
     lineNumbers(),
+    // It takes the focus anyway, but checkers of accessibility cannot tell.
+    EditorView.contentAttributes.of({ tabindex: "0" }),
     highlightSpecialChars(),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { batch, effect, signal } from "@preact/signals";
 import { auditor } from "../core/engine.ts";
-import type { Finding, LeftOpen, TextEdit } from "../core/types.ts";
+import type { Finding, LeftOpen, Solution, TextEdit } from "../core/types.ts";
 import { counted, type MessageId, type Part, parts, t } from "../text/catalogue.ts";
 import { notify } from "./notices.ts";
 import { results } from "./results.ts";
@@ -19,11 +19,13 @@ import {
 
 /** A change to a schema's text, waiting for the user's word. */
 export interface Proposal {
-  kind: "close" | "repair";
+  kind: "close" | "repair" | "solution";
   resource: string | null;
   before: string;
   after: string;
   leftOpen: LeftOpen[];
+  /** A lesson's fix may change the columns and pins too. */
+  solution?: Solution;
 }
 
 export const proposal = signal<Proposal | null>(null);
@@ -75,19 +77,16 @@ function offerUndo(message: Part[], isUntouched: () => boolean, undo: () => void
   notify({ tone: "info", message, action: { label: t("action.undo"), run } });
 }
 
-function replaceText(resource: string | null, after: string, message: Part[]): void {
-  const before = textOf(resource);
+/** The edit must be one for the present text. */
+export function applyEdit(edit: TextEdit, message: Part[]): void {
+  const { resource } = edit;
+  const [before, after] = [textOf(resource), spliced(edit)];
   setText(resource, after);
   offerUndo(
     message,
     () => textOf(resource) === after,
     () => setText(resource, before),
   );
-}
-
-/** The edit must be one for the present text. */
-export function applyEdit(edit: TextEdit, message: Part[]): void {
-  replaceText(edit.resource, spliced(edit), message);
 }
 
 export function applyFix({ flaw, fix }: Finding): void {
@@ -105,9 +104,26 @@ export function applyFix({ flaw, fix }: Finding): void {
   };
 }
 
-export function acceptProposal({ kind, resource, after }: Proposal): void {
+export function proposeSolution(solution: Solution): void {
+  const before = textOf(null);
+  const after = solution.schema ?? before;
+  proposal.value = { kind: "solution", resource: null, before, after, leftOpen: [], solution };
+}
+
+export function acceptProposal({ kind, resource, before, after, solution }: Proposal): void {
   proposal.value = null;
-  replaceText(resource, after, parts(`proposal.${kind}.done`));
+  const { columns, pins } = scenario.peek();
+  const changesTable = solution?.columns?.length;
+  if (changesTable) update({ columns: solution.columns, pins: solution.pins });
+  setText(resource, after);
+  offerUndo(
+    parts(`proposal.${kind}.done`),
+    () => textOf(resource) === after,
+    () => {
+      setText(resource, before);
+      if (changesTable) update({ columns, pins });
+    },
+  );
 }
 
 /** Runs a task on the present schema. Its answer is dropped if the schema has changed by then. */

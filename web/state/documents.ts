@@ -1,13 +1,13 @@
 // Which document is on show, and how it is kept.
 //
-// A link, an example or a file is never written over a draft: it becomes a draft of its own. Each document is an
+// A link, a lesson, an example or a file is never written over a draft: it becomes a draft of its own. Each document is an
 // entry in the browser's history, so a reload returns to it and Back returns to the one before.
 
 import { batch, effect, signal } from "@preact/signals";
-import { judge } from "../core/engine.ts";
-import type { OpenError, Scenario } from "../core/types.ts";
+import type { Scenario } from "../core/types.ts";
 import { EXAMPLES, type ExampleId } from "../examples.ts";
-import { parts, t } from "../text/catalogue.ts";
+import { type Part, parts, t } from "../text/catalogue.ts";
+import { wordsOf } from "../text/lesson.ts";
 import {
   claim,
   type DraftEntry,
@@ -18,13 +18,16 @@ import {
   writeDraft,
 } from "./drafts.ts";
 import { dismiss, notify } from "./notices.ts";
-import { newScenario, opened, sameInput, scenario, shownResource } from "./scenario.ts";
+import { lessonFragment, openFragment, openJson } from "./opening.ts";
+import { newScenario, opened, scenario, shownResource } from "./scenario.ts";
 
 /** What a history entry stands for. A link's entry has neither. */
 interface Place {
   draft?: string;
   example?: ExampleId;
 }
+
+const TYPED_PARTS = ["schema", "payloads", "resources", "handler", "title", "note", "labels"];
 
 /** The draft that edits go to, once there have been any. */
 export const currentDraft = signal<DraftEntry | undefined>(undefined);
@@ -53,15 +56,31 @@ export function openExample(id: ExampleId): void {
   offerWayBack();
 }
 
+export async function openLesson(number: number): Promise<void> {
+  const [fragment, wasLesson] = [lessonFragment(number), Boolean(scenario.peek().lesson)];
+  const result = await openFragment(fragment);
+  if ("error" in result) return refuse(result.error);
+  visit({}, fragment);
+  show(result.scenario, t("lesson.name"));
+  if (!wasLesson) offerWayBack();
+}
+
+/** Back to the user's own work, or to the first example. */
+export function leaveLesson(): void {
+  const draft = lastWork(currentDraft.peek());
+  if (draft) void openDraft(draft);
+  else openExample("weather");
+}
+
 export async function openDraft(entry: DraftEntry): Promise<void> {
   if (await showDraft(entry)) visit({ draft: entry.id });
 }
 
 export async function openScenarioFile(fileName: string, json: string): Promise<void> {
-  const result = await judge.callNow((api) => api.openScenario(json));
-  if ("Err" in result) return refuse(result.Err);
+  const result = await openJson(json);
+  if ("error" in result) return refuse(result.error);
   visit({});
-  show(newScenario(result.Ok), fileName);
+  show(result.scenario, fileName);
   await keep(true);
   offerWayBack();
 }
@@ -69,14 +88,14 @@ export async function openScenarioFile(fileName: string, json: string): Promise<
 async function followHistory(): Promise<void> {
   const place: Place = history.state ?? {};
   if (await showDraft(findDraft(place.draft))) return;
-  let error: OpenError | undefined;
+  let error: Part[] | undefined;
   if (location.hash.length > 1) {
-    const result = await judge.callNow((api) => api.openLink(location.hash)).catch(() => undefined);
-    if (result && "Ok" in result) {
-      show(newScenario(result.Ok), t("document.link"));
+    const result = await openFragment(location.hash);
+    if ("scenario" in result) {
+      show(result.scenario, t("document.link"));
       return offerWayBack();
     }
-    error = result?.Err;
+    error = result.error;
   }
   const example = place.example && place.example in EXAMPLES ? place.example : undefined;
   if (example || !(await showDraft(lastWork() ?? listDrafts()[0]))) {
@@ -114,8 +133,8 @@ function show(next: Scenario, title: string, draft?: DraftEntry): void {
   });
 }
 
-function visit(place: Place): void {
-  history.pushState(place, "", location.pathname + location.search);
+function visit(place: Place, fragment = ""): void {
+  history.pushState(place, "", location.pathname + location.search + fragment);
 }
 
 function offerWayBack(): void {
@@ -128,8 +147,8 @@ function offerWayBack(): void {
   });
 }
 
-function refuse(error: OpenError): void {
-  notify({ tone: "error", message: parts(`open.${error.kind}`, error) });
+function refuse(message: Part[]): void {
+  notify({ tone: "error", message });
 }
 
 /** A draft that another tab shows, or has saved since, is never written over: both versions are kept. */
@@ -143,28 +162,34 @@ async function claimDraft(id: string | undefined): Promise<void> {
   isShared = !(await claim(id));
 }
 
+/** The parts that differ from those last kept, the view aside. */
+function editedParts(): string[] {
+  const next = scenario.peek();
+  const all = Object.keys({ ...kept, ...next }) as (keyof Scenario)[];
+  return all.filter((part) => part !== "view" && next[part] !== kept[part]);
+}
+
 /** Saves one version at a time, always ending on the latest. Looking around makes no draft. */
 async function save(): Promise<void> {
-  const next = scenario.peek();
-  if (saving || next === kept || (!isOurs() && sameInput(next, kept))) return;
+  const edited = editedParts();
+  if (saving || scenario.peek() === kept || (!isOurs() && edited.length === 0)) return;
   saving = true;
-  await keep(
-    next.schema !== kept.schema || next.payloads !== kept.payloads || next.resources !== kept.resources,
-  );
+  await keep(edited.some((part) => TYPED_PARTS.includes(part)));
   saving = false;
   await save();
 }
 
 async function keep(typed: boolean): Promise<void> {
-  const [previous, edited] = [currentDraft.peek(), !sameInput(scenario.peek(), kept)];
+  const [previous, edited] = [currentDraft.peek(), editedParts().length > 0];
   kept = scenario.peek();
 
   const entry: DraftEntry = {
     id: previous && isOurs() ? previous.id : newDraftId(),
-    name,
+    name: wordsOf(kept).title.slice(0, 200) || name,
     preview: (kept.payloads || kept.schema).slice(0, 200).replace(/\s+/g, " "),
     savedAt: Date.now(),
-    typed: typed || (previous?.typed ?? false),
+    // An exercise is kept like any draft, but never stands in for the user's own work.
+    typed: !kept.lesson && (typed || (previous?.typed ?? false)),
   };
   currentDraft.value = entry;
   if (entry.id !== previous?.id) void claimDraft(entry.id);

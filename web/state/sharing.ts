@@ -7,7 +7,7 @@ import { scenario } from "./scenario.ts";
 /** Past this many characters, mail and chat programs start to cut links short. */
 const COMFORTABLE_LINK = 8000;
 /** Browsers refuse addresses of about 2 MB. */
-const LONGEST_LINK = 1_000_000;
+export const LONGEST_LINK = 1_000_000;
 /** What the core will inflate. */
 const LARGEST_LINKED_SCENARIO = 16 * 2 ** 20;
 
@@ -43,7 +43,7 @@ export async function copyLink(): Promise<void> {
   }
 }
 
-async function linkTo(json: Blob): Promise<string> {
+export async function linkTo(json: Blob): Promise<string> {
   const packed = await new Response(
     json.stream().pipeThrough(new CompressionStream("deflate-raw")),
   ).arrayBuffer();

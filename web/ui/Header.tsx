@@ -5,21 +5,27 @@ import logo from "../icon.svg";
 import { currentDraft, openDraft, openExample } from "../state/documents.ts";
 import { type DraftEntry, deleteDraft, listDrafts } from "../state/drafts.ts";
 import { asScenario, pickFile } from "../state/files.ts";
+import { scenario } from "../state/scenario.ts";
 import { copyLink, saveFile } from "../state/sharing.ts";
 import { switchTheme } from "../state/theme.ts";
 import { formatTime, t } from "../text/catalogue.ts";
 import { Icon } from "./Icon.tsx";
+import { LanguageSwitch } from "./LanguageSwitch.tsx";
+import { LessonMenu } from "./LessonMenu.tsx";
 import { Menu, MenuItem } from "./Menu.tsx";
 
-export function Header(): JSX.Element {
+export type DialogName = "caption" | "embed";
+
+export function Header({ onDialog }: { onDialog: (name: DialogName) => void }): JSX.Element {
   const examples = (Object.keys(EXAMPLES) as ExampleId[]).filter((id) => id !== "blank");
   return (
     <header class="header">
       <h1>
         <img src={logo} alt="" width="22" height="22" />
-        {t("app.name")}
+        <span>{t("app.name")}</span>
       </h1>
       <p class="tagline">{t("app.tagline")}</p>
+      <LessonMenu />
       <Menu label={[t("menu.examples"), <Icon name="down" />]}>
         {(close) =>
           examples.map((id) => (
@@ -39,10 +45,19 @@ export function Header(): JSX.Element {
             <MenuItem title={t("action.new")} onClick={() => openExample("blank")} close={close} />
             <MenuItem title={t("action.openFile")} onClick={() => pickFile(asScenario)} close={close} />
             <MenuItem title={t("action.saveFile")} onClick={saveFile} close={close} />
+            <hr />
+            <MenuItem
+              title={t("caption.menu")}
+              disabled={Boolean(scenario.value.lesson)}
+              onClick={() => onDialog("caption")}
+              close={close}
+            />
+            <MenuItem title={t("embed.menu")} onClick={() => onDialog("embed")} close={close} />
             <Drafts close={close} />
           </>
         )}
       </Menu>
+      <LanguageSwitch />
       <button
         type="button"
         class="quiet"
@@ -54,7 +69,7 @@ export function Header(): JSX.Element {
       </button>
       <button type="button" class="primary" onClick={copyLink}>
         <Icon name="link" />
-        {t("action.copyLink")}
+        <span>{t("action.copyLink")}</span>
       </button>
     </header>
   );

@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { cancel, fresh, type Results, refresh, results, status } from "../state/results.ts";
 import { counted, t } from "../text/catalogue.ts";
 import { columnPhrase } from "../text/columns.ts";
-import { Views } from "./Views.tsx";
 
 /** The result in one sentence, and whether it is still being worked out. */
 export function Headline(): JSX.Element {
@@ -12,8 +11,7 @@ export function Headline(): JSX.Element {
       <p class="sentence" role="status" data-stale={!fresh.value}>
         {shown ? <Sentence results={shown} /> : t("status.loading")}
       </p>
-      {(!fresh.value || status.value.kind !== "idle") && <Progress />}
-      <Views />
+      <Progress />
     </div>
   );
 }
@@ -44,8 +42,9 @@ function Sentence({ results: { summary, scenario, query } }: { results: Results 
   );
 }
 
-function Progress(): JSX.Element {
+export function Progress(): JSX.Element | null {
   const now = status.value;
+  if (fresh.value && now.kind === "idle") return null;
   if (now.kind === "cancelled" || now.kind === "failed") {
     return (
       <div class="progress" role="alert">

@@ -3,6 +3,8 @@ import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 interface Props {
   label: ComponentChildren;
+  /** For a label that is only an icon. */
+  name?: string;
   /** Rendered only while the menu is open. */
   children: (close: () => void) => ComponentChildren;
 }
@@ -22,7 +24,7 @@ function place(panel: HTMLElement, button: HTMLElement): void {
 }
 
 /** A button with a popover under it. The browser handles Escape, focus and clicks outside. */
-export function Menu({ label, children }: Props): JSX.Element {
+export function Menu({ label, name, children }: Props): JSX.Element {
   const id = useId();
   const button = useRef<HTMLButtonElement>(null);
   const panel = useRef<HTMLDivElement>(null);
@@ -36,7 +38,7 @@ export function Menu({ label, children }: Props): JSX.Element {
 
   return (
     <>
-      <button type="button" ref={button} popovertarget={id}>
+      <button type="button" ref={button} popovertarget={id} aria-label={name} title={name}>
         {label}
       </button>
       <div

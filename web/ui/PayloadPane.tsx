@@ -3,19 +3,21 @@ import type { JSX } from "preact";
 import { judge } from "../core/engine.ts";
 import type { Completion } from "../core/types.ts";
 import { Editor } from "../editor/Editor.tsx";
-import { type Marks, yamlWords } from "../editor/marks.ts";
+import { type Marks, NO_MARKS, yamlWords } from "../editor/marks.ts";
 import { asking, tryToBreak } from "../state/changes.ts";
 import { pickFile } from "../state/files.ts";
+import { isPredicting } from "../state/lesson.ts";
 import { fresh, results } from "../state/results.ts";
 import { payloadReveal } from "../state/reveal.ts";
 import { opened, scenario, update } from "../state/scenario.ts";
 import { t } from "../text/catalogue.ts";
 import { findings, fromError } from "../text/findings.ts";
-import { useFileDrop } from "./file-drop.ts";
-import { ReadingBar } from "./ReadingBar.tsx";
+import { Pane } from "./Pane.tsx";
+import { MoreMenu, ReadingBar } from "./ReadingBar.tsx";
 
 /** Underlines syntax errors, and what the active column says of the rows in the table's view. */
 const marks = computed((): Marks | null => {
+  if (isPredicting.value) return NO_MARKS;
   if (!fresh.value) return null;
   const { summary, rows, inspection, query } = fresh.value;
   const listed = new Set(summary.syntaxErrors.map((error) => error.range.from));
@@ -48,15 +50,14 @@ function setText(payloads: string): void {
 }
 
 export function PayloadPane(): JSX.Element {
-  const { over, handlers } = useFileDrop(setText, true);
   return (
-    <section class="pane" aria-label={t("editor.payloads")} data-drop={over} {...handlers}>
+    <Pane label={t("editor.payloads")} onText={setText}>
       <div class="pane-bar">
         <h2>{t("editor.payloads")}</h2>
-        <p class="aside">{t("editor.payloads.aside")}</p>
         <button
           type="button"
           aria-busy={asking.value}
+          hidden={isPredicting.value}
           disabled={!results.value?.summary.draft}
           title={t("action.break.help")}
           onClick={tryToBreak}
@@ -66,6 +67,7 @@ export function PayloadPane(): JSX.Element {
         <button type="button" class="quiet" onClick={() => pickFile(setText)}>
           {t("action.pickFile")}
         </button>
+        <MoreMenu text="payloads" />
       </div>
       <Editor
         key={opened.value}
@@ -77,6 +79,6 @@ export function PayloadPane(): JSX.Element {
         reveal={payloadReveal}
       />
       <ReadingBar text="payloads" />
-    </section>
+    </Pane>
   );
 }

@@ -3,6 +3,8 @@ import { useEffect, useRef } from "preact/hooks";
 import { acceptProposal, type Proposal, proposal } from "../state/changes.ts";
 import { results } from "../state/results.ts";
 import { counted, parts, t } from "../text/catalogue.ts";
+import { columnSubtitle, columnTitle } from "../text/columns.ts";
+import { Dialog } from "./Dialog.tsx";
 import { Icon } from "./Icon.tsx";
 import { Message } from "./Message.tsx";
 
@@ -12,12 +14,14 @@ function dismiss(): void {
 
 /** A change to the schema as a diff, to apply or not. */
 export function ProposalDialog({ shown }: { shown: Proposal }): JSX.Element {
-  const { kind, before, after, leftOpen } = shown;
-  const dialog = useRef<HTMLDialogElement>(null);
+  const { kind, before, after, leftOpen, solution } = shown;
+  const columns = (solution?.columns ?? []).map(
+    (column) => `${columnTitle(column)} (${columnSubtitle(column)})`,
+  );
+  const isEmpty = before === after && columns.length === 0;
   const diff = useRef<HTMLDivElement>(null);
 
   useEffect(() => {
-    dialog.current?.showModal();
     const view = import("../editor/diff.ts").then(
       ({ showDiff }) => diff.current && showDiff(diff.current, before, after),
     );
@@ -25,12 +29,14 @@ export function ProposalDialog({ shown }: { shown: Proposal }): JSX.Element {
   }, [before, after]);
 
   return (
-    <dialog ref={dialog} class="proposal" aria-labelledby="proposal-title" onClose={dismiss}>
-      <h2 id="proposal-title">{t(`proposal.${kind}`)}</h2>
+    <Dialog title={t(`proposal.${kind}`)} onClose={dismiss}>
       <p class="aside">
-        <Message parts={parts(before === after ? "proposal.nothing" : `proposal.${kind}.help`)} />
+        <Message parts={parts(isEmpty && !solution ? "proposal.nothing" : `proposal.${kind}.help`)} />
       </p>
       {before !== after && <div class="editor" ref={diff} />}
+      {columns.length > 0 && (
+        <p>{t(solution?.pins?.length ? "proposal.pinnedColumns" : "proposal.columns", { columns })}</p>
+      )}
       {kind === "close" && before !== after && results.value?.summary.schemaRead.wrapper === "gemini" && (
         <p class="aside">
           <Message parts={parts("proposal.gemini")} />
@@ -60,12 +66,12 @@ export function ProposalDialog({ shown }: { shown: Proposal }): JSX.Element {
           type="button"
           class="primary"
           autofocus
-          disabled={before === after}
+          disabled={isEmpty}
           onClick={() => acceptProposal(shown)}
         >
           {t("action.apply")}
         </button>
       </footer>
-    </dialog>
+    </Dialog>
   );
 }

@@ -21,19 +21,38 @@ function describe({ notation, fenced, wrapper }: HowRead): string {
   return t("reading.label", { read: wrapper ? t(`wrapper.${wrapper}`, { read }) : read });
 }
 
-export function ReadingBar({ text, children }: { text: Text; children?: ComponentChildren }): JSX.Element {
+/** Plain JSON goes without saying, so the bar is there only for anything else. */
+export function ReadingBar({ text }: { text: Text }): JSX.Element | null {
   const how = results.value?.summary[`${text}Read`];
-  const offer = fresh.value ? how?.offer : null;
+  if (!how) return null;
+  const { read, reading } = scenario.value;
+  const isPlain = how.notation === "json" && !how.fenced && !how.wrapper && !how.offer;
+  if (isPlain && read === "auto" && !reading?.[text]) return null;
+  const offer = fresh.value ? how.offer : null;
   return (
     <div class="reading-bar">
-      {how && <Menu label={[describe(how), <Icon name="down" />]}>{() => <Settings text={text} />}</Menu>}
+      <Menu label={[describe(how), <Icon name="down" />]}>{() => <Settings text={text} />}</Menu>
       {offer && (
         <button type="button" class="link" onClick={() => updateReading({ [text]: offer })}>
           {t("reading.offer", { read: t(`notation.${offer}`) })}
         </button>
       )}
-      {children}
+      {text === "schema" && <ToolPicker />}
     </div>
+  );
+}
+
+interface MoreProps {
+  text: Text;
+  children?: (close: () => void) => ComponentChildren;
+}
+
+/** The settings of an editor that are seldom needed. */
+export function MoreMenu({ text, children }: MoreProps): JSX.Element {
+  return (
+    <Menu label={<Icon name="more" />} name={t(`more.${text}`)}>
+      {(close) => [children?.(close), <Settings text={text} />]}
+    </Menu>
   );
 }
 

@@ -3,7 +3,6 @@ import { notify } from "../state/notices.ts";
 import { scenario, setResource, shownResource } from "../state/scenario.ts";
 import { parts, t } from "../text/catalogue.ts";
 import { Icon } from "./Icon.tsx";
-import { Menu } from "./Menu.tsx";
 
 /** Shows the referenced schema of this URI, adding an empty one if there is none. */
 export function addResource(uri: string): void {
@@ -30,64 +29,61 @@ export function ResourceTabs(): JSX.Element {
     shownResource.value = uri;
   };
   return (
-    <>
-      <div class="tabs">
-        <button type="button" class="tab" aria-pressed={shown === null} onClick={show(null)}>
-          {t("editor.schema")}
+    <div class="tabs">
+      <button type="button" class="tab" aria-pressed={shown === null} onClick={show(null)}>
+        {t("editor.schema")}
+      </button>
+      {uris.map((uri) => (
+        <button
+          type="button"
+          class="tab"
+          key={uri}
+          title={uri}
+          aria-pressed={shown === uri}
+          onClick={show(uri)}
+        >
+          {uri.split("/").findLast(Boolean)}
         </button>
-        {uris.map((uri) => (
-          <button
-            type="button"
-            class="tab"
-            key={uri}
-            title={uri}
-            aria-pressed={shown === uri}
-            onClick={show(uri)}
-          >
-            {uri.split("/").findLast(Boolean)}
-          </button>
-        ))}
-        {shown !== null && (
-          <button
-            type="button"
-            class="quiet"
-            aria-label={t("resource.remove", { uri: shown })}
-            onClick={() => removeResource(shown)}
-          >
-            <Icon name="cross" />
-          </button>
-        )}
-      </div>
-      <Menu label={[<Icon name="plus" />, t("resource.add")]}>
-        {(close) => <ResourceForm close={close} />}
-      </Menu>
-    </>
+      ))}
+      {shown !== null && (
+        <button
+          type="button"
+          class="quiet"
+          aria-label={t("resource.remove", { uri: shown })}
+          onClick={() => removeResource(shown)}
+        >
+          <Icon name="cross" />
+        </button>
+      )}
+    </div>
   );
 }
 
-function ResourceForm({ close }: { close: () => void }): JSX.Element {
+export function ResourceForm({ close }: { close: () => void }): JSX.Element {
   const submit = (event: Event & { currentTarget: HTMLFormElement }): void => {
     event.preventDefault();
     addResource(String(new FormData(event.currentTarget).get("uri")).trim());
     close();
   };
   return (
-    <form onSubmit={submit}>
-      <label>
-        {t("resource.uri")}
-        <input
-          name="uri"
-          required
-          pattern=".*\S.*"
-          placeholder="https://example.com/address.json"
-          spellcheck={false}
-          ref={(input) => input?.focus()}
-        />
-      </label>
-      <p>{t("resource.explanation")}</p>
-      <button type="submit" class="primary">
-        {t("action.add")}
-      </button>
-    </form>
+    <details>
+      <summary>{t("resource.addAny")}</summary>
+      <form onSubmit={submit}>
+        <label>
+          {t("resource.uri")}
+          <input
+            name="uri"
+            required
+            pattern=".*\S.*"
+            placeholder="https://example.com/address.json"
+            spellcheck={false}
+          />
+        </label>
+        <p>{t("resource.explanation")}</p>
+        <button type="submit" class="primary">
+          {t("action.add")}
+        </button>
+      </form>
+    </details>
   );
 }

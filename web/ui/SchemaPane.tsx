@@ -3,24 +3,26 @@ import type { JSX } from "preact";
 import { judge } from "../core/engine.ts";
 import type { Completion, Draft, SchemaPlace } from "../core/types.ts";
 import { Editor } from "../editor/Editor.tsx";
-import { type Marks, yamlWords } from "../editor/marks.ts";
+import { type Marks, NO_MARKS, yamlWords } from "../editor/marks.ts";
 import { freshAudit } from "../state/audit.ts";
 import { applyFix } from "../state/changes.ts";
 import { pickFile } from "../state/files.ts";
+import { isPredicting } from "../state/lesson.ts";
 import { fresh, results } from "../state/results.ts";
 import { schemaReveal } from "../state/reveal.ts";
 import { opened, scenario, setOverride, setResource, shownResource, update } from "../state/scenario.ts";
 import { problemParts, t, withHint } from "../text/catalogue.ts";
 import { findings } from "../text/findings.ts";
 import { fixLabel, flawParts } from "../text/flaws.ts";
-import { useFileDrop } from "./file-drop.ts";
 import { Icon } from "./Icon.tsx";
-import { ReadingBar, ToolPicker } from "./ReadingBar.tsx";
-import { ResourceTabs } from "./ResourceTabs.tsx";
+import { Pane } from "./Pane.tsx";
+import { MoreMenu, ReadingBar } from "./ReadingBar.tsx";
+import { ResourceForm, ResourceTabs } from "./ResourceTabs.tsx";
 
 const DRAFTS: Draft[] = ["2020-12", "2019-09", "7", "6", "4"];
 
 const marks = computed((): Marks | null => {
+  if (isPredicting.value) return NO_MARKS;
   if (!fresh.value) return null;
   const { summary, inspection } = fresh.value;
   const isHere = (place: SchemaPlace): boolean => place.resource === shownResource.value;
@@ -63,15 +65,14 @@ export function SchemaPane(): JSX.Element {
   const { schema, resources } = scenario.value;
   const uri = shownResource.value;
   const setText = (text: string): void => (uri === null ? update({ schema: text }) : setResource(uri, text));
-  const { over, handlers } = useFileDrop(setText, true);
   return (
-    <section class="pane" aria-label={t("editor.schema")} data-drop={over} {...handlers}>
+    <Pane label={t("editor.schema")} onText={setText}>
       <div class="pane-bar">
         <ResourceTabs />
-        <DraftPicker />
         <button type="button" class="quiet" onClick={() => pickFile(setText)}>
           {t("action.pickFile")}
         </button>
+        <MoreMenu text="schema">{(close) => [<DraftPicker />, <ResourceForm close={close} />]}</MoreMenu>
       </div>
       <Editor
         key={opened.value}
@@ -84,10 +85,8 @@ export function SchemaPane(): JSX.Element {
         reveal={schemaReveal}
       />
       <Overrides />
-      <ReadingBar text="schema">
-        <ToolPicker />
-      </ReadingBar>
-    </section>
+      <ReadingBar text="schema" />
+    </Pane>
   );
 }
 
@@ -96,19 +95,20 @@ function DraftPicker(): JSX.Element {
   const inForce = results.value?.summary.draft;
   const overruled = inForce && inForce !== results.value?.scenario.draft;
   return (
-    <select
-      aria-label={t("draft.label")}
-      title={t(overruled ? "draft.overruled" : "draft.label")}
-      disabled={Boolean(overruled)}
-      value={overruled ? inForce : chosen}
-      onChange={(event) => update({ draft: event.currentTarget.value as Draft })}
-    >
-      {DRAFTS.map((draft) => (
-        <option key={draft} value={draft}>
-          {t("draft.option", { draft })}
-        </option>
-      ))}
-    </select>
+    <label class="field">
+      {t(overruled ? "draft.overruled" : "draft.label")}
+      <select
+        disabled={Boolean(overruled)}
+        value={overruled ? inForce : chosen}
+        onChange={(event) => update({ draft: event.currentTarget.value as Draft })}
+      >
+        {DRAFTS.map((draft) => (
+          <option key={draft} value={draft}>
+            {t("draft.option", { draft })}
+          </option>
+        ))}
+      </select>
+    </label>
   );
 }
 
