@@ -1,23 +1,17 @@
 // The hosted page without a network, and across releases.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { after } from "node:test";
-import { build } from "vite";
 import { mainFlow, press, retype, text } from "./flow.js";
-import { dist, host } from "./host.js";
+import { host, release } from "./host.js";
 import { eventually, open, pageTest, settled, textOf } from "./support.js";
 
 // The first leaves nothing to the browser's own cache. The second lets it keep the page, as GitHub Pages does.
 const plain = await host({ "cache-control": "no-store" });
 const caching = await host({ "cache-control": "max-age=600" });
-const nextRelease = mkdtempSync(join(tmpdir(), "ajar-"));
 after(() => {
   plain.close();
   caching.close();
-  rmSync(nextRelease, { recursive: true });
 });
 
 const options = { visits: [plain.home, caching.home], serviceWorkers: "allow" };
@@ -35,8 +29,10 @@ pageTest(
 
     plain.outage = "dropped";
     await mainFlow(await context.newPage(), plain.home, () => context.newPage());
-    plain.outage = 503;
-    await open(await context.newPage(), `${plain.home}index.html?from=chat`);
+    for (const outage of [503, "silent"]) {
+      plain.outage = outage;
+      await open(await context.newPage(), `${plain.home}index.html?from=chat`);
+    }
   },
   options,
 );
@@ -44,14 +40,6 @@ pageTest(
 pageTest(
   "a new release shows on the next load, and an open tab keeps its work and its chunks",
   async (old, context) => {
-    // Another way of spelling hashes gives every file a new name.
-    const output = { hashCharacters: "hex" };
-    await build({
-      root: join(dist, ".."),
-      logLevel: "silent",
-      build: { outDir: nextRelease, rolldownOptions: { output } },
-    });
-
     await open(old, caching.home);
     await kept(old);
     await retype(old, "Payloads", '{"city": "mine"}');
@@ -63,7 +51,8 @@ pageTest(
     });
     const [first] = await cacheNames(old);
 
-    caching.folder = nextRelease;
+    // Another way of spelling hashes gives every file a new name.
+    caching.folder = await release({ output: { hashCharacters: "hex" } });
     const recent = await context.newPage();
     await open(recent, caching.home);
     const second = await script(recent);

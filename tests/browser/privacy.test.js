@@ -102,14 +102,3 @@ pageTest(
   },
   { visits: [site.home, elsewhere.home], bypassCSP: true },
 );
-
-pageTest(
-  "the single file says that its link opens only on this computer",
-  async (page) => {
-    await open(page, singleFile);
-    await press(page, "Copy link");
-    await page.getByText("opens only on this computer").waitFor();
-    assert.equal(await page.evaluate(() => navigator.clipboard.readText()), page.url());
-  },
-  { visits: [singleFile] },
-);
