@@ -75,9 +75,9 @@ export function Editor({ content, page, text, onChange, complete, marks, reveal 
     }
     // Only the editor scrolls: on a phone, the page must stay on the table.
     const { scrollDOM } = editor;
-    const { top, bottom } = editor.lineBlockAt(from);
+    const [{ top }, { bottom }] = [editor.lineBlockAt(from), editor.lineBlockAt(to)];
     if (top < scrollDOM.scrollTop || bottom > scrollDOM.scrollTop + scrollDOM.clientHeight - 16) {
-      scrollDOM.scrollTop = top - scrollDOM.clientHeight / 3;
+      scrollDOM.scrollTop = top - Math.max(0, scrollDOM.clientHeight - (bottom - top)) / 3;
     }
     const left = (from - editor.state.doc.lineAt(from).from) * editor.defaultCharacterWidth;
     if (left < scrollDOM.scrollLeft || left > scrollDOM.scrollLeft + scrollDOM.clientWidth * 0.8) {

@@ -6,6 +6,7 @@ import type { Finding, LeftOpen, Solution, TextEdit } from "../core/types.ts";
 import { counted, type MessageId, type Part, parts, t } from "../text/catalogue.ts";
 import { notify } from "./notices.ts";
 import { results } from "./results.ts";
+import { revealInPayloads } from "./reveal.ts";
 import {
   opened,
   sameSchema,
@@ -158,7 +159,7 @@ export async function proposeClosing(object?: number): Promise<void> {
     };
 }
 
-/** Adds payloads below the user's own, and shows the first of them. */
+/** Adds payloads below the user's own, selects the first and scrolls to them. */
 export async function addPayloads(payloads: string[], message: Part[]): Promise<void> {
   const before = scenario.peek().payloads;
   const source = sourceOf(scenario.peek());
@@ -174,6 +175,7 @@ export async function addPayloads(payloads: string[], message: Part[]): Promise<
   batch(() => {
     update({ payloads: after });
     updateView({ ...show, row: results.peek()?.summary.rows ?? 0 });
+    revealInPayloads({ from: after.lastIndexOf("\n", before.length) + 1, to: after.length }, false);
   });
   offerUndo(
     message,

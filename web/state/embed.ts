@@ -7,7 +7,7 @@ import { openFragment } from "./opening.ts";
 import { opened, scenario } from "./scenario.ts";
 
 const QUERY = "embed";
-const HEIGHT = 560;
+const HEIGHT = 600;
 
 export const isEmbedded = new URLSearchParams(location.search).has(QUERY);
 

@@ -5,7 +5,7 @@ import type { Range, SchemaPlace } from "../core/types.ts";
 import { scenario, shownResource } from "./scenario.ts";
 
 export interface Reveal {
-  range: Range;
+  range: Pick<Range, "from" | "to">;
   /** Puts the cursor there too. */
   focus: boolean;
 }
@@ -13,7 +13,7 @@ export interface Reveal {
 export const payloadReveal = signal<Reveal | null>(null);
 export const schemaReveal = signal<Reveal | null>(null);
 
-export function revealInPayloads(range: Range, focus: boolean): void {
+export function revealInPayloads(range: Reveal["range"], focus: boolean): void {
   payloadReveal.value = { range, focus };
 }
 

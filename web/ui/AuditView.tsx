@@ -29,8 +29,8 @@ export function AuditView(): JSX.Element {
   const advice = shown.findings.filter((finding) => finding.severity === "advice");
   const pressing = shown.findings.filter((finding) => finding.severity !== "advice");
   return (
-    <div class="audit" data-stale={stale} aria-busy={stale} inert={stale}>
-      <section class="panel" aria-label={t("audit.findings")}>
+    <div class="audit" data-stale={stale} aria-busy={stale}>
+      <section class="panel" aria-label={t("audit.findings")} inert={stale}>
         <h2>{t("audit.findings")}</h2>
         {pressing.length === 0 && (
           <p class="all-clear outcome-clean">

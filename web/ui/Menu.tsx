@@ -36,6 +36,12 @@ export function Menu({ label, name, children }: Props): JSX.Element {
       requestAnimationFrame(() => button.current && panel.current && place(panel.current, button.current));
   }, [open]);
 
+  // Tabbing out must not leave the panel covering whatever has the focus.
+  const closeOnLeaving = ({ relatedTarget: next }: FocusEvent): void => {
+    if (next instanceof Node && next !== button.current && !panel.current?.contains(next))
+      panel.current?.hidePopover();
+  };
+
   return (
     <>
       <button type="button" ref={button} popovertarget={id} aria-label={name} title={name}>
@@ -46,6 +52,7 @@ export function Menu({ label, name, children }: Props): JSX.Element {
         ref={panel}
         class="menu"
         popover="auto"
+        onFocusOut={closeOnLeaving}
         onBeforeToggle={(event) => setOpen(event.newState === "open")}
       >
         {open && children(() => panel.current?.hidePopover())}
