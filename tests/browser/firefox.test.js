@@ -12,7 +12,8 @@ const browser = await launch({
   browser: "firefox",
   executablePath: process.env.FIREFOX,
   defaultViewport: { width: 1366, height: 768 },
-  extraPrefsFirefox: { "intl.accept_languages": "en-US" },
+  // Puppeteer loosens the rules for local files, which a user's Firefox does not.
+  extraPrefsFirefox: { "intl.accept_languages": "en-US", "security.fileuri.strict_origin_policy": true },
 });
 after(async () => {
   await browser.close();

@@ -31,7 +31,8 @@ export async function retype(page, editor, content) {
   await page.keyboard.press("a");
   await page.keyboard.up(modifier);
   await page.keyboard.press("Backspace");
-  await page.keyboard.type(content);
+  // Key by key in Firefox. Playwright has a quicker way, and other tests type in Chromium.
+  await (page.keyboard.insertText ?? page.keyboard.type).call(page.keyboard, content);
 }
 
 /** Types a schema and payloads, sees a key slip through, closes the schema, reloads, and opens its link in a new tab. */
