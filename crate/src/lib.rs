@@ -29,4 +29,4 @@ mod session;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
-pub use session::{Detail, MAX_PAYLOAD_BYTES, Session};
+pub use session::{Detail, MAX_PAYLOAD_BYTES, PinChange, PinTotals, Session};

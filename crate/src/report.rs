@@ -56,6 +56,8 @@ plain_data! {
     pub struct Cell {
         pub verdict: Verdict,
         pub outcome: Outcome,
+        /// The verdict that it is pinned to.
+        pub pin: Option<Verdict>,
         /// What the handler receives, as JSON text.
         pub value: Option<String>,
         pub errors: Vec<Issue>,
@@ -186,7 +188,7 @@ plain_data! {
         pub tool: Option<String>,
         /// By column.
         pub runtimes: Vec<Option<RuntimeNotes>>,
-
+        pub pins: crate::PinTotals,
         pub handler_is_valid: bool,
     }
 
@@ -258,6 +260,8 @@ plain_data! {
         /// A request or an OpenAPI document with no schema in it.
         NoSchema,
         BadSchema,
+        /// The provider cannot express the schema.
+        NoCopy,
         BadPattern { reason: String },
         BrokenReference { reference: String },
         MissingResource { uri: String },
@@ -319,6 +323,7 @@ impl Cell {
         Self {
             verdict: outcome.verdict(),
             outcome,
+            pin: None,
             value: None,
             counts: ListCounts { errors: errors.len(), ..ListCounts::default() },
             errors,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     column::Column,
+    export::provider::Form,
     read::{Read, Reading},
     report::{Verdict, plain_data},
     schema::{Draft, Force, SchemaSource},
@@ -70,6 +71,17 @@ pub struct Pin {
     pub verdict: Verdict,
 }
 
+/// The columns that have pins and are not among these, up to as many as a table can have.
+pub fn unshown(pins: &[Pin], columns: &[Column]) -> Vec<Column> {
+    let mut found: Vec<Column> = Vec::new();
+    for pin in pins {
+        if found.len() < MAX_COLUMNS && !columns.iter().chain(&found).any(|column| column.judges_like(&pin.column)) {
+            found.push(pin.column.clone());
+        }
+    }
+    found
+}
+
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
@@ -88,6 +100,22 @@ pub struct View {
     pub group: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tab: Option<Tab>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub export: Option<ExportChoice>,
+}
+
+/// What the Export view shows.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(default)]
+pub struct ExportChoice {
+    /// A name that `ajar export --to` takes.
+    pub target: String,
+    pub form: Form,
+    /// The generic profile's keywords, as typed.
+    pub drop: Option<String>,
+    /// The column that code enforces, if not `closed` and `strict`.
+    pub column: Option<Column>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

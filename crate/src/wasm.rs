@@ -1,5 +1,6 @@
 //! The edge: the only part of the core that knows JavaScript. Text goes in and plain data comes out.
 
+mod export;
 mod lesson;
 
 use serde::Serialize;

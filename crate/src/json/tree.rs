@@ -2,6 +2,9 @@
 
 use super::{Kind, NodeId, Tape, quote};
 
+/// The longest array or object that [`Tree::pretty`] keeps on one line.
+const LINE: usize = 60;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Tree {
     /// A scalar, as JSON text.
@@ -46,6 +49,26 @@ impl Tree {
         let (open, close) = self.brackets();
         let parts: Vec<_> = self.entries(space).map(|(label, value)| label + &value.inline(space)).collect();
         format!("{open}{}{close}", parts.join(&format!(",{space}")))
+    }
+
+    /// Indented by two spaces. What holds only scalars stays on one line if it is short.
+    pub fn pretty(&self) -> String {
+        let mut out = String::new();
+        self.write_indented("\n", &mut out);
+        out
+    }
+
+    fn write_indented(&self, line_break: &str, out: &mut String) {
+        let is_flat = self.entries("").all(|(_, child)| !matches!(child, Self::Object(_)) && child.entries("").all(|(_, inner)| matches!(inner, Self::Scalar(_))));
+        if let Some(line) = is_flat.then(|| self.inline(" ")).filter(|line| line.len() <= LINE || matches!(self, Self::Scalar(_))) {
+            return out.push_str(&line);
+        }
+        let ((open, close), inner) = (self.brackets(), format!("{line_break}  "));
+        for (index, (label, child)) in self.entries(" ").enumerate() {
+            out.extend([if index == 0 { open } else { "," }, &inner, &label]);
+            child.write_indented(&inner, out);
+        }
+        out.extend([line_break, close]);
     }
 
     /// What stands before and after the children. A scalar is all opening.

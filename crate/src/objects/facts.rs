@@ -82,7 +82,7 @@ impl<'s> Facts<'s> {
     }
 
     /// Whether no value at all passes both.
-    fn values_differ(&self, a: SchemaId, b: SchemaId, depth: usize) -> bool {
+    pub fn values_differ(&self, a: SchemaId, b: SchemaId, depth: usize) -> bool {
         let shared = self.kinds(a).0 & self.kinds(b).0;
         if shared == 0 {
             return true;

@@ -95,6 +95,18 @@ impl SchemaText {
         self.tools.iter().position(|tool| name.is_some() && tool.name.as_deref() == name).unwrap_or(0)
     }
 
+    /// The schemas that go in one request with the picked one: a list's tools, but not an OpenAPI document's components.
+    pub fn sent_with(&self, picked: usize, alone: bool) -> Vec<usize> {
+        let is_tool = |&index: &usize| self.tools.get(index).is_some_and(|tool| tool.entry.is_none() && !tool.is_output);
+        if alone || !is_tool(&picked) { vec![picked] } else { (0..self.tools.len()).filter(is_tool).collect() }
+    }
+
+    /// For a text that is not the user's: its places say this name.
+    pub fn named(mut self, name: &str) -> Self {
+        self.whole.name = Some(name.to_owned());
+        self
+    }
+
     #[allow(clippy::result_large_err, reason = "a document is larger still")]
     pub fn into_document(self) -> Result<Document, SchemaError> {
         self.error.map_or(Ok(self.whole), Err)
@@ -102,7 +114,7 @@ impl SchemaText {
 
     /// The document in which a tool's schema is the root, or can be pointed at.
     pub fn document(&self, tool: &Tool) -> Document {
-        let mut document = Document::new(None, "");
+        let mut document = Document::new(self.whole.name.as_deref(), "");
         let whole = &self.whole.tape;
         document.tape = if tool.entry.is_some() || tool.node == Tape::ROOT {
             whole.clone()

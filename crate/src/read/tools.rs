@@ -10,6 +10,7 @@ use crate::{
 pub struct Tool {
     /// Nothing for a schema that stands alone.
     pub name: Option<String>,
+    pub description: Option<String>,
     pub node: NodeId,
     /// For a schema whose references reach into the whole document, the pointer to it.
     pub entry: Option<String>,
@@ -77,6 +78,7 @@ impl Tool {
     pub fn alone() -> Self {
         Self {
             name: None,
+            description: None,
             node: Tape::ROOT,
             entry: None,
             flavour: Flavour::default(),
@@ -164,6 +166,7 @@ impl Search<'_, '_> {
             let name = Some(tape.text(key).to_owned());
             self.tools.push(Tool {
                 name,
+                description: None,
                 node: key + 1,
                 entry: Some(entry),
                 flavour,
@@ -199,7 +202,7 @@ impl Search<'_, '_> {
                     || (outer == Some(Wrapper::Gemini) && !key.to_lowercase().contains("json"));
                 let wrapper = if is_gemini { Wrapper::Gemini } else { outer.unwrap_or(wrapper) };
                 self.add(
-                    name,
+(node, name),
                     value,
                     if is_gemini { Flavour::Gemini } else { Flavour::Standard },
                     is_output,
@@ -215,7 +218,7 @@ impl Search<'_, '_> {
                     .tape
                     .push_json(r#"{"type":"object","properties":{}}"#, self.tape.node(node).span)
                     .unwrap_or(node);
-                self.add(name, empty, Flavour::Standard, false, outer.unwrap_or(Wrapper::OpenAi));
+                self.add((node, name), empty, Flavour::Standard, false, outer.unwrap_or(Wrapper::OpenAi));
             }
             _ => {
                 for (key, wrapper) in PATHS {
@@ -229,7 +232,7 @@ impl Search<'_, '_> {
 
     fn add(
         &mut self,
-        name: Option<String>,
+        (definition, name): (NodeId, Option<String>),
         value: NodeId,
         flavour: Flavour,
         is_output: bool,
@@ -246,6 +249,7 @@ impl Search<'_, '_> {
         self.wrapper.get_or_insert(wrapper);
         self.tools.push(Tool {
             name: name.or(is_output.then(|| "output".to_owned())),
+            description: self.tape.get(definition, "description").and_then(|text| self.tape.string(text)).map(str::to_owned),
             node,
             entry: None,
             flavour,

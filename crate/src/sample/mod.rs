@@ -223,9 +223,15 @@ impl<'s> Sampler<'s> {
     }
 
     fn passes(&mut self, ids: &[SchemaId], value: &Tree) -> bool {
-        self.evaluator.tape = Tape::new(value.inline(""));
-        self.evaluator.tape.read_document().is_ok()
-            && ids.iter().all(|&id| self.evaluator.passes_subschema(id))
+        self.evaluator.passes_all(ids, value)
+    }
+}
+
+impl Evaluator<'_, 'static> {
+    /// Whether a value that Ajar made passes each of these subschemas. It stays on the tape.
+    pub fn passes_all(&mut self, ids: &[SchemaId], value: &Tree) -> bool {
+        self.tape = Tape::new(value.inline(""));
+        self.tape.read_document().is_ok() && ids.iter().all(|&id| self.passes_subschema(id))
     }
 }
 

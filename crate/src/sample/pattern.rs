@@ -13,7 +13,7 @@ const READABLE: &[u8] = b"abcxyzABCXYZ1234567890defghijklmnopqrstuvwDEFGHIJKLMNO
 
 impl Sampler<'_> {
     /// A match of at least `shortest` characters, if one turns up.
-    pub(super) fn matching(&mut self, pattern: &Pattern, variant: usize, shortest: usize) -> Option<String> {
+    pub fn matching(&mut self, pattern: &Pattern, variant: usize, shortest: usize) -> Option<String> {
         let hir = ParserBuilder::new()
             .unicode(false)
             .utf8(false)

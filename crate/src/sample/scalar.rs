@@ -29,7 +29,7 @@ const FORMAT_EXAMPLES: [(&str, &str); 19] = [
 ];
 
 impl Sampler<'_> {
-    pub(super) fn string(&mut self, chosen: &[SchemaId], variant: usize) -> Option<Tree> {
+    pub fn string(&mut self, chosen: &[SchemaId], variant: usize) -> Option<Tree> {
         let schema = self.schema;
         let rules = || chosen.iter().filter_map(|&id| schema.get(id).string.as_deref());
         let shortest = Some(rules().map(|rules| rules.length.min).max().unwrap_or(0))
@@ -49,7 +49,7 @@ impl Sampler<'_> {
         self.first_valid(chosen, Kind::String, variant, candidates.collect())
     }
 
-    pub(super) fn number(&mut self, chosen: &[SchemaId], variant: usize) -> Option<Tree> {
+    pub fn number(&mut self, chosen: &[SchemaId], variant: usize) -> Option<Tree> {
         let (mut bounds, mut step) = (Vec::new(), 1.0);
         for (id, rule) in
             chosen.iter().flat_map(|&id| self.schema.get(id).number.iter().map(move |rule| (id, rule)))

@@ -52,7 +52,7 @@ impl Session {
             tools: tools.text.tools.iter().filter_map(|tool| tool.name.clone()).collect(),
             tool: tools.name(tools.picked).map(str::to_owned),
             runtimes: self.columns.iter().map(|column| self.runtime_notes(column)).collect(),
-
+            pins: self.pin_totals(),
             handler_is_valid: self.handler.as_deref().is_none_or(|text| {
                 handler::definitions(text).into_iter().all(|text| Signature::parse(text).is_some())
             }),
@@ -141,7 +141,7 @@ impl Session {
             },
             cells: Vec::new(),
         };
-        let cell = |column| match &loaded {
+        let mut cell = |column| match &loaded {
             Ok(tool) => self.cell(panel, *tool, column, span, detail),
             Err(error) => {
                 let issue = Issue {
@@ -151,7 +151,8 @@ impl Session {
                 Cell::bare(error.outcome, vec![issue])
             }
         };
-        Row { cells: columns.map(cell).collect(), ..row }
+        let pinned = |column: usize| Cell { pin: self.expected[column].of(index), ..cell(column) };
+        Row { cells: columns.map(pinned).collect(), ..row }
     }
 
     fn cell(&self, panel: &mut Panel, tool: usize, column: usize, span: Span, detail: Detail) -> Cell {
@@ -164,6 +165,11 @@ impl Session {
         let (outcome, policy) = judge.decide(plan);
         judge.replay(policy);
         let mut cell = Explainer::new(&judge.evaluator, &self.positions).cell(plan, outcome, detail.limit);
+        if matches!(self.columns[column], Column::Provider(_)) {
+            // A copy's objects are not the user's to force open or closed.
+            cell.errors.iter_mut().chain(&mut cell.slipped).for_each(|issue| issue.object = None);
+            cell.left_open.iter_mut().for_each(|open| open.object = None);
+        }
         if cell.verdict == Verdict::Pass {
             let tape = &judge.evaluator.tape;
             cell.value = detail.values.then(|| tape.to_json(Tape::ROOT));

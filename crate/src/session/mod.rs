@@ -3,12 +3,14 @@
 mod calls;
 mod describe;
 mod panel;
+mod pins;
 mod tools;
 
 use std::cell::OnceCell;
 
 pub use describe::Detail;
 use panel::Panel;
+pub use pins::{PinChange, PinTotals};
 use tools::Tools;
 
 use crate::{
@@ -20,7 +22,7 @@ use crate::{
     judge::Plan,
     read::{Layout, Record},
     report::{Outcome, Problem, Totals},
-    scenario::Scenario,
+    scenario::{Pin, Scenario, unshown},
     schema::{Schema, SchemaSource},
 };
 
@@ -37,6 +39,9 @@ pub struct Session {
     positions: Positions,
     refusal: Option<Problem>,
     columns: Vec<Column>,
+    pins: Vec<Pin>,
+    /// By column.
+    expected: Vec<pins::Expected>,
     handler: Option<String>,
     /// By tool.
     signatures: Vec<OnceCell<Option<Signature>>>,
@@ -89,6 +94,8 @@ impl Default for Session {
             positions,
             refusal,
             columns,
+            pins: Vec::new(),
+            expected: Vec::new(),
             handler,
             signatures,
             table,
@@ -98,12 +105,14 @@ impl Default for Session {
 }
 
 impl Session {
-    /// Judges a whole scenario.
-    pub fn run(scenario: Scenario) -> Self {
+    /// Judges a whole scenario. A column that has pins is added if the table lacks it, so that every pin is checked.
+    pub fn run(mut scenario: Scenario) -> Self {
         let mut session = Self::default();
         session.set_schema(scenario.source());
         session.set_handler(scenario.handler);
         session.set_payloads(scenario.payloads);
+        scenario.columns.extend(unshown(&scenario.pins, &scenario.columns));
+        session.pins = scenario.pins;
         session.set_columns(scenario.columns);
         session.advance(usize::MAX);
         session
@@ -111,6 +120,7 @@ impl Session {
 
     pub fn set_schema(&mut self, source: SchemaSource) {
         self.tools = Tools::new(source);
+        self.reserve_copies();
         let handler = self.handler.take();
         self.set_handler(handler);
         self.restart();
@@ -125,6 +135,9 @@ impl Session {
 
     pub fn set_columns(&mut self, columns: Vec<Column>) {
         self.columns = columns;
+        let pins = std::mem::take(&mut self.pins);
+        self.set_pins(pins);
+        self.reserve_copies();
         self.restart();
     }
 
@@ -132,6 +145,14 @@ impl Session {
     pub fn set_handler(&mut self, signature: Option<String>) {
         self.handler = signature;
         self.signatures = (0..self.tools.count()).map(|_| OnceCell::new()).collect();
+    }
+
+    fn reserve_copies(&mut self) {
+        let profiles = self.columns.iter().filter_map(|column| match column {
+            Column::Provider(profile) => Some(profile),
+            _ => None,
+        });
+        self.tools.reserve_copies(profiles.collect());
     }
 
     fn restart(&mut self) {

@@ -2,7 +2,8 @@
 
 use super::{Entry, Session};
 use crate::{
-    column::Column,
+    column::{Column, Keys, Mode, Types},
+    export::provider::Provider,
     json::{Span, Tape},
     judge::{Judge, Plan},
     read::{Content, Loader},
@@ -100,6 +101,11 @@ impl Session {
         let standard = self.tools.schema(tool).ok_or(Problem::BadSchema)?;
         match column {
             Column::Mode(mode) => Ok(Plan::new(*mode, standard)),
+            // A provider holds the model to each `format` that its copy keeps.
+            Column::Provider(profile) => Ok(Plan::new(
+                Mode { assert_format: profile.provider != Provider::Generic, ..Mode::new(Keys::AsWritten, Types::Strict) },
+                self.tools.copy(tool, profile).ok_or(Problem::NoCopy)?,
+            )),
             Column::Runtime { runtime: name } => {
                 let runtime =
                     Runtime::named(name).ok_or_else(|| Problem::UnknownRuntime { runtime: name.clone() })?;

@@ -6,6 +6,7 @@ use hashbrown::HashMap;
 
 use crate::{
     explain::distance,
+    export::provider::{Profile, compiled_copy},
     json::Kind,
     read::{SchemaText, Wrapper},
     report::{Hint, SchemaError},
@@ -23,6 +24,8 @@ pub struct Tools {
     callable: HashMap<String, usize>,
     /// For each tool: as Ajar, Ajv and python-jsonschema read it.
     compiled: Vec<[OnceCell<Compiled>; 3]>,
+    /// For each provider that has a column, each tool's copy.
+    copies: Vec<(Profile, Vec<OnceCell<Option<Schema>>>)>,
 }
 
 impl Tools {
@@ -37,7 +40,7 @@ impl Tools {
             .filter(|(_, tool)| !tool.is_output && text.how.wrapper != Some(Wrapper::OpenApi))
             .filter_map(|(index, tool)| Some((tool.name.clone()?, index)))
             .collect();
-        Self { picked: text.pick(source.tool.as_deref()), source, text, callable, compiled }
+        Self { picked: text.pick(source.tool.as_deref()), source, text, callable, compiled, copies: Vec::new() }
     }
 
     pub fn count(&self) -> usize {
@@ -52,6 +55,21 @@ impl Tools {
 
     pub fn schema(&self, tool: usize) -> Option<&Schema> {
         self.compiled(tool, None).as_ref().ok()
+    }
+
+    /// Makes room for these providers' copies, and keeps those that are made.
+    pub fn reserve_copies(&mut self, profiles: Vec<&Profile>) {
+        self.copies.retain(|known| profiles.contains(&&known.0));
+        for profile in profiles {
+            if self.copies.iter().all(|known| known.0 != *profile) {
+                self.copies.push((profile.clone(), (0..self.count()).map(|_| OnceCell::new()).collect()));
+            }
+        }
+    }
+
+    pub fn copy(&self, tool: usize, profile: &Profile) -> Option<&Schema> {
+        let (_, copies) = self.copies.iter().find(|known| known.0 == *profile)?;
+        copies[tool].get_or_init(|| compiled_copy(self.schema(tool)?, profile)).as_ref()
     }
 
     pub fn name(&self, tool: usize) -> Option<&str> {

@@ -1,28 +1,27 @@
 //! The `ajar` command: the page's table, in a terminal.
 
 mod audit;
+mod export;
 mod input;
+mod options;
 mod print;
 mod references;
 mod words;
 
 use std::{
     io::{self, BufWriter, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::ExitCode,
 };
 
 use ajar::{
     Session,
-    column::{Column, Keys, Mode, Types},
-    read::{Notation, Read, Reading, YamlVersion},
     report::{SchemaError, Summary},
-    runtime::Runtime,
     scenario::Scenario,
-    schema::{Draft, SchemaSource},
+    schema::Draft,
 };
-use clap::{Args, Parser, Subcommand};
-use serde::de::{DeserializeOwned, IntoDeserializer, value};
+use clap::{Parser, Subcommand};
+use options::{Check, SchemaFile, by_name};
 use serde_json::json;
 
 /// Shows what a JSON Schema lets through.
@@ -38,7 +37,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Print the table of a scenario.
+    /// Print the table of a scenario. Exits with 1 if a pinned verdict does not hold.
     Run {
         /// A scenario file, a link, or - for standard input.
         scenario: String,
@@ -59,63 +58,9 @@ enum Command {
     },
     /// Print a schema with its leaks closed. Exits with 1 if some object had to be left open.
     Close(SchemaFile),
-}
-
-#[derive(Args)]
-struct SchemaFile {
-    /// The schema's file, or - for standard input.
-    schema: String,
-    /// The draft where there is no $schema: 4, 6, 7, 2019-09 or 2020-12.
-    #[arg(long, default_value = "2020-12", value_parser = by_name::<Draft>)]
-    draft: Draft,
-    /// auto, or plain for JSON with no unwrapping.
-    #[arg(long, default_value = "auto", value_parser = by_name::<Read>)]
-    read: Read,
-    /// Read the schema as json, jsonc, yaml or python, whatever it looks like.
-    #[arg(long, value_parser = by_name::<Notation>)]
-    schema_as: Option<Notation>,
-    /// 1.1 or 1.2.
-    #[arg(long, default_value = "1.2", value_parser = by_name::<YamlVersion>)]
-    yaml: YamlVersion,
-    /// The tool or component to take, where the file has several.
-    #[arg(long)]
-    tool: Option<String>,
-    /// Give a referenced schema that is not a file beside this one. Repeat it for more.
-    #[arg(long, num_args = 2, value_names = ["URI", "FILE"])]
-    resource: Vec<String>,
-}
-
-#[derive(Args)]
-struct Check {
-    #[command(flatten)]
-    schema: SchemaFile,
-    /// A file of payloads or API responses, or - for standard input.
-    payloads: String,
-    /// as-written, open, closed-root, closed or strip.
-    #[arg(long, default_value = "closed", value_parser = by_name::<Keys>)]
-    keys: Keys,
-    /// strict, controlled, loose or unchecked.
-    #[arg(long, default_value = "strict", value_parser = by_name::<Types>)]
-    types: Types,
-    /// Predict a library in place of those two: ajv, ajv-coerce, ajv-strip, zod, zod-strict, zod-coerce, pydantic,
-    /// pydantic-forbid, pydantic-strict or python-jsonschema.
-    #[arg(long, value_parser = by_name::<Runtime>, conflicts_with_all = ["keys", "types", "assert_format", "strict_integers"])]
-    runtime: Option<Runtime>,
-    /// Read the payloads as json, yaml or python, whatever they look like.
-    #[arg(long, value_parser = by_name::<Notation>)]
-    payloads_as: Option<Notation>,
-    /// Take each item of a file that is one array as a payload.
-    #[arg(long)]
-    split: bool,
-    /// The handler's Python signature, to say what it does with each payload that passes.
-    #[arg(long)]
-    handler: Option<String>,
-    /// Assert `format`.
-    #[arg(long)]
-    assert_format: bool,
-    /// Refuse 1.0 for `integer`.
-    #[arg(long)]
-    strict_integers: bool,
+    /// Print a schema for a provider or as code, with its losses on standard error. Exits with 1 if the target cannot
+    /// express it.
+    Export(export::Export),
 }
 
 /// What to call the schema and the payloads in messages.
@@ -168,7 +113,13 @@ fn run(out: &mut impl Write, Arguments { command, json }: Arguments) -> Result<b
     match command {
         Command::Run { scenario } => {
             let names = Names { schema: "schema", payloads: "payloads" };
-            judge(out, input::scenario(&scenario)?, &names, json).map(|_| true)
+            let pins = judge(out, input::scenario(&scenario)?, &names, json)?.pins;
+            let failed = pins.broken + pins.lost + pins.hidden.len();
+            if failed + pins.held > 0 {
+                let fields = json!({ "held": pins.held, "all": pins.held + failed, "lost": pins.lost });
+                eprintln!("ajar: {}", words::say(if pins.lost > 0 { "cli.pins.lost" } else { "cli.pins" }, &fields));
+            }
+            Ok(failed == 0)
         }
         Command::Check(check) => {
             let scenario = check.scenario()?;
@@ -185,6 +136,7 @@ fn run(out: &mut impl Write, Arguments { command, json }: Arguments) -> Result<b
         }
         Command::Audit { paths, advice, draft } => audit::audit(out, &paths, draft, json, advice),
         Command::Close(schema) => audit::close(out, &schema.schema, &schema.source()?),
+        Command::Export(export) => export.run(out, json),
     }
 }
 
@@ -218,55 +170,3 @@ fn judge(out: &mut impl Write, scenario: Scenario, names: &Names, json: bool) ->
     Ok(summary)
 }
 
-impl SchemaFile {
-    fn source(&self) -> Result<SchemaSource, String> {
-        let resources = self.resource.chunks(2).map(|pair| Ok((pair[0].clone(), input::text(&pair[1])?)));
-        let mut source = SchemaSource {
-            schema: input::text(&self.schema)?,
-            draft: self.draft,
-            resources: resources.collect::<Result<_, String>>()?,
-            read: self.read,
-            reading: Reading { schema: self.schema_as, yaml: self.yaml, ..Reading::default() },
-            tool: self.tool.clone(),
-            ..SchemaSource::default()
-        };
-        let names = input::tool_names(&source);
-        if let Some(name) = self.tool.as_ref().filter(|&name| !names.contains(name)) {
-            return Err(words::say("cli.noSuchTool", &json!({ "name": name, "file": self.schema })));
-        }
-        references::load(&mut source, Path::new(&self.schema), &Default::default());
-        Ok(source)
-    }
-}
-
-impl Check {
-    fn scenario(&self) -> Result<Scenario, String> {
-        if self.schema.schema == "-" && self.payloads == "-" {
-            return Err(words::say("cli.oneStdin", &json!({})));
-        }
-        let mode = Mode {
-            assert_format: self.assert_format,
-            strict_integers: self.strict_integers,
-            ..Mode::new(self.keys, self.types)
-        };
-        let column = self
-            .runtime
-            .map_or(Column::Mode(mode), |runtime| Column::Runtime { runtime: words::name(&runtime) });
-        let SchemaSource { schema, draft, resources, read, reading, tool, .. } = self.schema.source()?;
-        let reading = Reading { payloads: self.payloads_as, split: Some(self.split), ..reading };
-        Ok(Scenario {
-            read,
-            reading,
-            tool,
-            handler: self.handler.clone(),
-            draft,
-            resources,
-            ..Scenario::new(schema, input::text(&self.payloads)?, vec![column])
-        })
-    }
-}
-
-/// Options take the same names as a scenario file.
-fn by_name<T: DeserializeOwned>(name: &str) -> Result<T, value::Error> {
-    T::deserialize(name.into_deserializer())
-}

@@ -83,6 +83,7 @@ fn title(column: &Column) -> String {
     match column {
         Column::Mode(mode) => format!("{}/{}", words::name(&mode.keys), words::name(&mode.types)),
         Column::Runtime { runtime } => inert(runtime),
+        Column::Provider(profile) => words::name(&profile.provider),
     }
 }
 
@@ -135,6 +136,8 @@ fn cell_notes(cell: &Cell, file: &str) -> Vec<String> {
             .map(|surprise| at(file, surprise.range, &surprise.path, words::tagged("surprise", surprise))),
     );
     notes.extend(cell.call.iter().map(|call| words::tagged("call", call)));
+    let broken = cell.pin.filter(|&pin| pin != cell.verdict);
+    notes.extend(broken.map(|pin| say("cli.brokenPin", &json!({ "expected": pin, "verdict": cell.verdict }))));
     notes.extend((more > 0).then(|| say("note.more", &json!({ "count": more }))));
     notes
 }

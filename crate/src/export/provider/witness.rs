@@ -1,0 +1,331 @@
+//! Proof of a loss: a payload that the copy allows and the original rejects.
+//!
+//! Values that break the lost keyword are tried at its place in an otherwise valid payload. The evaluator has the last
+//! word on both schemas.
+
+use fastrand::Rng;
+use hashbrown::HashMap;
+
+use super::{
+    DifferenceKind,
+    model::{Model, Node, Others, Presence, Shape},
+};
+use crate::{
+    eval::{Evaluator, Policy},
+    json::{Tape, Tree},
+    objects::{Facts, INVENTED_KEYS},
+    sample::Sampler,
+    schema::{Schema, SchemaId},
+};
+
+/// The places tried for one loss, and the random values tried at each.
+const PLACES: usize = 4;
+const GUESSES: usize = 80;
+/// Values made for one copy. Past this, losses go without a witness.
+const FUEL: usize = 400_000;
+const MAX_DEPTH: usize = 24;
+/// Nothing longer is made.
+const MAX_LENGTH: usize = 70_000;
+const PLAIN_VALUES: [&str; 13] =
+    [r#""text""#, r#""""#, r#""0""#, r#""! ?""#, r#""Text-1""#, "1", "0", "-1", "0.5", "1000003", "true", "false", "null"];
+
+/// A value as the model sends it, and as the validator reads it once absent keys and JSON text are undone.
+#[derive(Clone)]
+struct Value {
+    sent: Tree,
+    read: Tree,
+}
+
+/// A node, and the way to it.
+struct Place<'m> {
+    node: &'m Node,
+    parent: Option<(usize, Step<'m>)>,
+}
+
+#[derive(Clone, Copy)]
+enum Step<'m> {
+    Same,
+    Key(&'m str),
+    Item(usize),
+}
+
+pub struct Finder<'m, 's> {
+    schema: &'s Schema,
+    model: &'m Model,
+    copy: Option<Schema>,
+    sampler: Sampler<'s>,
+    evaluator: Evaluator<'s, 'static>,
+    places: Vec<Place<'m>>,
+    by_id: HashMap<SchemaId, Vec<usize>>,
+    /// By the address of its node.
+    valid: HashMap<*const Node, Option<Value>>,
+    random: Rng,
+    fuel: usize,
+}
+
+impl<'m, 's> Finder<'m, 's> {
+    pub fn new(facts: &'s Facts<'s>, model: &'m Model, copy: Option<Schema>) -> Self {
+        let mut places = vec![Place { node: &model.definitions[0].1, parent: None }];
+        let (mut by_id, mut next) = (HashMap::<_, Vec<_>>::new(), 0);
+        let mut entered = vec![false; model.definitions.len()];
+        while let Some(&Place { node, .. }) = places.get(next) {
+            node.ids.iter().for_each(|&id| by_id.entry(id).or_default().push(next));
+            let mut add = |node, step| places.push(Place { node, parent: Some((next, step)) });
+            match &node.shape {
+                Shape::Object { fields, others } => {
+                    fields.iter().for_each(|field| add(&field.node, Step::Key(&field.name)));
+                    if let Others::Each(node) = others {
+                        add(node, Step::Key(INVENTED_KEYS[0]));
+                    }
+                }
+                Shape::Array { prefix, items } => {
+                    prefix.iter().chain(items.as_deref()).zip(0..).for_each(|(node, index)| add(node, Step::Item(index)));
+                }
+                Shape::Union(branches) => branches.iter().for_each(|branch| add(branch, Step::Same)),
+                &Shape::Reference(index) if index > 0 && !std::mem::replace(&mut entered[index], true) => {
+                    add(&model.definitions[index].1, Step::Same);
+                }
+                _ => {}
+            }
+            next += 1;
+        }
+        let (schema, valid, random) = (facts.schema, HashMap::new(), Rng::with_seed(0));
+        let (sampler, evaluator) = (Sampler::new(facts), Evaluator::new(schema, Tape::default()));
+        Self { schema, model, copy, sampler, evaluator, places, by_id, valid, random, fuel: FUEL }
+    }
+
+    pub fn witness(&mut self, id: SchemaId, kind: &DifferenceKind) -> Option<String> {
+        let is_apt = |&&place: &&usize| match (kind, &self.places[place].node.shape) {
+            (DifferenceKind::NullForAbsent { keys }, Shape::Object { fields, .. }) => fields
+                .iter()
+                .any(|field| field.presence == Presence::NullForAbsent && field.name == keys[0]),
+            (DifferenceKind::JsonText, shape) => matches!(shape, Shape::JsonText),
+            (_, shape) => !kind.is_encoding() && !matches!(shape, Shape::Reference(_)),
+        };
+        let places: Vec<usize> = self.by_id.get(&id)?.iter().filter(is_apt).take(PLACES).copied().collect();
+        places.into_iter().find_map(|place| {
+            let node = self.places[place].node;
+            let mut aimed = match kind {
+                DifferenceKind::Dropped { keyword } => self.breaking(node, id, keyword),
+                _ => self.valid(node, 0).into_iter().collect(),
+            }
+            .into_iter();
+            (0..aimed.len() + GUESSES).find_map(|_| {
+                let value = aimed.next().or_else(|| self.guess(node, id))?;
+                let judged = if kind.is_encoding() { &value.sent } else { &value.read };
+                (!self.evaluator.passes_all(&[id], judged)).then(|| self.proof(place, value, kind.is_encoding()))?
+            })
+        })
+    }
+
+    /// The whole payload around a value, if it proves what it should.
+    fn proof(&mut self, mut place: usize, mut value: Value, is_encoding: bool) -> Option<String> {
+        while let Some((parent, step)) = self.places[place].parent {
+            let node = self.places[parent].node;
+            value = match step {
+                Step::Same => value,
+                Step::Key(name) => self.valid(node, 0)?.with(name, value),
+                Step::Item(index) => {
+                    let count = self.length(node).max(index + 1);
+                    let items = (0..count).map(|at| if at == index { Some(value.clone()) } else { self.item(node, at, 0, 0) });
+                    Value::array(items.collect::<Option<_>>()?)
+                }
+            };
+            place = parent;
+        }
+        let text = value.sent.inline(" ");
+        self.fuel = self.fuel.checked_sub(text.len() / 16)?;
+        let mut copy = Evaluator::new(self.copy.as_ref()?, Tape::new(text.clone()));
+        copy.tape.read_document().ok()?;
+        let mut rejects = |value| !self.evaluator.passes_all(&[Schema::ROOT], value) && self.evaluator.halt.is_none();
+        let is_proof = copy.passes_at(Tape::ROOT, Policy { assert_format: true, ..Policy::default() })
+            && rejects(&value.sent)
+            && (is_encoding || rejects(&value.read));
+        is_proof.then_some(text)
+    }
+
+    /// Values that are likely to break one keyword and little else.
+    fn breaking(&mut self, node: &'m Node, id: SchemaId, keyword: &str) -> Vec<Value> {
+        let limit = self.schema.keyword_text(id, keyword).parse::<f64>().unwrap_or(0.0);
+        let count = if keyword.starts_with("min") { (limit as usize).saturating_sub(1) } else { (limit as usize).saturating_add(1) };
+        let valid = self.valid(node, 0);
+        let json = valid.as_ref().map(|value| value.sent.inline("")).unwrap_or_default();
+        let mut list = |count: usize, spread: usize| {
+            let items = (0..count).map(|index| self.item(node, index, index * spread, 0));
+            (count <= MAX_LENGTH).then(|| items.collect::<Option<_>>().map(Value::array)).flatten()
+        };
+        let mut values: Vec<Value> = match keyword {
+            "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" => {
+                let start = if keyword == "multipleOf" { json.parse().unwrap_or(limit) } else { limit };
+                let step = parse_or(self.schema.keyword_text(id, "multipleOf"), 1.0);
+                let near = [0.0, 1.0, -1.0, step, -step, step / 2.0, -step / 2.0, start, -start].map(|offset| start + offset);
+                near.into_iter().chain(near.map(f64::round)).filter(|number| number.is_finite()).map(|number| Value::plain(Tree::scalar(number))).collect()
+            }
+            "minLength" | "maxLength" if count <= MAX_LENGTH => {
+                let text: String = serde_json::from_str(&json).unwrap_or_default();
+                let padded = |filler: Option<char>| text.chars().chain(filler.into_iter().cycle()).take(count).collect::<String>();
+                [text.chars().last(), text.chars().next(), Some('a')].map(|filler| Value::plain(Tree::string(&padded(filler)))).into()
+            }
+            "minItems" | "maxItems" => [list(count, 1), list(count, 0)].into_iter().flatten().collect(),
+            "uniqueItems" => (2..6).filter_map(|count| list(count, 0)).collect(),
+            "additionalProperties" | "unevaluatedProperties" | "propertyNames" | "patternProperties" => {
+                let mut patterns = self.schema.get(id).object.iter().flat_map(|rules| &rules.patterns);
+                let matching = patterns.next().and_then(|pattern| self.sampler.matching(&pattern.0, 0, 1));
+                let inner = match &node.shape {
+                    Shape::Object { others: Others::Each(inner), .. } => self.valid(inner, 0),
+                    _ => None,
+                };
+                let values: Vec<_> = inner.into_iter().chain(["true", "1"].map(|json| Value::plain(Tree::scalar(json)))).collect();
+                let names = matching.as_deref().into_iter().chain([INVENTED_KEYS[0], "! ?", ""]);
+                let pairs = names.flat_map(|name| values.iter().map(move |value| (name, value)));
+                pairs.filter_map(|(name, value)| Some(valid.clone()?.with(name, value.clone()))).collect()
+            }
+            _ => Vec::new(),
+        };
+        // A `not` or a condition usually turns on a value that it names.
+        let named = self.schema.get(id).questions().into_iter().flat_map(|question| self.schema.possible(question));
+        values.extend(named.filter_map(|id| self.first_choice(id)).map(Value::plain));
+        values.extend(PLAIN_VALUES.map(|json| Value::plain(Tree::scalar(json))));
+        values.extend([Tree::EMPTY, Tree::Array(Vec::new())].map(Value::plain));
+        values
+    }
+
+    fn first_choice(&self, id: SchemaId) -> Option<Tree> {
+        let subschema = self.schema.get(id);
+        Some(Tree::copy(self.schema.tape(subschema), *subschema.choices.first()?.values.first()?))
+    }
+
+    /// A random value of the copy. Half of the time it has the fixed keys of one of the subschema's branches.
+    fn guess(&mut self, node: &'m Node, id: SchemaId) -> Option<Value> {
+        let variant = self.random.usize(1..64);
+        let mut value = self.make(node, variant, 0)?;
+        let mut branches = self.schema.possible(id);
+        branches.extend(self.schema.get(id).questions());
+        let branch = branches[self.random.usize(..branches.len())];
+        for (name, fixed) in self.schema.fixed_keys(branch).filter(|_| variant.is_multiple_of(2)) {
+            value = value.with(name, Value::plain(self.first_choice(fixed)?));
+        }
+        Some(value)
+    }
+
+    /// The plainest value that the original takes too, or failing that the plainest.
+    fn valid(&mut self, node: &'m Node, depth: usize) -> Option<Value> {
+        if let Some(known) = self.valid.get(&std::ptr::from_ref(node)) {
+            return known.clone();
+        }
+        // A recursion that comes back here finds nothing, and takes another way.
+        self.valid.insert(node, None);
+        let plainest = self.make(node, 0, depth);
+        let mut tries = plainest.clone().into_iter();
+        let value = (1..24).find_map(|variant| {
+            let value = tries.next().or_else(|| self.make(node, variant, depth))?;
+            self.evaluator.passes_all(&node.ids, &value.read).then_some(value)
+        });
+        let value = value.or(plainest);
+        match &value {
+            Some(_) => self.valid.insert(node, value.clone()),
+            None => self.valid.remove(&std::ptr::from_ref(node)),
+        };
+        value
+    }
+
+    /// Variant 0 is the plainest, and any other a random one.
+    fn make(&mut self, node: &'m Node, variant: usize, depth: usize) -> Option<Value> {
+        self.fuel = self.fuel.checked_sub(1).filter(|_| depth < MAX_DEPTH)?;
+        let null = || Value::plain(Tree::scalar("null"));
+        if let Some(values) = node.choices() {
+            return Some(Value::plain(values[variant % values.len()].clone()));
+        }
+        let value = match &node.shape {
+            Shape::Null => Some(null()),
+            Shape::Scalar(name) => self.scalar(node, name, variant).map(Value::plain),
+            Shape::JsonText => Some(Value { sent: Tree::string("{}"), read: Tree::EMPTY }),
+            Shape::Reference(index) => self.inner(&self.model.definitions[*index].1, variant, depth),
+            Shape::Union(branches) => {
+                let mut in_turn = branches.iter().cycle().skip(variant % branches.len()).take(branches.len().min(8));
+                in_turn.find_map(|branch| self.inner(branch, variant, depth))
+            }
+            Shape::Array { .. } => {
+                let count = self.length(node) + variant % 3;
+                let items = (0..count).map(|index| self.item(node, index, index + variant, depth));
+                items.collect::<Option<_>>().map(Value::array)
+            }
+            Shape::Object { fields, .. } => {
+                let (mut sent, mut read, odds) = (Vec::new(), Vec::new(), variant % 4);
+                let complete = fields.iter().try_for_each(|field| {
+                    let is_sent = field.presence == Presence::Required || (variant > 0 && depth < 3 && self.random.usize(..4) <= odds);
+                    let variant = if variant > 0 && self.random.bool() { self.random.usize(1..64) } else { 0 };
+                    match is_sent.then(|| self.inner(&field.node, variant, depth)).flatten() {
+                        Some(value) => {
+                            sent.push((field.name.clone(), value.sent));
+                            read.push((field.name.clone(), value.read));
+                        }
+                        None if field.presence == Presence::Required => return None,
+                        None => sent.extend((field.presence == Presence::NullForAbsent).then(|| (field.name.clone(), null().sent))),
+                    }
+                    Some(())
+                });
+                self.fuel = self.fuel.checked_sub(sent.len())?;
+                complete.map(|()| Value { sent: Tree::Object(sent), read: Tree::Object(read) })
+            }
+        };
+        value.or_else(|| node.nullable.then(null))
+    }
+
+    fn inner(&mut self, node: &'m Node, variant: usize, depth: usize) -> Option<Value> {
+        if variant == 0 || depth > 3 { self.valid(node, depth + 1) } else { self.make(node, variant, depth + 1) }
+    }
+
+    fn length(&self, node: &Node) -> usize {
+        let fewest = node.ids.iter().filter_map(|&id| self.schema.get(id).array.as_ref()).map(|rules| rules.count.min);
+        fewest.max().unwrap_or(0).min(MAX_LENGTH)
+    }
+
+    fn item(&mut self, array: &'m Node, index: usize, variant: usize, depth: usize) -> Option<Value> {
+        let Shape::Array { prefix, items } = &array.shape else { return None };
+        self.fuel = self.fuel.checked_sub(1)?;
+        match prefix.get(index).or(items.as_deref()) {
+            Some(node) => self.inner(node, variant, depth),
+            None => Some(Value::plain(Tree::scalar(variant))),
+        }
+    }
+
+    fn scalar(&mut self, node: &Node, name: &str, variant: usize) -> Option<Tree> {
+        let fixed = node.ids.iter().find_map(|&id| self.first_choice(id));
+        let (made, plain) = match name {
+            "string" => (self.sampler.string(&node.ids, variant), Tree::string("text")),
+            "boolean" => (None, Tree::scalar(variant.is_multiple_of(2))),
+            _ => (self.sampler.number(&node.ids, variant), Tree::scalar(1)),
+        };
+        // The copy asserts a format that the original only names, and only the first variants meet it.
+        let has_format = node.keywords.iter().any(|kept| kept.0 == "format");
+        if has_format && variant > 0 { self.scalar(node, name, 0) } else { made.or(fixed).or(Some(plain)) }
+    }
+}
+
+fn parse_or(text: &str, otherwise: f64) -> f64 {
+    text.parse().unwrap_or(otherwise)
+}
+
+impl Value {
+    fn plain(tree: Tree) -> Self {
+        Self { sent: tree.clone(), read: tree }
+    }
+
+    fn array(items: Vec<Self>) -> Self {
+        let (sent, read) = items.into_iter().map(|item| (item.sent, item.read)).unzip();
+        Self { sent: Tree::Array(sent), read: Tree::Array(read) }
+    }
+
+    /// With one key set, if it is an object.
+    fn with(mut self, name: &str, value: Self) -> Self {
+        for (object, value) in [(&mut self.sent, value.sent), (&mut self.read, value.read)] {
+            let Tree::Object(members) = object else { continue };
+            match members.iter_mut().find(|member| member.0 == name) {
+                Some(member) => member.1 = value,
+                None => members.push((name.to_owned(), value)),
+            }
+        }
+        self
+    }
+}
