@@ -7,6 +7,7 @@ import { startDocuments } from "./state/documents.ts";
 import { isEmbedded, startEmbed } from "./state/embed.ts";
 import { startLanguage } from "./state/language.ts";
 import { startLesson } from "./state/lesson.ts";
+import { startFollowingRows } from "./state/pins.ts";
 import { startResults } from "./state/results.ts";
 import { scenario } from "./state/scenario.ts";
 import { t } from "./text/catalogue.ts";
@@ -35,6 +36,7 @@ if (isEmbedded) {
 } else {
   await startDocuments();
   startAudit();
+  startFollowingRows();
   startLesson();
   startOffline();
 }

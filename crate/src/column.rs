@@ -21,7 +21,9 @@ impl Column {
     /// Whether they differ at most in switches that do nothing.
     pub fn judges_like(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Mode(a), Self::Mode(b)) if a.types != Types::Controlled => Mode { convert: b.convert, ..*a } == *b,
+            (Self::Mode(a), Self::Mode(b)) if a.types != Types::Controlled => {
+                Mode { convert: b.convert, ..*a } == *b
+            }
             _ => self == other,
         }
     }
@@ -124,7 +126,7 @@ impl TryFrom<Fields> for Column {
     fn try_from(fields: Fields) -> Result<Self, Self::Error> {
         match (fields.runtime, fields.provider, fields.keys, fields.types) {
             (Some(runtime), None, None, None) => Ok(Self::Runtime { runtime }),
-(None, Some(provider), None, None) => Ok(Self::Provider(Profile { provider, drop: fields.drop })),
+            (None, Some(provider), None, None) => Ok(Self::Provider(Profile { provider, drop: fields.drop })),
             (None, None, Some(keys), Some(types)) => Ok(Self::Mode(Mode {
                 keys,
                 types,

@@ -75,7 +75,9 @@ pub struct Pin {
 pub fn unshown(pins: &[Pin], columns: &[Column]) -> Vec<Column> {
     let mut found: Vec<Column> = Vec::new();
     for pin in pins {
-        if found.len() < MAX_COLUMNS && !columns.iter().chain(&found).any(|column| column.judges_like(&pin.column)) {
+        if found.len() < MAX_COLUMNS
+            && !columns.iter().chain(&found).any(|column| column.judges_like(&pin.column))
+        {
             found.push(pin.column.clone());
         }
     }

@@ -13,6 +13,7 @@ export interface Changes {
   source?: Core.SchemaSource;
   payloads?: Uint8Array;
   columns?: Core.Column[];
+  pins?: Core.Pin[];
   /** Null derives the signature from the schema. */
   handler?: string | null;
 }

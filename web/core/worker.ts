@@ -5,14 +5,20 @@ import init, {
   audit,
   Core,
   checkLesson,
+  checkProvider,
   closeSchema,
   completeSchema,
+  convertSchema,
+  followRows,
+  generateCode,
+  generateTests,
   openLink,
   openScenario,
+  ruleSheet,
   tryToBreak,
   withPayloads,
 } from "./pkg/ajar.js";
-import type { Answer, Changes, Completion, Query } from "./types.ts";
+import type { Answer, Changes, Completion, Pin, PinChange, Query, Row } from "./types.ts";
 
 const SLICE_BYTES = 64 * 1024;
 const SLICE_MILLISECONDS = 40;
@@ -26,10 +32,11 @@ const api = {
   },
 
   /** Applies the changes and judges for a while. Returns the answer, or the share done so far. */
-  judge({ source, payloads, columns, handler }: Changes, query: Query): Answer | number {
+  judge({ source, payloads, columns, pins, handler }: Changes, query: Query): Answer | number {
     if (source) core.setSchema(source);
     if (payloads) core.setPayloads(payloads);
     if (columns) core.setColumns(columns);
+    if (pins) core.setPins(pins);
     if (handler !== undefined) core.setHandler(handler);
     const deadline = performance.now() + SLICE_MILLISECONDS;
     const stages = [() => core.advance(SLICE_BYTES)];
@@ -48,10 +55,18 @@ const api = {
     };
   },
 
+  rows: (query: Query): Row[] => core.rows(query.from, query.to, query.onlyDisagreements, query.group).rows,
+  repinned: (column: number, change: PinChange): Pin[] => core.repinned(column, change),
   completePayload: (before: string): Completion[] => core.completePayload(before),
   completeSchema,
   audit,
   closeSchema,
+  checkProvider,
+  convertSchema,
+  followRows,
+  generateCode,
+  generateTests,
+  ruleSheet,
   tryToBreak,
   withPayloads,
   openLink,

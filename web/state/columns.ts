@@ -1,6 +1,6 @@
 // The columns that the page offers.
 
-import type { Column, Keys, Mode, Types } from "../core/types.ts";
+import type { Column, Keys, Mode, Profile, Provider, Types } from "../core/types.ts";
 
 export const KEYS: readonly Keys[] = ["open", "as-written", "closed-root", "closed", "strip"];
 export const TYPES: readonly Types[] = ["strict", "controlled", "loose", "unchecked"];
@@ -15,11 +15,17 @@ export const LIBRARIES = [
   ["python-jsonschema"],
 ] as const;
 
+export const PROVIDERS: readonly Provider[] = ["openai", "anthropic", "gemini", "gemini-openapi", "generic"];
+
 export type Runtime = (typeof LIBRARIES)[number][number];
 
 /** A link from a later release may name a runtime that this one lacks. */
 export function runtimeOf(column: Column): Runtime | undefined {
-  return isMode(column) ? undefined : LIBRARIES.flat().find((name) => name === column.runtime);
+  return "runtime" in column ? LIBRARIES.flat().find((name) => name === column.runtime) : undefined;
+}
+
+export function isProvider(column: Column): column is Profile {
+  return "provider" in column;
 }
 
 /** Pass through, silently drop and reject. */

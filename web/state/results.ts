@@ -108,6 +108,7 @@ function changesSince(old: Scenario | undefined, next: Scenario): Changes {
   const changes: Changes = {
     source: old && sameSchema(old, next) ? undefined : sourceOf(next),
     columns: old?.columns === next.columns ? undefined : next.columns,
+    pins: old?.pins === next.pins ? undefined : (next.pins ?? []),
     handler: old?.handler === next.handler ? undefined : (next.handler ?? null),
     payloads,
   };

@@ -1,13 +1,15 @@
 // The scenario, out of the page: as a link or as a file.
 
+import type { Scenario } from "../core/types.ts";
 import { parts, t } from "../text/catalogue.ts";
+import { download } from "./download.ts";
 import { notify } from "./notices.ts";
 import { scenario } from "./scenario.ts";
 
 /** Past this many characters, mail and chat programs start to cut links short. */
 const COMFORTABLE_LINK = 8000;
 /** Browsers refuse addresses of about 2 MB. */
-export const LONGEST_LINK = 1_000_000;
+const LONGEST_LINK = 1_000_000;
 /** What the core will inflate. */
 const LARGEST_LINKED_SCENARIO = 16 * 2 ** 20;
 
@@ -19,10 +21,9 @@ function home(): string {
 }
 
 export async function copyLink(): Promise<void> {
-  const json = new Blob([JSON.stringify(scenario.peek())]);
-  const link = json.size <= LARGEST_LINKED_SCENARIO ? await linkTo(json) : undefined;
+  const link = await linkTo(scenario.peek());
   const action = { label: t("action.saveFile"), run: saveFile };
-  if (link === undefined || link.length > LONGEST_LINK) {
+  if (link === undefined) {
     return notify({ tone: "error", message: parts("notice.linkImpossible"), action });
   }
   history.replaceState(history.state, "", new URL(link).hash);
@@ -43,20 +44,19 @@ export async function copyLink(): Promise<void> {
   }
 }
 
-export async function linkTo(json: Blob): Promise<string> {
+/** Nothing for a scenario that is too large for a link. */
+export async function linkTo(shared: Scenario): Promise<string | undefined> {
+  if (shared.payloads.length > LARGEST_LINKED_SCENARIO) return undefined;
+  const json = new Blob([JSON.stringify(shared)]);
+  if (json.size > LARGEST_LINKED_SCENARIO) return undefined;
   const packed = await new Response(
     json.stream().pipeThrough(new CompressionStream("deflate-raw")),
   ).arrayBuffer();
+  if ((packed.byteLength * 4) / 3 > LONGEST_LINK) return undefined;
   const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
   return new URL(`#v1=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`, home()).href;
 }
 
 export function saveFile(): void {
-  const file = new Blob([`${JSON.stringify(scenario.peek(), null, 2)}\n`], { type: "application/json" });
-  const anchor = Object.assign(document.createElement("a"), {
-    href: URL.createObjectURL(file),
-    download: `scenario${SCENARIO_SUFFIX}`,
-  });
-  anchor.click();
-  setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
+  download(`scenario${SCENARIO_SUFFIX}`, `${JSON.stringify(scenario.peek(), null, 2)}\n`);
 }

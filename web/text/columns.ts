@@ -1,23 +1,32 @@
 // What columns are called.
 
 import type { Column, Mode } from "../core/types.ts";
-import { CONVERSIONS, isMode, LIBRARIES, runtimeOf, SWITCHES } from "../state/columns.ts";
+import { CONVERSIONS, isMode, isProvider, LIBRARIES, runtimeOf, SWITCHES } from "../state/columns.ts";
 import { t } from "./catalogue.ts";
 
 export function columnTitle(column: Column): string {
   if (isMode(column)) return t(`keys.${column.keys}`);
+  if (isProvider(column)) return t(`target.${column.provider}`);
   const runtime = runtimeOf(column);
   return runtime ? t(`runtime.${runtime}`) : column.runtime;
 }
 
 export function columnSubtitle(column: Column): string {
   if (isMode(column)) return [t(`types.${column.types}.subtitle`), ...changedSwitches(column)].join(" · ");
+  if (isProvider(column)) return t("provider.subtitle");
   const runtime = runtimeOf(column);
   return runtime ? t(`runtime.${runtime}.options`) : "";
 }
 
+/** Both of those, where the column stands outside the table. */
+export function columnName(column: Column): string {
+  const [title, subtitle] = [columnTitle(column), columnSubtitle(column)];
+  return subtitle ? t("export.columnName", { title, subtitle }) : title;
+}
+
 /** The column in a sentence: "once closed, with safe conversions". */
 export function columnPhrase(column: Column): string {
+  if (isProvider(column)) return t("provider.phrase", { provider: columnTitle(column) });
   if (!isMode(column)) {
     const phrase = t("phrase.runtime", { runtime: columnTitle(column) });
     const isVariant = LIBRARIES.some((library) => library.slice(1).some((name) => name === column.runtime));

@@ -10,6 +10,7 @@ import { Diff } from "./Diff.tsx";
 import { CallItem, HandlerMenu, RetryItem } from "./Handler.tsx";
 import { Icon, OUTCOME_ICONS, TONE_ICONS } from "./Icon.tsx";
 import { Message } from "./Message.tsx";
+import { PinMenu } from "./Pins.tsx";
 
 /** The selected cell: why, and what the handler receives. */
 export function Inspector({
@@ -36,6 +37,7 @@ export function Inspector({
             })}
           </span>
         </h2>
+        <PinMenu row={inspection.row.index} column={query.column} cell={cell} />
         <HandlerMenu />
       </header>
       <div class="inspector-body" inert={stale}>

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import type { SchemaError, SchemaPlace } from "../core/types.ts";
 import { freshAudit } from "../state/audit.ts";
 import { applyFix } from "../state/changes.ts";
@@ -11,6 +12,7 @@ import { Icon } from "./Icon.tsx";
 import { Inspector } from "./Inspector.tsx";
 import { InventoryView } from "./InventoryView.tsx";
 import { Message } from "./Message.tsx";
+import { PinBar } from "./Pins.tsx";
 import { addResource } from "./ResourceTabs.tsx";
 import { Table } from "./Table.tsx";
 
@@ -23,6 +25,7 @@ export function Results(): JSX.Element {
     const { schemaErrors, refusal, rows } = shown.summary;
     if (shown.scenario.schema.trim() === "") return <p class="panel empty">{t("empty.schema")}</p>;
     if (schemaErrors.length > 0) return <SchemaErrors errors={schemaErrors} />;
+    if (activeTab.value === "export") return <LazyExport />;
     if (refusal)
       return (
         <p class="panel empty">
@@ -39,6 +42,7 @@ export function Results(): JSX.Element {
     }
     return (
       <>
+        <PinBar pins={shown.summary.pins} />
         <Table key={opened.value} results={shown} stale={stale} />
         <Inspector results={shown} stale={stale} />
       </>
@@ -49,6 +53,14 @@ export function Results(): JSX.Element {
       {body()}
     </div>
   );
+}
+
+/** Few visits need it, so it is loaded when it is first shown. */
+function LazyExport(): JSX.Element {
+  const [loaded, setLoaded] = useState<typeof import("../export/ExportView.tsx") | "failed">();
+  useEffect(() => void import("../export/ExportView.tsx").then(setLoaded, () => setLoaded("failed")), []);
+  if (loaded === "failed") return <p class="panel empty">{t("status.failed")}</p>;
+  return loaded ? <loaded.ExportView /> : <div class="panel" />;
 }
 
 function SchemaErrors({ errors }: { errors: SchemaError[] }): JSX.Element {

@@ -6,6 +6,7 @@ import { Editor } from "../editor/Editor.tsx";
 import { type Marks, NO_MARKS, yamlWords } from "../editor/marks.ts";
 import { freshAudit } from "../state/audit.ts";
 import { applyFix } from "../state/changes.ts";
+import { exportMarks } from "../state/exporting.ts";
 import { pickFile } from "../state/files.ts";
 import { isPredicting } from "../state/lesson.ts";
 import { fresh, results } from "../state/results.ts";
@@ -46,7 +47,7 @@ const marks = computed((): Marks | null => {
     }));
   return {
     underlines: [
-      ...[...errors, ...flaws]
+      ...[...errors, ...(exportMarks.value ?? flaws)]
         .filter(({ place }) => isHere(place) && place.range.to > 0)
         .map((mark) => ({ ...mark, range: mark.place.range })),
       ...(shownResource.value === null ? yamlWords(summary.schemaRead) : []),

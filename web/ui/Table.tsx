@@ -7,6 +7,7 @@ import { activeColumn, scenario, updateView } from "../state/scenario.ts";
 import { formatNumber, t } from "../text/catalogue.ts";
 import { callBadge, callTone, caption, findings } from "../text/findings.ts";
 import { Icon, OUTCOME_ICONS } from "./Icon.tsx";
+import { PinMark } from "./Pins.tsx";
 import { TableHead } from "./TableHead.tsx";
 import { useVirtualRows } from "./virtual-rows.ts";
 
@@ -97,6 +98,7 @@ export function Table({ results, stale }: { results: Results; stale: boolean }):
               row={rows[position - query.from]}
               selected={selected}
               stale={stale}
+              labels={scenario.value.labels}
               showsCalls={typeof results.scenario.handler === "string"}
             />
           ))}
@@ -116,17 +118,19 @@ interface RowProps {
   row: Row | undefined;
   selected: { row: number | null | undefined; column: number };
   stale: boolean;
+  labels: Record<number, string> | undefined;
   /** What the handler does is in the table once the user has given its signature. */
   showsCalls: boolean;
 }
 
-function TableRow({ position, row, selected, stale, showsCalls }: RowProps): JSX.Element {
+function TableRow({ position, row, selected, stale, labels, showsCalls }: RowProps): JSX.Element {
   if (!row) return <tr />;
   return (
     <tr aria-rowindex={position + 2} class={row.disagrees ? "disagrees" : undefined}>
       <th scope="row" title={row.excerpt} onClick={() => select(row, selected.column)}>
         <div>
           <span class="number">{formatNumber(row.index + 1)}</span>
+          {labels?.[row.index] && <span class="row-label">{labels[row.index]}</span>}
           {row.tool && <code class="tool">{row.tool}</code>}
           <code>{row.excerpt}</code>
           {row.repeated.length > 0 && <span class="badge tone-repeated">{t("table.repeated")}</span>}
@@ -139,7 +143,10 @@ function TableRow({ position, row, selected, stale, showsCalls }: RowProps): JSX
       </th>
       {row.cells.map((cell, column) => {
         const isSelected = row.index === selected.row && column === selected.column;
-        const why = caption(cell);
+        const why =
+          cell.pin && cell.pin !== cell.verdict
+            ? t("pin.broken", { verdict: t(`verdict.${cell.pin}`) })
+            : caption(cell);
         const badge = showsCalls && cell.call && callBadge(cell.call);
         return (
           // biome-ignore lint/a11y/useKeyWithClickEvents: the grid handles the keys for its cells.
@@ -149,6 +156,7 @@ function TableRow({ position, row, selected, stale, showsCalls }: RowProps): JSX
             class={`outcome-${cell.outcome}`}
             data-verdict={stale ? undefined : cell.verdict}
             data-outcome={stale ? undefined : cell.outcome}
+            data-pin={cell.pin && !stale ? (cell.pin === cell.verdict ? "holds" : "broken") : undefined}
             aria-selected={isSelected}
             title={why}
             onClick={() => select(row, column)}
@@ -157,6 +165,7 @@ function TableRow({ position, row, selected, stale, showsCalls }: RowProps): JSX
               <Icon name={OUTCOME_ICONS[cell.outcome]} />
               <b>{t(`outcome.${badge ? "clean" : cell.outcome}.short`)}</b> {!badge && <span>{why}</span>}
               {badge && cell.call && <small class={`badge tone-${callTone(cell.call)}`}>{badge}</small>}
+              <PinMark cell={cell} />
             </div>
           </td>
         );

@@ -5,21 +5,25 @@ import {
   defaultColumns,
   grid,
   isMode,
+  isProvider,
   KEYS,
   LIBRARIES,
   libraryColumns,
   mode,
   nextColumn,
+  PROVIDERS,
   runtimeOf,
   SWITCHES,
   TYPES,
 } from "../state/columns.ts";
+import { profileOf, showExport } from "../state/exporting.ts";
 import { fresh } from "../state/results.ts";
 import { activeColumn, scenario, setColumns } from "../state/scenario.ts";
 import { parts, t } from "../text/catalogue.ts";
 import { Icon } from "./Icon.tsx";
 import { Menu, MenuItem } from "./Menu.tsx";
 import { Message } from "./Message.tsx";
+import { ProviderToggles } from "./ProviderToggles.tsx";
 import { RuntimeToggles } from "./RuntimeToggles.tsx";
 import { Toggle } from "./Toggle.tsx";
 
@@ -33,9 +37,16 @@ export function Toggles(): JSX.Element {
   const change = (changes: Partial<Mode>): void =>
     setColumns(columns.with(index, { ...current, ...changes }), index);
   const runtime = column && runtimeOf(column);
+  const profile = column && isProvider(column) ? column : undefined;
+  const library = LIBRARIES.find((names) => names.some((name) => name === runtime))?.[0];
   return (
     <section class="toggles" aria-label={t("toggles.title")}>
-      {runtime ? (
+      {profile ? (
+        <ProviderToggles
+          profile={profile}
+          onChange={(other) => setColumns(columns.with(index, other), index)}
+        />
+      ) : runtime ? (
         <RuntimeToggles
           runtime={runtime}
           notes={fresh.value?.summary.runtimes[index]}
@@ -69,7 +80,20 @@ export function Toggles(): JSX.Element {
         <Menu label={[<Icon name="plus" />, t("columns.menu")]}>
           {(close) => <ColumnSets columns={columns} current={current} close={close} />}
         </Menu>
-        {runtime ? (
+        {library && (
+          <button type="button" onClick={() => showExport({ target: library, column })}>
+            {t("provider.showCode")}
+          </button>
+        )}
+        {profile && (
+          <button
+            type="button"
+            onClick={() => showExport({ target: profile.provider, drop: profile.drop?.join(", ") })}
+          >
+            {t("provider.show")}
+          </button>
+        )}
+        {runtime || profile ? (
           <button type="button" onClick={() => change({})}>
             {t("runtime.toModes")}
           </button>
@@ -135,6 +159,9 @@ function ColumnSets({
   const runtime = [...LIBRARIES.map(([first]) => first), ...LIBRARIES.flat()].find(
     (name) => !columns.some((column) => runtimeOf(column) === name),
   );
+  const provider = PROVIDERS.find(
+    (name) => !columns.some((column) => isProvider(column) && column.provider === name),
+  );
   const show = (set: Column[]) => (): void => {
     const same = set.findIndex(
       (column) => isMode(column) && column.keys === current.keys && column.types === current.types,
@@ -153,6 +180,12 @@ function ColumnSets({
         title={t("columns.addRuntime")}
         disabled={!runtime}
         onClick={() => runtime && setColumns([...columns, { runtime }], columns.length)}
+        close={close}
+      />
+      <MenuItem
+        title={t("provider.add")}
+        disabled={!provider}
+        onClick={() => provider && setColumns([...columns, profileOf(provider)], columns.length)}
         close={close}
       />
       <MenuItem

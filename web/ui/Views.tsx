@@ -7,7 +7,7 @@ import { updateView } from "../state/scenario.ts";
 import { counted, t } from "../text/catalogue.ts";
 import { Icon } from "./Icon.tsx";
 
-const TABS: Tab[] = ["table", "audit", "inventory"];
+const TABS: Tab[] = ["table", "audit", "inventory", "export"];
 
 /** The choice of view, and the one action that the page is leading to. */
 export function Views(): JSX.Element {

@@ -1,15 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
 import { scenario } from "../state/scenario.ts";
-import { LONGEST_LINK, linkTo } from "../state/sharing.ts";
+import { linkTo } from "../state/sharing.ts";
 
 /** A link to the scenario on show. Undefined until the first is made, and null where it would be too long. */
 export function useLink(): string | null | undefined {
   const [link, setLink] = useState<string | null>();
   const shown = scenario.value;
   useEffect(() => {
-    void linkTo(new Blob([JSON.stringify(shown)])).then(
-      (made) => shown === scenario.peek() && setLink(made.length > LONGEST_LINK ? null : made),
-    );
+    void linkTo(shown).then((made) => shown === scenario.peek() && setLink(made ?? null));
   }, [shown]);
   return link;
 }

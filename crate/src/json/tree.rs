@@ -59,8 +59,14 @@ impl Tree {
     }
 
     fn write_indented(&self, line_break: &str, out: &mut String) {
-        let is_flat = self.entries("").all(|(_, child)| !matches!(child, Self::Object(_)) && child.entries("").all(|(_, inner)| matches!(inner, Self::Scalar(_))));
-        if let Some(line) = is_flat.then(|| self.inline(" ")).filter(|line| line.len() <= LINE || matches!(self, Self::Scalar(_))) {
+        let is_flat = self.entries("").all(|(_, child)| {
+            !matches!(child, Self::Object(_))
+                && child.entries("").all(|(_, inner)| matches!(inner, Self::Scalar(_)))
+        });
+        if let Some(line) = is_flat
+            .then(|| self.inline(" "))
+            .filter(|line| line.len() <= LINE || matches!(self, Self::Scalar(_)))
+        {
             return out.push_str(&line);
         }
         let ((open, close), inner) = (self.brackets(), format!("{line_break}  "));

@@ -97,8 +97,14 @@ impl SchemaText {
 
     /// The schemas that go in one request with the picked one: a list's tools, but not an OpenAPI document's components.
     pub fn sent_with(&self, picked: usize, alone: bool) -> Vec<usize> {
-        let is_tool = |&index: &usize| self.tools.get(index).is_some_and(|tool| tool.entry.is_none() && !tool.is_output);
-        if alone || !is_tool(&picked) { vec![picked] } else { (0..self.tools.len()).filter(is_tool).collect() }
+        let is_tool = |&index: &usize| {
+            self.tools.get(index).is_some_and(|tool| tool.entry.is_none() && !tool.is_output)
+        };
+        if alone || !is_tool(&picked) {
+            vec![picked]
+        } else {
+            (0..self.tools.len()).filter(is_tool).collect()
+        }
     }
 
     /// For a text that is not the user's: its places say this name.

@@ -202,7 +202,7 @@ impl Search<'_, '_> {
                     || (outer == Some(Wrapper::Gemini) && !key.to_lowercase().contains("json"));
                 let wrapper = if is_gemini { Wrapper::Gemini } else { outer.unwrap_or(wrapper) };
                 self.add(
-(node, name),
+                    (node, name),
                     value,
                     if is_gemini { Flavour::Gemini } else { Flavour::Standard },
                     is_output,
@@ -249,7 +249,11 @@ impl Search<'_, '_> {
         self.wrapper.get_or_insert(wrapper);
         self.tools.push(Tool {
             name: name.or(is_output.then(|| "output".to_owned())),
-            description: self.tape.get(definition, "description").and_then(|text| self.tape.string(text)).map(str::to_owned),
+            description: self
+                .tape
+                .get(definition, "description")
+                .and_then(|text| self.tape.string(text))
+                .map(str::to_owned),
             node,
             entry: None,
             flavour,

@@ -103,7 +103,10 @@ impl Session {
             Column::Mode(mode) => Ok(Plan::new(*mode, standard)),
             // A provider holds the model to each `format` that its copy keeps.
             Column::Provider(profile) => Ok(Plan::new(
-                Mode { assert_format: profile.provider != Provider::Generic, ..Mode::new(Keys::AsWritten, Types::Strict) },
+                Mode {
+                    assert_format: profile.provider != Provider::Generic,
+                    ..Mode::new(Keys::AsWritten, Types::Strict)
+                },
                 self.tools.copy(tool, profile).ok_or(Problem::NoCopy)?,
             )),
             Column::Runtime { runtime: name } => {

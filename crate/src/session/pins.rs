@@ -68,7 +68,8 @@ impl Session {
     }
 
     pub(super) fn pin_totals(&self) -> PinTotals {
-        let mut totals = PinTotals { hidden: crate::scenario::unshown(&self.pins, &self.columns), ..PinTotals::default() };
+        let mut totals =
+            PinTotals { hidden: crate::scenario::unshown(&self.pins, &self.columns), ..PinTotals::default() };
         for (column, expected) in self.expected.iter().enumerate() {
             let before = totals.held + totals.broken;
             let has_pins = expected.every_row.is_some() || !expected.rows.is_empty();
@@ -77,7 +78,8 @@ impl Session {
                     Some(verdict) if verdict == self.verdict(row, column) => totals.held += 1,
                     Some(_) => {
                         totals.broken += 1;
-                        totals.first_broken = Some(totals.first_broken.map_or((row, column), |first| first.min((row, column))));
+                        totals.first_broken =
+                            Some(totals.first_broken.map_or((row, column), |first| first.min((row, column))));
                     }
                     None => {}
                 }
@@ -95,12 +97,15 @@ impl Session {
         let pin = |row, verdict| Pin { column: target.clone(), row, verdict };
         let mut pins = self.pins.clone();
         pins.retain(|pin| {
-            !pin.column.judges_like(target) || matches!(change, PinChange::Cell { row, .. } if pin.row != Some(row))
+            !pin.column.judges_like(target)
+                || matches!(change, PinChange::Cell { row, .. } if pin.row != Some(row))
         });
         match change {
             PinChange::Cell { row, verdict } => pins.extend(verdict.map(|verdict| pin(Some(row), verdict))),
             PinChange::Column { verdict } => pins.extend(verdict.map(|verdict| pin(None, verdict))),
-            PinChange::Present => pins.extend((0..self.row_count()).map(|row| pin(Some(row as u32), self.verdict(row, column)))),
+            PinChange::Present => {
+                pins.extend((0..self.row_count()).map(|row| pin(Some(row as u32), self.verdict(row, column))))
+            }
         }
         pins
     }
@@ -110,7 +115,11 @@ impl Session {
         let mut panel = Panel::new(self);
         let text = |entry: &super::Entry| {
             let _judged_or_not = panel.load(*entry);
-            let span = panel.loader.payloads.get(entry.part as usize).map_or(entry.record.span, |payload| payload.span);
+            let span = panel
+                .loader
+                .payloads
+                .get(entry.part as usize)
+                .map_or(entry.record.span, |payload| payload.span);
             &self.payloads[span.bytes()]
         };
         self.table.rows.iter().map(text).collect()
@@ -121,7 +130,8 @@ impl Session {
     pub fn rows_in(&self, later: &Self) -> Vec<Option<usize>> {
         let (old, new) = (self.row_texts(), later.row_texts());
         let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-        let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+        let end =
+            old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
         let mut free: HashMap<&str, Vec<usize>> = HashMap::new();
         (start..new.len() - end).rev().for_each(|row| free.entry(new[row]).or_default().push(row));
         let same_text = |row: usize| match row {

@@ -40,7 +40,14 @@ impl Tools {
             .filter(|(_, tool)| !tool.is_output && text.how.wrapper != Some(Wrapper::OpenApi))
             .filter_map(|(index, tool)| Some((tool.name.clone()?, index)))
             .collect();
-        Self { picked: text.pick(source.tool.as_deref()), source, text, callable, compiled, copies: Vec::new() }
+        Self {
+            picked: text.pick(source.tool.as_deref()),
+            source,
+            text,
+            callable,
+            compiled,
+            copies: Vec::new(),
+        }
     }
 
     pub fn count(&self) -> usize {

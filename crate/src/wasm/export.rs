@@ -16,13 +16,20 @@ use crate::{
 #[wasm_bindgen]
 impl Core {
     #[wasm_bindgen(js_name = setPins)]
-    pub fn set_pins(&mut self, #[wasm_bindgen(unchecked_param_type = "Pin[]")] pins: JsValue) -> Result<(), JsError> {
+    pub fn set_pins(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Pin[]")] pins: JsValue,
+    ) -> Result<(), JsError> {
         self.0.set_pins(serde_wasm_bindgen::from_value(pins)?);
         Ok(())
     }
 
     #[wasm_bindgen(unchecked_return_type = "Pin[]")]
-    pub fn repinned(&self, column: usize, #[wasm_bindgen(unchecked_param_type = "PinChange")] change: JsValue) -> Result<JsValue, JsError> {
+    pub fn repinned(
+        &self,
+        column: usize,
+        #[wasm_bindgen(unchecked_param_type = "PinChange")] change: JsValue,
+    ) -> Result<JsValue, JsError> {
         plain(&self.0.repinned(column, serde_wasm_bindgen::from_value(change)?))
     }
 }
@@ -51,7 +58,10 @@ pub fn check_provider(
     #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
     #[wasm_bindgen(unchecked_param_type = "Profile")] profile: JsValue,
 ) -> Result<JsValue, JsError> {
-    plain(&provider::check(&serde_wasm_bindgen::from_value(source)?, &serde_wasm_bindgen::from_value(profile)?).ok())
+    plain(
+        &provider::check(&serde_wasm_bindgen::from_value(source)?, &serde_wasm_bindgen::from_value(profile)?)
+            .ok(),
+    )
 }
 
 #[wasm_bindgen(js_name = convertSchema, unchecked_return_type = "Converted | null")]
@@ -60,12 +70,15 @@ pub fn convert_schema(
     #[wasm_bindgen(unchecked_param_type = "Profile")] profile: JsValue,
     #[wasm_bindgen(unchecked_param_type = "Form")] form: JsValue,
 ) -> Result<JsValue, JsError> {
-    let (source, profile) = (serde_wasm_bindgen::from_value(source)?, serde_wasm_bindgen::from_value(profile)?);
+    let (source, profile) =
+        (serde_wasm_bindgen::from_value(source)?, serde_wasm_bindgen::from_value(profile)?);
     plain(&provider::convert(&source, &profile, serde_wasm_bindgen::from_value(form)?, false).ok())
 }
 
 #[wasm_bindgen(js_name = ruleSheet, unchecked_return_type = "RuleSheet")]
-pub fn rule_sheet(#[wasm_bindgen(unchecked_param_type = "Provider")] provider: JsValue) -> Result<JsValue, JsError> {
+pub fn rule_sheet(
+    #[wasm_bindgen(unchecked_param_type = "Provider")] provider: JsValue,
+) -> Result<JsValue, JsError> {
     plain(&serde_wasm_bindgen::from_value::<Provider>(provider)?.rule_sheet())
 }
 
@@ -81,7 +94,10 @@ pub fn generate_code(
 }
 
 #[wasm_bindgen(js_name = generateTests, unchecked_return_type = "Code | null")]
-pub fn generate_tests(scenario: &str, #[wasm_bindgen(unchecked_param_type = "Runner")] runner: JsValue) -> Result<JsValue, JsError> {
+pub fn generate_tests(
+    scenario: &str,
+    #[wasm_bindgen(unchecked_param_type = "Runner")] runner: JsValue,
+) -> Result<JsValue, JsError> {
     let runner = serde_wasm_bindgen::from_value(runner)?;
     plain(&Scenario::parse(scenario).ok().and_then(|scenario| code::tests(&scenario, runner).ok()))
 }

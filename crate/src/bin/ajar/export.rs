@@ -70,12 +70,16 @@ impl Export {
             return Err(say("cli.export.misplaced", &json!({ "flag": flag })).into());
         }
         let code = match self.to {
-            Target::Provider(provider) => return self.to_provider(out, &Profile { provider, drop: self.drop.clone() }, json),
+            Target::Provider(provider) => {
+                return self.to_provider(out, &Profile { provider, drop: self.drop.clone() }, json);
+            }
             Target::Runner(runner) => code::tests(&input::scenario(file)?, runner),
             Target::Language(language) => {
                 let source = self.schema.source()?;
                 self.say_picked(&source);
-                let column = self.provider.map_or_else(|| self.column.column(), |provider| Column::Provider(provider.into()));
+                let column = self
+                    .provider
+                    .map_or_else(|| self.column.column(), |provider| Column::Provider(provider.into()));
                 code::generate(&source, language, &provider::validator_for(&source, column))
             }
         };
@@ -90,23 +94,34 @@ impl Export {
     fn to_provider(&self, out: &mut impl Write, profile: &Profile, json: bool) -> Result<bool, Failure> {
         let (file, source) = (&self.schema.schema, self.schema.source()?);
         if self.check {
-            let acceptance = provider::check(&source, profile).map_err(|errors| Failure::schema(file, &errors))?;
-            let mut lines: Vec<_> = acceptance.causes.iter().map(|cause| self.at(&cause.place, &cause_message(cause))).collect();
+            let acceptance =
+                provider::check(&source, profile).map_err(|errors| Failure::schema(file, &errors))?;
+            let mut lines: Vec<_> =
+                acceptance.causes.iter().map(|cause| self.at(&cause.place, &cause_message(cause))).collect();
             lines.push(say(&format!("acceptance.{}", words::name(&acceptance.support)), &json!({})) + "\n");
             print(out, json.then_some(&acceptance), &lines.join("\n"))?;
             return Ok(acceptance.support != Support::Refused);
         }
-        let is_list = source.tool.is_none() && ajar::read::SchemaText::of(&source).sent_with(0, false).len() > 1;
+        let is_list =
+            source.tool.is_none() && ajar::read::SchemaText::of(&source).sent_with(0, false).len() > 1;
         let form = self.form.unwrap_or(if is_list { Form::Tool } else { Form::Schema });
         if !is_list || !form.is_tool() {
             self.say_picked(&source);
         }
-        let converted = provider::convert(&source, profile, form, !is_list).map_err(|errors| Failure::schema(file, &errors))?;
+        let converted = provider::convert(&source, profile, form, !is_list)
+            .map_err(|errors| Failure::schema(file, &errors))?;
         for difference in &converted.differences {
-            let label = say(if difference.is_loss { "cli.export.loss" } else { "cli.export.note" }, &json!({}));
-            self.tell(&difference.place, &format!("{label} {}", words::tagged("difference", &difference.kind)));
+            let label =
+                say(if difference.is_loss { "cli.export.loss" } else { "cli.export.note" }, &json!({}));
+            self.tell(
+                &difference.place,
+                &format!("{label} {}", words::tagged("difference", &difference.kind)),
+            );
             match &difference.witness {
-                Some(witness) => eprintln!("      {}", words::inert(&say("cli.export.witness", &json!({ "witness": witness })))),
+                Some(witness) => eprintln!(
+                    "      {}",
+                    words::inert(&say("cli.export.witness", &json!({ "witness": witness })))
+                ),
                 None if difference.is_loss => eprintln!("      {}", say("export.noWitness", &json!({}))),
                 None => {}
             }
@@ -136,7 +151,9 @@ impl Export {
 
 fn cause_message(cause: &Cause) -> String {
     let message = match &cause.kind {
-        CauseKind::Limit { measure, .. } => say(&format!("limit.{}", words::name(measure)), &json!(cause.kind)),
+        CauseKind::Limit { measure, .. } => {
+            say(&format!("limit.{}", words::name(measure)), &json!(cause.kind))
+        }
         kind => words::tagged("cause", kind),
     };
     format!("{}: {message}", say(&format!("support.{}", words::name(&cause.support)), &json!({})))

@@ -117,7 +117,10 @@ fn run(out: &mut impl Write, Arguments { command, json }: Arguments) -> Result<b
             let failed = pins.broken + pins.lost + pins.hidden.len();
             if failed + pins.held > 0 {
                 let fields = json!({ "held": pins.held, "all": pins.held + failed, "lost": pins.lost });
-                eprintln!("ajar: {}", words::say(if pins.lost > 0 { "cli.pins.lost" } else { "cli.pins" }, &fields));
+                eprintln!(
+                    "ajar: {}",
+                    words::say(if pins.lost > 0 { "cli.pins.lost" } else { "cli.pins" }, &fields)
+                );
             }
             Ok(failed == 0)
         }
@@ -169,4 +172,3 @@ fn judge(out: &mut impl Write, scenario: Scenario, names: &Names, json: bool) ->
     }?;
     Ok(summary)
 }
-

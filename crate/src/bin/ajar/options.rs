@@ -79,16 +79,14 @@ pub struct Check {
 }
 
 impl ColumnOptions {
- pub fn column(&self) -> Column {
+    pub fn column(&self) -> Column {
         let mode = Mode {
             assert_format: self.assert_format,
             strict_integers: self.strict_integers,
             ..Mode::new(self.keys, self.types)
         };
-        self
-            .runtime
-            .map_or(Column::Mode(mode), |runtime| Column::Runtime { runtime: words::name(&runtime) })
-}
+        self.runtime.map_or(Column::Mode(mode), |runtime| Column::Runtime { runtime: words::name(&runtime) })
+    }
 }
 
 impl SchemaFile {

@@ -137,7 +137,8 @@ fn cell_notes(cell: &Cell, file: &str) -> Vec<String> {
     );
     notes.extend(cell.call.iter().map(|call| words::tagged("call", call)));
     let broken = cell.pin.filter(|&pin| pin != cell.verdict);
-    notes.extend(broken.map(|pin| say("cli.brokenPin", &json!({ "expected": pin, "verdict": cell.verdict }))));
+    notes
+        .extend(broken.map(|pin| say("cli.brokenPin", &json!({ "expected": pin, "verdict": cell.verdict }))));
     notes.extend((more > 0).then(|| say("note.more", &json!({ "count": more }))));
     notes
 }

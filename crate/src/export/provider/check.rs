@@ -79,7 +79,7 @@ impl CauseKind {
     }
 
     pub(super) fn is_of_the_request(&self, provider: Provider) -> bool {
-matches!(self, Self::Limit { measure, .. } if *measure == Measure::Tools || provider.rules().limits_are_shared)
+        matches!(self, Self::Limit { measure, .. } if *measure == Measure::Tools || provider.rules().limits_are_shared)
     }
 }
 
@@ -103,7 +103,11 @@ pub fn check(source: &SchemaSource, profile: &Profile) -> Result<Acceptance, Vec
     findings.settle(|_| true);
     let has = |support: &Support| findings.causes.iter().any(|cause| cause.support == *support);
     let support = [Support::Refused, Support::Unconfirmed, Support::Ignored].into_iter().find(has);
-    Ok(Acceptance { provider: profile.provider, support: support.unwrap_or(Support::Enforced), causes: findings.causes })
+    Ok(Acceptance {
+        provider: profile.provider,
+        support: support.unwrap_or(Support::Enforced),
+        causes: findings.causes,
+    })
 }
 
 /// The causes in one schema, limits aside.
@@ -130,7 +134,11 @@ impl<'p> Findings<'p> {
         let limits = self.profile.provider.rules().limits.iter().zip(&mut self.amounts);
         for (&(measure, limit, support), amount) in limits.filter(|(limit, _)| is_over(limit.0)) {
             let (actual, place) = std::mem::take(amount);
-            self.causes.extend(place.map(|place| Cause { place, kind: CauseKind::Limit { measure, limit, actual }, support }));
+            self.causes.extend(place.map(|place| Cause {
+                place,
+                kind: CauseKind::Limit { measure, limit, actual },
+                support,
+            }));
         }
     }
 }
@@ -154,7 +162,8 @@ struct Walk<'a, 'p> {
 impl<'a, 'p> Walk<'a, 'p> {
     fn new(schema: &'a Schema, findings: &'a mut Findings<'p>) -> Self {
         let rules = findings.profile.provider.rules();
-        let cycles = (rules.recursion != Recursion::Anywhere).then(|| Cycles::new(schema, rules.recursion == Recursion::Nowhere));
+        let cycles = (rules.recursion != Recursion::Anywhere)
+            .then(|| Cycles::new(schema, rules.recursion == Recursion::Nowhere));
         let ids = schema.subschemas().iter().map(|subschema| subschema.location).zip(0..).collect();
         Self { schema, tape: &schema.document().tape, rules, findings, ids, cycles }
     }
@@ -172,15 +181,28 @@ impl<'a, 'p> Walk<'a, 'p> {
                 _ => Support::Refused,
             };
             let kind = tape.get(root, "type");
-            self.unless(kind.and_then(|kind| tape.string(kind)) == Some("object"), kind.unwrap_or(root), support, CauseKind::RootType);
+            self.unless(
+                kind.and_then(|kind| tape.string(kind)) == Some("object"),
+                kind.unwrap_or(root),
+                support,
+                CauseKind::RootType,
+            );
             for &keyword in self.rules.refused_at_root.iter().filter(|keyword| self.rules.keeps(keyword)) {
                 if let Some(value) = tape.get(root, keyword) {
                     self.add(value, support, CauseKind::RootKeyword { keyword: keyword.to_owned() });
                 }
             }
             let is_respelt = self.schema.dialect(Schema::ROOT).flavour == Flavour::Gemini;
-            let is_shouted = is_respelt && kind.is_some_and(|kind| tape.source()[tape.node(kind).span.bytes()].contains(char::is_uppercase));
-            self.unless(!is_shouted || provider == Provider::GeminiOpenapi, kind.unwrap_or(root), Support::Refused, CauseKind::Spelling);
+            let is_shouted = is_respelt
+                && kind.is_some_and(|kind| {
+                    tape.source()[tape.node(kind).span.bytes()].contains(char::is_uppercase)
+                });
+            self.unless(
+                !is_shouted || provider == Provider::GeminiOpenapi,
+                kind.unwrap_or(root),
+                Support::Refused,
+                CauseKind::Spelling,
+            );
         }
         self.subschema(root, Depth::default(), true);
     }
@@ -216,7 +238,9 @@ impl<'a, 'p> Walk<'a, 'p> {
             let is_whole = is_definitions
                 || matches!(name, "properties" | "items" | "prefixItems")
                 || (matches!(name, "anyOf" | "oneOf") && stands_alone && tape.get(node, "type").is_none());
-            for inner in holds.subschemas(tape, value).filter(|&inner| is_whole || tape.kind(inner) == Kind::Object) {
+            for inner in
+                holds.subschemas(tape, value).filter(|&inner| is_whole || tape.kind(inner) == Kind::Object)
+            {
                 self.subschema(inner, if is_definitions { Depth::default() } else { depth }, is_whole);
             }
         }
@@ -226,7 +250,12 @@ impl<'a, 'p> Walk<'a, 'p> {
         let (tape, rules) = (self.tape, self.rules);
         let has = |keyword| tape.get(node, keyword).is_some();
         let is_typed = ["type", "$ref", "anyOf", "oneOf", "allOf", "enum", "const"].into_iter().any(has);
-        self.unless(is_typed || !stands_alone || node == self.start(), node, rules.untyped, CauseKind::Untyped);
+        self.unless(
+            is_typed || !stands_alone || node == self.start(),
+            node,
+            rules.untyped,
+            CauseKind::Untyped,
+        );
         let lacks_items = self.has_type(node, "array") && !has("items") && !has("prefixItems");
         self.unless(!lacks_items, node, rules.arrays_without_items, CauseKind::ArrayWithoutItems);
         let type_list = tape.get(node, "type").filter(|&kind| tape.kind(kind) == Kind::Array);
@@ -248,10 +277,16 @@ impl<'a, 'p> Walk<'a, 'p> {
             let kind = if others.is_some() { CauseKind::MapObject } else { CauseKind::OpenObject };
             self.add(others.unwrap_or(node), Support::Refused, kind);
         }
-        self.unless(keys().next().is_some() || others.is_some(), node, rules.empty_objects, CauseKind::EmptyObject);
+        self.unless(
+            keys().next().is_some() || others.is_some(),
+            node,
+            rules.empty_objects,
+            CauseKind::EmptyObject,
+        );
 
         let listed = tape.get(node, "required").into_iter().flat_map(|list| tape.items(list));
-        let mut required: HashMap<_, _> = listed.clone().filter_map(|name| Some((tape.string(name)?, name))).collect();
+        let mut required: HashMap<_, _> =
+            listed.clone().filter_map(|name| Some((tape.string(name)?, name))).collect();
         let mut optional = Vec::new();
         for key in keys() {
             let name = tape.text(key);
@@ -265,10 +300,18 @@ impl<'a, 'p> Walk<'a, 'p> {
             }
         }
         for name in listed.filter(|&name| tape.string(name).is_some_and(|name| required.contains_key(name))) {
-            self.add(name, rules.undeclared_required, CauseKind::UndeclaredRequired { key: tape.text(name).to_owned() });
+            self.add(
+                name,
+                rules.undeclared_required,
+                CauseKind::UndeclaredRequired { key: tape.text(name).to_owned() },
+            );
         }
         if rules.requires_every_key && !optional.is_empty() {
-            self.add(tape.get(node, "required").unwrap_or(node), Support::Refused, CauseKind::OptionalKeys { keys: optional });
+            self.add(
+                tape.get(node, "required").unwrap_or(node),
+                Support::Refused,
+                CauseKind::OptionalKeys { keys: optional },
+            );
         }
     }
 
@@ -288,32 +331,54 @@ impl<'a, 'p> Walk<'a, 'p> {
                 }
             }
             ("minItems", _) => {
-                let (count, limit) = (tape.kind(value).is_number().then(|| tape.text(value).parse::<f64>()), rules.largest_min_items);
+                let (count, limit) = (
+                    tape.kind(value).is_number().then(|| tape.text(value).parse::<f64>()),
+                    rules.largest_min_items,
+                );
                 let fits = limit == usize::MAX || !matches!(count, Some(Ok(count)) if count > limit as f64);
                 self.unless(fits, value, Support::Refused, CauseKind::MinItems { limit });
             }
             ("items", _) if tape.kind(value) == Kind::Array => {
-                let support = if rules.keeps("prefixItems") { Support::Unconfirmed } else { rules.support("prefixItems") };
+                let support = if rules.keeps("prefixItems") {
+                    Support::Unconfirmed
+                } else {
+                    rules.support("prefixItems")
+                };
                 self.add(value, support, CauseKind::Tuple);
             }
             ("$defs" | "definitions", _) => {
-                tape.keys(value).for_each(|key| self.count(Measure::Characters, tape.text(key).chars().count(), key + 1));
+                tape.keys(value)
+                    .for_each(|key| self.count(Measure::Characters, tape.text(key).chars().count(), key + 1));
             }
             ("anyOf", _) => {
-                for key in siblings().filter(|&key| Keyword::named(tape.text(key)).is_some_and(Keyword::asserts)) {
-                    self.add(key + 1, rules.union_siblings, CauseKind::UnionSibling { keyword: tape.text(key).to_owned() });
+                for key in
+                    siblings().filter(|&key| Keyword::named(tape.text(key)).is_some_and(Keyword::asserts))
+                {
+                    self.add(
+                        key + 1,
+                        rules.union_siblings,
+                        CauseKind::UnionSibling { keyword: tape.text(key).to_owned() },
+                    );
                 }
             }
             ("allOf", _) if tape.items(value).nth(1).is_some() => {
                 for branch in tape.items(value) {
-                    let is_plain = ["$ref", "anyOf", "allOf"].into_iter().all(|keyword| tape.get(branch, keyword).is_none());
+                    let is_plain = ["$ref", "anyOf", "allOf"]
+                        .into_iter()
+                        .all(|keyword| tape.get(branch, keyword).is_none());
                     self.unless(is_plain, branch, Support::Refused, CauseKind::NestedAllOf);
                 }
             }
             ("$ref", Some(address)) => {
-                for key in siblings().filter(|&key| !tape.text(key).starts_with('$') && tape.text(key) != "definitions") {
+                for key in siblings()
+                    .filter(|&key| !tape.text(key).starts_with('$') && tape.text(key) != "definitions")
+                {
                     let support = rules.reference_siblings[usize::from(tape.text(key) != "description")];
-                    self.add(key + 1, support, CauseKind::ReferenceSibling { keyword: tape.text(key).to_owned() });
+                    self.add(
+                        key + 1,
+                        support,
+                        CauseKind::ReferenceSibling { keyword: tape.text(key).to_owned() },
+                    );
                 }
                 self.reference(node, value, address);
             }
@@ -323,23 +388,33 @@ impl<'a, 'p> Walk<'a, 'p> {
 
     fn reference(&mut self, node: NodeId, value: NodeId, address: &str) {
         let id = self.ids.get(&Location { document: 0, node }).copied();
-        let target = id.into_iter().flat_map(|id| &self.schema.get(id).in_place).find_map(|rule| match rule {
-            InPlace::Ref(reference) => Some(reference.target),
-            _ => None,
-        });
+        let target =
+            id.into_iter().flat_map(|id| &self.schema.get(id).in_place).find_map(|rule| match rule {
+                InPlace::Ref(reference) => Some(reference.target),
+                _ => None,
+            });
         let is_sent = target.is_some_and(|target| self.schema.get(target).location.document == 0);
-        let is_local = !self.schema.is_a_component() && (address.starts_with('#') || (is_sent && self.rules.keeps("$id")));
+        let is_local = !self.schema.is_a_component()
+            && (address.starts_with('#') || (is_sent && self.rules.keeps("$id")));
         self.unless(is_local, value, Support::Refused, CauseKind::ExternalReference);
-        let recurs = self.cycles.as_ref().zip(id.zip(target)).is_some_and(|(cycles, (id, target))| cycles.joins(id, target));
+        let recurs = self
+            .cycles
+            .as_ref()
+            .zip(id.zip(target))
+            .is_some_and(|(cycles, (id, target))| cycles.joins(id, target));
         self.unless(!recurs, value, Support::Refused, CauseKind::Recursion);
     }
 
     fn literals(&mut self, values: Vec<NodeId>, place: NodeId, is_enum: bool) {
         let tape = self.tape;
-        if let Some(&value) = values.iter().find(|&&value| !self.rules.literals.allow(&tape.excerpt(value, 8))) {
+        if let Some(&value) =
+            values.iter().find(|&&value| !self.rules.literals.allow(&tape.excerpt(value, 8)))
+        {
             self.add(value, Support::Refused, CauseKind::Literal { value: tape.excerpt(value, 40) });
         }
-        let length = |&value: &NodeId| tape.string(value).map_or_else(|| tape.to_json(value).len(), |text| text.chars().count());
+        let length = |&value: &NodeId| {
+            tape.string(value).map_or_else(|| tape.to_json(value).len(), |text| text.chars().count())
+        };
         let characters = values.iter().map(length).sum();
         self.count(Measure::Characters, characters, place);
         self.count(Measure::EnumValues, if is_enum { values.len() } else { 0 }, place);
@@ -348,7 +423,8 @@ impl<'a, 'p> Walk<'a, 'p> {
 
     fn has_type(&self, node: NodeId, name: &str) -> bool {
         let tape = self.tape;
-        tape.get(node, "type").is_some_and(|kind| tape.items(kind).chain([kind]).any(|kind| tape.string(kind) == Some(name)))
+        tape.get(node, "type")
+            .is_some_and(|kind| tape.items(kind).chain([kind]).any(|kind| tape.string(kind) == Some(name)))
     }
 
     fn count(&mut self, measure: Measure, more: usize, node: NodeId) {

@@ -78,6 +78,8 @@ pub struct Converter<'s> {
     pub settings: Settings,
     pub model: Model,
     pub obstacle: Option<CauseKind>,
+    /// The object or array that the value is in, to point at when the value has no subschema of its own.
+    pub outer: SchemaId,
     evaluator: Evaluator<'s, 'static>,
     cycles: Cycles,
     /// What each definition stands for, by its essential parts, and what to build it from.
@@ -87,7 +89,11 @@ pub struct Converter<'s> {
     nodes_left: usize,
 }
 
-pub fn convert<'s>(facts: &'s Facts<'s>, rules: &'static Rules, settings: Settings) -> (Model, Option<CauseKind>) {
+pub fn convert<'s>(
+    facts: &'s Facts<'s>,
+    rules: &'static Rules,
+    settings: Settings,
+) -> (Model, Option<CauseKind>) {
     let schema = facts.schema;
     let mut converter = Converter {
         facts,
@@ -96,6 +102,7 @@ pub fn convert<'s>(facts: &'s Facts<'s>, rules: &'static Rules, settings: Settin
         settings,
         model: Model::default(),
         obstacle: None,
+        outer: Schema::ROOT,
         evaluator: Evaluator::new(schema, Tape::default()),
         cycles: Cycles::new(schema, true),
         definitions: Ordered::default(),
@@ -124,8 +131,10 @@ impl<'s> Converter<'s> {
         while let Some((essence, parts)) = self.definitions.get_index(self.model.definitions.len()) {
             let (essence, parts) = (essence.clone(), parts.clone());
             let stem = self.name_for(&parts);
-            let mut candidates = (1..).map(|count| if count == 1 { stem.clone() } else { format!("{stem}_{count}") });
-            let name = candidates.find(|name| self.model.definitions.is_empty() || names.insert(name.clone()));
+            let mut candidates =
+                (1..).map(|count| if count == 1 { stem.clone() } else { format!("{stem}_{count}") });
+            let name =
+                candidates.find(|name| self.model.definitions.is_empty() || names.insert(name.clone()));
             let node = self.inline(essence, &parts);
             if node.is_none() {
                 self.obstacle.get_or_insert(CauseKind::NothingFits);
@@ -153,8 +162,13 @@ impl<'s> Converter<'s> {
         }
         let repeats = self.stack.iter().filter(|&outer| *outer == essence).count();
         // From here on, the parts are all reached through a reference that adds nothing to them.
-        let mut wrappers = parts.sure.iter().take_while(|&&id| !self.is_essential(id) && self.schema.get(id).in_place.len() == 1);
-        let target = wrappers.position(|&id| matches!(self.schema.get(id).in_place[0], InPlace::Ref(_))).map(|at| at + 1);
+        let mut wrappers = parts
+            .sure
+            .iter()
+            .take_while(|&&id| !self.is_essential(id) && self.schema.get(id).in_place.len() == 1);
+        let target = wrappers
+            .position(|&id| matches!(self.schema.get(id).in_place[0], InPlace::Ref(_)))
+            .map(|at| at + 1);
         let target = target.filter(|&at| {
             parts.sure.get(at).is_some_and(|&id| self.settings.recursion || !self.cycles.has(id))
         });
@@ -193,8 +207,11 @@ impl<'s> Converter<'s> {
         while let Some((holder, union)) = self.next_union(&parts) {
             let shared_keys = self.schema.properties(parts.sure.iter().copied()).count();
             let is_object = |&&id: &&SchemaId| self.facts.kinds(id).has(Kind::Object);
-            let is_costly = self.types(&parts).has(Kind::Object) && union.branches.iter().filter(is_object).count() > 1;
-            if (self.settings.flatten && is_costly && self.types(&parts).0 & !(Kind::Null as u8) == Kind::Object as u8)
+            let is_costly =
+                self.types(&parts).has(Kind::Object) && union.branches.iter().filter(is_object).count() > 1;
+            if (self.settings.flatten
+                && is_costly
+                && self.types(&parts).0 & !(Kind::Null as u8) == Kind::Object as u8)
                 || (copies - 1 + shared_keys * copies) * union.branches.len() > MAX_REPEATS
             {
                 self.flatten(&mut parts, holder, union);
@@ -230,14 +247,21 @@ impl<'s> Converter<'s> {
     /// Whether a subschema checks anything, its unions aside, that a branch does not.
     fn says_more_than(&self, id: SchemaId, branch: SchemaId) -> bool {
         let subschema = self.schema.get(id);
-        let is_implied = self.schema.certain(branch).iter().any(|&id| self.schema.get(id).types.0 & !subschema.types.0 == 0);
+        let is_implied = self
+            .schema
+            .certain(branch)
+            .iter()
+            .any(|&id| self.schema.get(id).types.0 & !subschema.types.0 == 0);
         let only_types = subschema.choices.is_empty()
             && subschema.number.is_empty()
             && (subschema.string.is_none() && subschema.array.is_none() && subschema.object.is_none())
             && subschema.unevaluated_items.or(subschema.unevaluated_properties).is_none()
             && !subschema.admits_null;
         !(only_types && is_implied)
-            || subschema.in_place.iter().any(|rule| !rule.always_applies() && !matches!(rule, InPlace::Union(_)))
+            || subschema
+                .in_place
+                .iter()
+                .any(|rule| !rule.always_applies() && !matches!(rule, InPlace::Union(_)))
     }
 
     fn flatten(&mut self, parts: &mut Parts, holder: SchemaId, union: &Union) {
@@ -261,16 +285,23 @@ impl<'s> Converter<'s> {
     fn note_overlap(&mut self, parts: &Parts, holder: SchemaId, union: &Union) {
         let (facts, types) = (self.facts, self.types(parts));
         let present: Vec<_> = parts.sure.iter().flat_map(|&id| facts.required(id)).collect();
-        let keys = |id| self.schema.properties(self.schema.possible(id)).map(|key| &key.name).collect::<HashSet<_>>();
+        let keys = |id| {
+            self.schema.properties(self.schema.possible(id)).map(|key| &key.name).collect::<HashSet<_>>()
+        };
         let overlap = |a: SchemaId, b: SchemaId| {
             let shared = Types(types.0 & facts.kinds(a).0 & facts.kinds(b).0);
             let as_objects = shared.has(Kind::Object) && !facts.are_disjoint(a, b, Kind::Object, &present);
             match union.exclusive {
-                true => as_objects || (shared.0 & !(Kind::Object as u8) != 0 && !facts.values_differ(a, b, 2)),
-                false => as_objects && !keys(a).is_subset(&keys(b)) && !keys(b).is_subset(&keys(a)) && {
-                    let base = self.schema.properties(parts.sure.iter().copied()).map(|key| &key.name).collect();
-                    !keys(a).is_subset(&base) && !keys(b).is_subset(&base)
-                },
+                true => {
+                    as_objects || (shared.0 & !(Kind::Object as u8) != 0 && !facts.values_differ(a, b, 2))
+                }
+                false => {
+                    as_objects && !keys(a).is_subset(&keys(b)) && !keys(b).is_subset(&keys(a)) && {
+                        let base =
+                            self.schema.properties(parts.sure.iter().copied()).map(|key| &key.name).collect();
+                        !keys(a).is_subset(&base) && !keys(b).is_subset(&base)
+                    }
+                }
             }
         };
         let overlaps = match &union.branches[..] {
@@ -280,7 +311,10 @@ impl<'s> Converter<'s> {
             all => all.iter().enumerate().any(|(index, &a)| all[..index].iter().any(|&b| overlap(a, b))),
         };
         if overlaps {
-            self.note(holder, if union.exclusive { DifferenceKind::Overlap } else { DifferenceKind::OneBranch });
+            self.note(
+                holder,
+                if union.exclusive { DifferenceKind::Overlap } else { DifferenceKind::OneBranch },
+            );
         }
     }
 
@@ -302,18 +336,25 @@ impl<'s> Converter<'s> {
             }
         }
         maybe = maybe.into_iter().flat_map(|id| self.schema.possible(id)).collect();
-        maybe.retain(|&id| (self.schema.get(id).object.is_some() || self.schema.get(id).array.is_some()) && seen.insert(id));
+        maybe.retain(|&id| {
+            (self.schema.get(id).object.is_some() || self.schema.get(id).array.is_some()) && seen.insert(id)
+        });
         Parts { sure, maybe, ..parts }
     }
 
     fn is_essential(&self, id: SchemaId) -> bool {
         let subschema = self.schema.get(id);
-        subschema.has_own_rules() || subschema.force.is_some() || !subschema.in_place.iter().all(|rule| matches!(rule, InPlace::Ref(_) | InPlace::AllOf(_)))
+        subschema.has_own_rules()
+            || subschema.force.is_some()
+            || !subschema.in_place.iter().all(|rule| matches!(rule, InPlace::Ref(_) | InPlace::AllOf(_)))
     }
 
     /// The parts that tell one node from another.
     fn essence(&self, parts: &Parts) -> Parts {
-        Parts { sure: parts.sure.iter().copied().filter(|&id| self.is_essential(id)).collect(), ..parts.clone() }
+        Parts {
+            sure: parts.sure.iter().copied().filter(|&id| self.is_essential(id)).collect(),
+            ..parts.clone()
+        }
     }
 
     fn unions(&self, parts: &Parts) -> impl Iterator<Item = (SchemaId, &'s Union)> {
@@ -338,13 +379,17 @@ impl<'s> Converter<'s> {
     /// The outermost title, description and default win.
     fn annotate(&self, node: &mut Node, ids: &[SchemaId]) {
         let first = |keyword| {
-            ids.iter().map(|&id| self.schema.keyword_text(id, keyword)).find(|text| !text.is_empty()).map(str::to_owned)
+            ids.iter()
+                .map(|&id| self.schema.keyword_text(id, keyword))
+                .find(|text| !text.is_empty())
+                .map(str::to_owned)
         };
         node.title = first("title").or(node.title.take());
         node.description = first("description").or(node.description.take());
         if let Some(value) = ids.iter().find_map(|&id| self.written(id, "default")) {
             node.keywords.retain(|kept| kept.0 != "default");
-            match self.rules.keeps("default") && !matches!(node.shape, Shape::Reference(_) | Shape::JsonText) {
+            match self.rules.keeps("default") && !matches!(node.shape, Shape::Reference(_) | Shape::JsonText)
+            {
                 true => node.keywords.push(("default", value)),
                 false => node.restate("default", &value),
             }

@@ -14,7 +14,9 @@ impl Cycles {
         for id in 0..schema.subschemas().len() as SchemaId {
             let optional = schema.properties([id]).filter(|key| !key.required && !through_optional_keys);
             let skipped: hashbrown::HashSet<_> = optional.filter_map(|key| key.schema).collect();
-            edges.extend(schema.parts(id).into_iter().filter(|part| !skipped.contains(part)).map(|part| (id, part)));
+            edges.extend(
+                schema.parts(id).into_iter().filter(|part| !skipped.contains(part)).map(|part| (id, part)),
+            );
         }
         let graph = DiGraph::<(), ()>::from_edges(&edges);
         let mut numbers = vec![None; schema.subschemas().len()];

@@ -34,21 +34,36 @@ pub fn wrap(copy: Tree, schema: &Schema, tool: &Tool, provider: Provider, form: 
     // Calls come back under the name, so one that the user gave stays as it is.
     let name = tool.name.clone().unwrap_or_else(|| {
         let title = written("title").unwrap_or_default().replace(|character| !names.allows(character), "_");
-        if names.fits(&title) && title.contains(|character| character != '_') { title } else { NAMELESS.to_owned() }
+        if names.fits(&title) && title.contains(|character| character != '_') {
+            title
+        } else {
+            NAMELESS.to_owned()
+        }
     });
     let mut members = vec![member("name", Tree::string(&name))];
-    members.extend(tool.description.as_deref().or(written("description")).map(|text| member("description", Tree::string(text))));
-    let tagged = |tag: &str, members: Vec<_>| Tree::Object([member("type", Tree::string(tag))].into_iter().chain(members).collect());
+    members.extend(
+        tool.description
+            .as_deref()
+            .or(written("description"))
+            .map(|text| member("description", Tree::string(text))),
+    );
+    let tagged = |tag: &str, members: Vec<_>| {
+        Tree::Object([member("type", Tree::string(tag))].into_iter().chain(members).collect())
+    };
     let nested = |tag: &str, members| tagged(tag, vec![member(tag, Tree::Object(members))]);
     let is_empty = copy.get("properties") == Some(&Tree::EMPTY);
     let key = match (provider, form) {
         (_, Form::Schema) => return copy,
         (Provider::Anthropic, Form::Output) => {
-            return Tree::pair("output_config", Tree::pair("format", tagged("json_schema", vec![member("schema", copy)])));
+            return Tree::pair(
+                "output_config",
+                Tree::pair("format", tagged("json_schema", vec![member("schema", copy)])),
+            );
         }
         (Provider::Gemini | Provider::GeminiOpenapi, Form::Output) => {
             let key = if provider == Provider::Gemini { "responseJsonSchema" } else { "responseSchema" };
-            let config = vec![member("responseMimeType", Tree::string("application/json")), member(key, copy)];
+            let config =
+                vec![member("responseMimeType", Tree::string("application/json")), member(key, copy)];
             return Tree::pair("generationConfig", Tree::Object(config));
         }
         (_, Form::Output) => "schema",

@@ -32,7 +32,8 @@ struct Copier<'s> {
 pub fn copy(schema: &Schema, drop: &[String]) -> (Tree, Differences, Option<CauseKind>) {
     let ids = schema.subschemas().iter().map(|subschema| subschema.location).zip(0..).collect();
     let left = MAX_ADDED + schema.document().tape.node_count();
-    let mut copier = Copier { schema, drop, ids, differences: Differences::default(), stack: Vec::new(), left };
+    let mut copier =
+        Copier { schema, drop, ids, differences: Differences::default(), stack: Vec::new(), left };
     let tree = copier.subschema(Schema::ROOT, schema.get(Schema::ROOT).location.node);
     (tree, copier.differences, (copier.left == 0).then_some(CauseKind::TooLarge))
 }
@@ -56,11 +57,15 @@ impl Copier<'_> {
         for key in tape.keys(node) {
             let (name, value) = (tape.text(key), key + 1);
             let keyword = Keyword::named(name);
-            if name == "$ref" && let Some(found) = id.and_then(|id| self.target_to_write_out(id)) {
+            if name == "$ref"
+                && let Some(found) = id.and_then(|id| self.target_to_write_out(id))
+            {
                 target = Some(found);
                 continue;
             }
-            let stand_in = STAND_INS.iter().find(|pair| pair.0 == name && !self.drops(pair.1) && tape.get(node, pair.1).is_none());
+            let stand_in = STAND_INS
+                .iter()
+                .find(|pair| pair.0 == name && !self.drops(pair.1) && tape.get(node, pair.1).is_none());
             let is_stood_in = self.drops(name) && stand_in.is_some();
             if self.drops(name) && !is_stood_in {
                 if keyword.is_some_and(|keyword| keyword.asserts() || name == "default") {
@@ -70,16 +75,21 @@ impl Copier<'_> {
                     "format" => DifferenceKind::Format { format: tape.text(value).to_owned() },
                     _ => DifferenceKind::Dropped { keyword: name.to_owned() },
                 };
-                let asserts = keyword.is_some_and(Keyword::asserts) && (name != "format" || tape.kind(value) == Kind::String);
+                let asserts = keyword.is_some_and(Keyword::asserts)
+                    && (name != "format" || tape.kind(value) == Kind::String);
                 self.differences.extend(id.filter(|_| asserts).map(|id| ((id, kind), ())));
                 continue;
             }
             let copy = match keyword.map_or(Holds::Data, |keyword| keyword.holds) {
                 Holds::Data => Tree::copy(tape, value),
-                Holds::SchemaMap if tape.kind(value) == Kind::Object => {
-                    Tree::Object(tape.keys(value).map(|key| member(tape.text(key), self.subschema(near, key + 1))).collect())
+                Holds::SchemaMap if tape.kind(value) == Kind::Object => Tree::Object(
+                    tape.keys(value)
+                        .map(|key| member(tape.text(key), self.subschema(near, key + 1)))
+                        .collect(),
+                ),
+                _ if tape.kind(value) == Kind::Array => {
+                    Tree::Array(tape.items(value).map(|item| self.subschema(near, item)).collect())
                 }
-                _ if tape.kind(value) == Kind::Array => Tree::Array(tape.items(value).map(|item| self.subschema(near, item)).collect()),
                 _ => self.subschema(near, value),
             };
             members.push(match name {
@@ -96,7 +106,9 @@ impl Copier<'_> {
         }
         self.stack.pop();
         if !restated.is_empty() && !self.drops("description") {
-            let own = members.iter().find_map(|(name, value)| (name == "description").then(|| serde_json::from_str::<String>(&value.inline("")).ok())?);
+            let own = members.iter().find_map(|(name, value)| {
+                (name == "description").then(|| serde_json::from_str::<String>(&value.inline("")).ok())?
+            });
             members.retain(|member| member.0 != "description");
             members.extend(describe(own.as_deref(), &restated).map(|text| member("description", text)));
         }
@@ -110,7 +122,8 @@ impl Copier<'_> {
             _ => None,
         })?;
         let written = self.schema.keyword_text(id, "$ref");
-        let is_elsewhere = self.schema.is_a_component() || [id, target].iter().any(|&id| self.schema.get(id).location.document != 0);
+        let is_elsewhere = self.schema.is_a_component()
+            || [id, target].iter().any(|&id| self.schema.get(id).location.document != 0);
         let is_by_id = (written != "#" && !written.starts_with("#/")) || self.schema.get(id).resource != 0;
         let loses_id = is_by_id && ["$id", "id", "$anchor"].iter().any(|keyword| self.drops(keyword));
         let loses_place = self.schema.place(target, &[]).pointer.split('/').any(|step| self.drops(step));
@@ -130,7 +143,8 @@ impl Copier<'_> {
         match self.subschema(target, location.node) {
             Tree::Object(inner) if !members.iter().any(asserts) => {
                 let names: Vec<_> = members.iter().map(|member| member.0.clone()).collect();
-                let is_its_own = |name: &String| names.contains(name) || ["$id", "$schema", "$anchor"].contains(&&**name);
+                let is_its_own =
+                    |name: &String| names.contains(name) || ["$id", "$schema", "$anchor"].contains(&&**name);
                 members.extend(inner.into_iter().filter(|member| !is_its_own(&member.0)));
             }
             inner => match members.iter_mut().find(|member| member.0 == "allOf") {

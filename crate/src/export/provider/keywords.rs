@@ -62,18 +62,16 @@ impl Converter<'_> {
                 | (u8::from(!subschema.number.is_empty()) * (Kind::Integer as u8 | Kind::Decimal as u8))
         };
         match parts.sure.iter().chain(&parts.maybe).fold(0, |all, &id| all | spoken(self.schema.get(id))) {
-            0 => SCALARS,
-            kinds => Types(kinds),
+            0 => {
+                self.note(parts.sure.last().copied().unwrap_or(self.outer), DifferenceKind::OnlyScalars);
+                SCALARS
+            }
+            kinds => {
+                let id = parts.sure.last().copied().unwrap_or(self.outer);
+                self.note(id, DifferenceKind::AssumedType { types: Types(kinds).names() });
+                Types(kinds)
+            }
         }
-    }
-
-    /// As [`Self::node`], noting at `outer` a value that has no schema of its own to note it at.
-    pub fn child(&mut self, parts: Parts, outer: SchemaId) -> Option<Node> {
-        let says_nothing = |&id: &SchemaId| self.schema.possible(id).iter().all(|&id| !self.schema.get(id).has_own_rules());
-        if parts.sure.iter().chain(&parts.maybe).all(says_nothing) {
-            self.note(parts.sure.first().copied().unwrap_or(outer), DifferenceKind::OnlyScalars);
-        }
-        self.node(parts)
     }
 
     fn of_type(&mut self, parts: &Parts, name: &'static str) -> Option<Node> {
@@ -150,20 +148,23 @@ impl Converter<'_> {
 
     fn number(&mut self, parts: &Parts, node: &mut Node, is_integer: bool) {
         let schema = self.schema;
-        let rules = || parts.sure.iter().flat_map(|&id| schema.get(id).number.iter().map(move |rule| (id, rule)));
+        let rules =
+            || parts.sure.iter().flat_map(|&id| schema.get(id).number.iter().map(move |rule| (id, rule)));
         let sides = [
             (NumberTest::AtLeast, NumberTest::Above, "minimum", "exclusiveMinimum", 1),
             (NumberTest::AtMost, NumberTest::Below, "maximum", "exclusiveMaximum", -1),
         ];
         for (inclusive, exclusive, plain, strict, inwards) in sides {
-            let tightest = rules().filter(|rule| [inclusive, exclusive].contains(&rule.1.test)).max_by(|a, b| {
-                let order: Ordering = a.1.limit.compare(&b.1.limit);
-                (if inwards > 0 { order } else { order.reverse() })
-                    .then((a.1.test == exclusive).cmp(&(b.1.test == exclusive)))
-            });
+            let tightest =
+                rules().filter(|rule| [inclusive, exclusive].contains(&rule.1.test)).max_by(|a, b| {
+                    let order: Ordering = a.1.limit.compare(&b.1.limit);
+                    (if inwards > 0 { order } else { order.reverse() })
+                        .then((a.1.test == exclusive).cmp(&(b.1.test == exclusive)))
+                });
             let Some((id, rule)) = tightest else { continue };
             let limit = schema.keyword_text(id, rule.keyword);
-            let next_whole = limit.parse::<i64>().ok().filter(|_| is_integer).and_then(|whole| whole.checked_add(inwards));
+            let next_whole =
+                limit.parse::<i64>().ok().filter(|_| is_integer).and_then(|whole| whole.checked_add(inwards));
             if rule.test == inclusive {
                 self.keep(node, (id, rule.keyword), plain, Tree::scalar(limit));
             } else if self.rules.keeps(strict) || !self.rules.keeps(plain) {
@@ -176,13 +177,20 @@ impl Converter<'_> {
             }
         }
         for (id, rule) in rules().filter(|rule| rule.1.test == NumberTest::MultipleOf) {
-            self.keep(node, (id, rule.keyword), rule.keyword, Tree::scalar(schema.keyword_text(id, rule.keyword)));
+            self.keep(
+                node,
+                (id, rule.keyword),
+                rule.keyword,
+                Tree::scalar(schema.keyword_text(id, rule.keyword)),
+            );
         }
     }
 
     fn string(&mut self, parts: &Parts, node: &mut Node) {
         let schema = self.schema;
-        self.counts(parts, node, ["minLength", "maxLength"], |subschema| Some(subschema.string.as_ref()?.length));
+        self.counts(parts, node, ["minLength", "maxLength"], |subschema| {
+            Some(subschema.string.as_ref()?.length)
+        });
         for &id in &parts.sure {
             if let Some(pattern) = schema.get(id).string.as_ref().and_then(|rules| rules.pattern.as_ref()) {
                 match self.rules.pattern_obstacle(pattern.source()) {
@@ -219,7 +227,9 @@ impl Converter<'_> {
             Some((id, counts)) => self.keep(node, (id, fewest), fewest, Tree::scalar(counts.min)),
             None => {}
         }
-        if let Some((id, counts)) = all().min_by_key(|counts| counts.1.max).filter(|counts| counts.1.max < usize::MAX) {
+        if let Some((id, counts)) =
+            all().min_by_key(|counts| counts.1.max).filter(|counts| counts.1.max < usize::MAX)
+        {
             self.keep(node, (id, most), most, Tree::scalar(counts.max));
         }
         low.map_or(0, |counts| counts.1.min)
@@ -238,7 +248,9 @@ impl Converter<'_> {
                     let is_modern = self.schema.has_key(id, "dependentSchemas");
                     self.lose(node, id, if is_modern { "dependentSchemas" } else { "dependencies" });
                 }
-                InPlace::Ref(reference) if self.schema.is_open_ended(rule) => self.lose(node, id, reference.keyword),
+                InPlace::Ref(reference) if self.schema.is_open_ended(rule) => {
+                    self.lose(node, id, reference.keyword)
+                }
                 InPlace::Union(union) => {
                     let flattened = (id, DifferenceKind::Flattened { keyword: union.keyword() });
                     if self.model.differences.contains_key(&flattened) {

@@ -93,6 +93,10 @@ plain_data! {
         Empty,
         /// A value of any type can only be a scalar.
         OnlyScalars,
+        /// An optional key that can have no value, as where a recursion ends.
+        LeftOut { key: String },
+        /// A value with no `type` gets the ones that its keywords speak of.
+        AssumedType { types: Vec<&'static str> },
         /// The model can use the keys of one branch of an `anyOf`, and not of several at once.
         OneBranch,
         Unrolled { levels: usize },
@@ -177,7 +181,8 @@ pub fn convert(
         }
         obstacles.extend(copy.obstacles(&schema, profile));
         let (name, names) = (text.tools[tool].name.as_deref(), &profile.provider.rules().tool_names);
-        let is_checked = form.is_tool() && profile.provider != Provider::Generic && names.otherwise == Support::Refused;
+        let is_checked =
+            form.is_tool() && profile.provider != Provider::Generic && names.otherwise == Support::Refused;
         obstacles.extend(name.filter(|name| is_checked && !names.fits(name)).map(|name| Cause {
             place: schema.place(Schema::ROOT, &[]),
             kind: CauseKind::of_name(name, names, true),
@@ -190,7 +195,8 @@ pub fn convert(
     if is_list {
         // Some limits are the request's, which no one tool shows.
         let place = Schema::compile(source)?.place(Schema::ROOT, &[]);
-        let shared = refusals(&whole, profile).into_iter().filter(|kind| kind.is_of_the_request(profile.provider));
+        let shared =
+            refusals(&whole, profile).into_iter().filter(|kind| kind.is_of_the_request(profile.provider));
         obstacles.retain(|cause: &Cause| !cause.kind.is_of_the_request(profile.provider));
         obstacles.extend(shared.map(|kind| Cause { place: place.clone(), kind, support: Support::Refused }));
     }
@@ -229,7 +235,8 @@ impl Copy {
         let mut settings = Settings::faithful(profile.provider.rules());
         let mut first = attempt(settings);
         if profile.provider == Provider::Generic {
-            (first.tree, first.model.differences, first.obstacle) = generic::copy(facts.schema, &profile.drop);
+            (first.tree, first.model.differences, first.obstacle) =
+                generic::copy(facts.schema, &profile.drop);
             return first;
         }
         let mut causes = first.causes(profile);
@@ -274,8 +281,12 @@ fn compile(copy: &Tree, profile: &Profile) -> Result<Schema, Vec<SchemaError>> {
 
 fn refusals(copy: &Tree, profile: &Profile) -> Vec<CauseKind> {
     let Ok(acceptance) = check(&source_of(copy), profile) else { return vec![CauseKind::TooLarge] };
-    let mut kinds: Vec<_> =
-        acceptance.causes.into_iter().filter(|cause| cause.support == Support::Refused).map(|cause| cause.kind).collect();
+    let mut kinds: Vec<_> = acceptance
+        .causes
+        .into_iter()
+        .filter(|cause| cause.support == Support::Refused)
+        .map(|cause| cause.kind)
+        .collect();
     kinds.dedup();
     kinds
 }

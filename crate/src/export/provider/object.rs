@@ -8,26 +8,37 @@ use super::{
     model::{Field, Node, Others, Presence, Shape},
 };
 use crate::{
-    json::Tree,
-    schema::{ArrayRules, Force, ObjectRules, Schema, SchemaId, Types},
+    json::{Kind, Tree},
+    schema::{ArrayRules, Force, InPlace, Needs, ObjectRules, Schema, SchemaId, Types},
 };
+
+/// How many nested unions are searched for a list of keys. Past that, an object is taken to have one.
+const LOOKAHEAD: usize = 3;
 
 impl Converter<'_> {
     pub fn object(&mut self, parts: &Parts, node: &mut Node) -> Option<()> {
         let schema = self.schema;
         let all = || parts.sure.iter().chain(&parts.maybe).copied();
         let rules = || all().filter_map(|id| Some((id, schema.get(id).object.as_deref()?)));
-        let home = rules().map(|rules| rules.0).chain(parts.sure.last().copied()).next().unwrap_or(Schema::ROOT);
-        let forbidder = parts.sure.iter().copied().find(|&id| schema.get(id).other_keys().any(|other| schema.get(other).never));
+        let home =
+            rules().map(|rules| rules.0).chain(parts.sure.last().copied()).next().unwrap_or(Schema::ROOT);
+        let forbidder = parts
+            .sure
+            .iter()
+            .copied()
+            .find(|&id| schema.get(id).other_keys().any(|other| schema.get(other).never));
 
         // The subschemas of the keys that it takes without naming them.
-        let mut unnamed: Vec<_> = rules().flat_map(|(_, rules)| &rules.patterns).map(|pattern| pattern.1).collect();
+        let mut unnamed: Vec<_> =
+            rules().flat_map(|(_, rules)| &rules.patterns).map(|pattern| pattern.1).collect();
         unnamed.extend(all().flat_map(|id| schema.get(id).other_keys()).filter(|_| forbidder.is_none()));
         unnamed.retain(|&id| !schema.get(id).never);
         let is_free_form = forbidder.is_none() && !rules().any(|(_, rules)| rules.lists_keys);
         let is_open = match all().find_map(|id| schema.get(id).force) {
             Some(force) => force == Force::Open,
-            None => is_free_form || !unnamed.is_empty(),
+            None => {
+                !unnamed.is_empty() || !parts.sure.iter().any(|&id| self.always_lists_keys(id, LOOKAHEAD))
+            }
         };
 
         let names: Vec<&str> = {
@@ -36,7 +47,9 @@ impl Converter<'_> {
             // `properties` sets the order, wherever `required` is written.
             let listed = all().flat_map(|id| {
                 let tape = schema.tape(schema.get(id));
-                let keys = tape.get(schema.get(id).location.node, "properties").filter(|_| schema.get(id).object.is_some());
+                let keys = tape
+                    .get(schema.get(id).location.node, "properties")
+                    .filter(|_| schema.get(id).object.is_some());
                 keys.into_iter().flat_map(move |keys| tape.keys(keys).map(move |key| tape.text(key)))
             });
             let named = schema.properties(all()).map(|key| &*key.name).chain(needed.map(|name| &**name));
@@ -55,8 +68,12 @@ impl Converter<'_> {
 
         let fields = self.fields(parts, &names, home)?;
         let others = match is_open {
-            true if takes_maps && (unnamed.is_empty() || unnamed.iter().any(|&id| self.is_untyped(id))) => Others::Any,
-            true if takes_maps => self.any_of(&unnamed).map_or(Others::Forbidden, |node| Others::Each(Box::new(node))),
+            true if takes_maps && (unnamed.is_empty() || unnamed.iter().any(|&id| self.is_untyped(id))) => {
+                Others::Any
+            }
+            true if takes_maps => {
+                self.any_of(&unnamed).map_or(Others::Forbidden, |node| Others::Each(Box::new(node)))
+            }
             true => {
                 self.note(home, DifferenceKind::OtherKeys);
                 Others::Forbidden
@@ -67,9 +84,12 @@ impl Converter<'_> {
             self.note(home, DifferenceKind::Empty);
         }
         // Where a key that is not declared can still arrive, nothing is left to check it.
-        let lets_others_in = !self.rules.keeps("additionalProperties") || !matches!(others, Others::Forbidden);
+        let lets_others_in =
+            !self.rules.keeps("additionalProperties") || !matches!(others, Others::Forbidden);
         node.shape = Shape::Object { fields, others };
-        self.counts(parts, node, ["minProperties", "maxProperties"], |subschema| Some(subschema.object.as_ref()?.count));
+        self.counts(parts, node, ["minProperties", "maxProperties"], |subschema| {
+            Some(subschema.object.as_ref()?.count)
+        });
         for (id, rules) in rules().filter(|rules| parts.sure.contains(&rules.0)) {
             self.drop_key_rules(node, id, rules, lets_others_in);
         }
@@ -81,14 +101,45 @@ impl Converter<'_> {
         Some(())
     }
 
+    /// Whether an object that passes is never free-form, whichever branches it takes.
+    fn always_lists_keys(&self, start: SchemaId, depth: usize) -> bool {
+        let in_branch = |id: SchemaId| {
+            depth == 0 || !self.facts.kinds(id).has(Kind::Object) || self.always_lists_keys(id, depth - 1)
+        };
+        self.schema.certain(start).into_iter().map(|id| self.schema.get(id)).any(|subschema| {
+            subschema.object.as_ref().is_some_and(|rules| rules.lists_keys)
+                || subschema.other_keys().any(|other| self.schema.get(other).never)
+                || subschema.in_place.iter().any(|rule| match rule {
+                    InPlace::Union(union) => union.branches.iter().copied().all(in_branch),
+                    InPlace::If(rule) => {
+                        rule.then.is_some_and(in_branch) && rule.otherwise.is_some_and(in_branch)
+                    }
+                    _ => false,
+                })
+        })
+    }
+
     fn drop_key_rules(&mut self, node: &mut Node, id: SchemaId, rules: &ObjectRules, lets_others_in: bool) {
-        rules.needs.iter().for_each(|needs| self.lose(node, id, needs.keyword));
+        let Shape::Object { fields, others } = &node.shape else { return };
+        let presence =
+            |name: &str| fields.iter().find(|field| field.name == name).map(|field| field.presence);
+        let can_fail = |needs: &&Needs| {
+            (lets_others_in || presence(&needs.trigger).is_some())
+                && needs.names.iter().any(|name| presence(name) != Some(Presence::Required))
+        };
+        let lost: Vec<_> = rules.needs.iter().filter(can_fail).collect();
+        // A lone pattern's subschema now checks every other key, and none of those was forbidden.
+        let is_kept = matches!(others, Others::Each(_))
+            && rules.patterns.len() == 1
+            && self.schema.get(id).other_keys().next().is_none();
+        lost.into_iter().for_each(|needs| self.lose(node, id, needs.keyword));
         let unchecked = [
             ("propertyNames", rules.names.is_some()),
-            ("patternProperties", !rules.patterns.is_empty()),
+            ("patternProperties", !rules.patterns.is_empty() && !is_kept),
             (
                 "additionalProperties",
-                !self.rules.keeps("additionalProperties") && rules.additional.is_some_and(|other| !self.is_untyped(other)),
+                !self.rules.keeps("additionalProperties")
+                    && rules.additional.is_some_and(|other| !self.is_untyped(other)),
             ),
         ];
         for (keyword, _) in unchecked.into_iter().filter(|rule| rule.1 && lets_others_in) {
@@ -100,7 +151,14 @@ impl Converter<'_> {
     fn json_text(&mut self, parts: &Parts, node: &mut Node, home: SchemaId) {
         node.shape = Shape::JsonText;
         for &id in &parts.sure {
-            for keyword in ["additionalProperties", "patternProperties", "propertyNames", "required", "minProperties", "maxProperties"] {
+            for keyword in [
+                "additionalProperties",
+                "patternProperties",
+                "propertyNames",
+                "required",
+                "minProperties",
+                "maxProperties",
+            ] {
                 self.restate(node, id, keyword);
             }
         }
@@ -110,20 +168,27 @@ impl Converter<'_> {
     /// Nothing if a required key can have no value.
     fn fields(&mut self, parts: &Parts, names: &[&str], home: SchemaId) -> Option<Vec<Field>> {
         let schema = self.schema;
-        let rules = |ids: &'_ [SchemaId]| ids.iter().filter_map(|&id| schema.get(id).object.as_deref()).collect::<Vec<_>>();
+        let rules = |ids: &'_ [SchemaId]| {
+            ids.iter().filter_map(|&id| schema.get(id).object.as_deref()).collect::<Vec<_>>()
+        };
         let (sure, maybe) = (rules(&parts.sure), rules(&parts.maybe));
         let (mut fields, mut nulls) = (Vec::new(), Vec::new());
         for &name in names {
             let is_required = parts.required.iter().any(|key| key == name)
                 || sure.iter().any(|rules| rules.named(name).is_some_and(|key| key.required));
-            let own: Vec<_> = sure.iter().flat_map(|rules| rules.schemas_for(name)).collect();
+            let mut own: Vec<_> = sure.iter().flat_map(|rules| rules.schemas_for(name)).collect();
+            own.extend(parts.sure.iter().filter_map(|&id| self.unevaluated(id, name)));
             let variants = maybe.iter().flat_map(|rules| rules.declared_schemas(name)).collect();
-            let is_forbidden = sure.iter().filter_map(|rules| rules.names).any(|id| !self.passes(&[id], &Tree::string(name)));
+            let is_forbidden = sure
+                .iter()
+                .filter_map(|rules| rules.names)
+                .any(|id| !self.passes(&[id], &Tree::string(name)));
             let node = if is_forbidden { None } else { self.member(own.clone(), variants, home) };
             let Some(mut node) = node else {
                 if is_required {
                     return None;
                 }
+                self.note(home, DifferenceKind::LeftOut { key: name.to_owned() });
                 continue;
             };
             let presence = match is_required {
@@ -145,11 +210,25 @@ impl Converter<'_> {
         Some(fields)
     }
 
+    /// A subschema's `unevaluatedProperties`, if nothing that it can see evaluates this key.
+    fn unevaluated(&self, id: SchemaId, name: &str) -> Option<SchemaId> {
+        let evaluates = |inner: SchemaId| {
+            let subschema = self.schema.get(inner);
+            subschema.object.as_ref().is_some_and(|rules| !rules.schemas_for(name).is_empty())
+                || (inner != id && subschema.unevaluated_properties.is_some())
+        };
+        self.schema
+            .get(id)
+            .unevaluated_properties
+            .filter(|_| !self.schema.possible(id).into_iter().any(evaluates))
+    }
+
     /// A key's or item's value. Where only branches that may apply describe it, it is any of their descriptions.
     fn member(&mut self, own: Vec<SchemaId>, mut variants: Vec<SchemaId>, outer: SchemaId) -> Option<Node> {
         variants.retain(|&id| !self.is_untyped(id));
         if variants.is_empty() || !own.iter().all(|&id| self.is_untyped(id)) {
-            return self.child(Parts::of(own, variants), outer);
+            self.outer = outer;
+            return self.node(Parts::of(own, variants));
         }
         self.any_of(&variants)
     }
@@ -160,30 +239,41 @@ impl Converter<'_> {
     }
 
     fn is_untyped(&self, id: SchemaId) -> bool {
-        self.facts.kinds(id) == Types::ALL && self.schema.possible(id).iter().all(|&id| !self.schema.get(id).has_own_rules())
+        self.facts.kinds(id) == Types::ALL
+            && self.schema.possible(id).iter().all(|&id| !self.schema.get(id).has_own_rules())
     }
 
     pub fn array(&mut self, parts: &Parts, node: &mut Node) -> Option<()> {
         let schema = self.schema;
-        let rules = |ids: &'_ [SchemaId]| ids.iter().filter_map(|&id| Some((id, schema.get(id).array.as_deref()?))).collect::<Vec<_>>();
+        let rules = |ids: &'_ [SchemaId]| {
+            ids.iter().filter_map(|&id| Some((id, schema.get(id).array.as_deref()?))).collect::<Vec<_>>()
+        };
         let (sure, maybe) = (rules(&parts.sure), rules(&parts.maybe));
         let home = sure.first().map(|rules| rules.0).or(parts.sure.last().copied()).unwrap_or(Schema::ROOT);
-        let at = |rules: &[(SchemaId, &ArrayRules)], index| rules.iter().filter_map(|rules| rules.1.item(index)).collect::<Vec<_>>();
+        let at = |rules: &[(SchemaId, &ArrayRules)], index| {
+            rules.iter().filter_map(|rules| rules.1.item(index)).collect::<Vec<_>>()
+        };
         let length = sure.iter().map(|rules| rules.1.prefix.len()).max().unwrap_or(0);
-        let mut prefix: Vec<Node> = (0..length).map_while(|index| self.member(at(&sure, index), at(&maybe, index), home)).collect();
+        let mut prefix: Vec<Node> =
+            (0..length).map_while(|index| self.member(at(&sure, index), at(&maybe, index), home)).collect();
 
         let mut rest = at(&sure, length);
         if rest.is_empty() {
             rest.extend(parts.sure.iter().filter_map(|&id| schema.get(id).unevaluated_items));
         }
-        let variants = maybe.iter().flat_map(|rules| rules.1.prefix.iter().copied().chain(rules.1.rest)).collect::<Vec<_>>();
+        let variants = maybe
+            .iter()
+            .flat_map(|rules| rules.1.prefix.iter().copied().chain(rules.1.rest))
+            .collect::<Vec<_>>();
         let is_free = rest.iter().chain(&variants).all(|&id| self.is_untyped(id));
         let keeps_prefix = self.rules.keeps("prefixItems");
         // An item of any kind needs no schema, where the provider allows that. After a tuple, nobody means to send one.
         let needs_none = is_free && (length > 0 || self.rules.arrays_without_items.is_kept());
-        let items = (prefix.len() == length && !needs_none).then(|| self.member(rest, variants, home)).flatten();
+        let items =
+            (prefix.len() == length && !needs_none).then(|| self.member(rest, variants, home)).flatten();
 
-        let fewest = self.counts(parts, node, ["minItems", "maxItems"], |subschema| Some(subschema.array.as_ref()?.count));
+        let fewest = self
+            .counts(parts, node, ["minItems", "maxItems"], |subschema| Some(subschema.array.as_ref()?.count));
         let ends = items.is_none() && (prefix.len() < length || !needs_none);
         if ends && fewest > prefix.len() {
             return None;
@@ -194,7 +284,11 @@ impl Converter<'_> {
         }
         for &(id, rules) in &sure {
             let tuple = if schema.has_key(id, "prefixItems") { "prefixItems" } else { "items" };
-            let lost = [(tuple, !rules.prefix.is_empty() && !keeps_prefix), ("uniqueItems", rules.unique), ("contains", rules.contains.is_some())];
+            let lost = [
+                (tuple, !rules.prefix.is_empty() && !keeps_prefix),
+                ("uniqueItems", rules.unique),
+                ("contains", rules.contains.is_some()),
+            ];
             lost.into_iter().filter(|rule| rule.1).for_each(|(keyword, _)| self.lose(node, id, keyword));
             ["minContains", "maxContains"].into_iter().for_each(|keyword| self.restate(node, id, keyword));
         }

@@ -17,7 +17,8 @@ struct Printer<'m> {
 
 pub fn print(model: &Model, provider: Provider) -> Tree {
     let printer = Printer { model, provider };
-    let mut definitions = model.definitions.iter().map(|(name, node)| (name.clone(), Tree::Object(printer.node(node))));
+    let mut definitions =
+        model.definitions.iter().map(|(name, node)| (name.clone(), Tree::Object(printer.node(node))));
     let Some((_, Tree::Object(mut root))) = definitions.next() else { return Tree::EMPTY };
     if model.definitions.len() > 1 {
         root.push(member("$defs", Tree::Object(definitions.collect())));
@@ -40,17 +41,29 @@ impl Printer<'_> {
     fn node(&self, node: &Node) -> Members {
         let mut restated = node.restated.clone();
         if matches!(node.shape, Shape::JsonText) {
-            restated.splice(0..0, [r#"contentMediaType: "application/json""#.into(), r#"contentSchema: {"type": "object"}"#.into()]);
+            restated.splice(
+                0..0,
+                [
+                    r#"contentMediaType: "application/json""#.into(),
+                    r#"contentSchema: {"type": "object"}"#.into(),
+                ],
+            );
         }
-        let mut notes: Members = node.title.iter().map(|title| member("title", Tree::string(title))).collect();
-        notes.extend(describe(node.description.as_deref(), &restated).map(|text| member("description", text)));
-        let (default, constraints): (Members, Members) =
-            node.keywords.iter().map(|(name, value)| member(name, value.clone())).partition(|kept| kept.0 == "default");
+        let mut notes: Members =
+            node.title.iter().map(|title| member("title", Tree::string(title))).collect();
+        notes
+            .extend(describe(node.description.as_deref(), &restated).map(|text| member("description", text)));
+        let (default, constraints): (Members, Members) = node
+            .keywords
+            .iter()
+            .map(|(name, value)| member(name, value.clone()))
+            .partition(|kept| kept.0 == "default");
 
         let mut members = self.shape(node);
         members.extend(constraints);
         let is_reference = members.first().is_some_and(|first| first.0 == "$ref");
-        let stands_alone = is_reference && (node.title.is_some() || !self.provider.rules().reference_siblings[0].is_kept());
+        let stands_alone =
+            is_reference && (node.title.is_some() || !self.provider.rules().reference_siblings[0].is_kept());
         if node.nullable {
             self.admit_null(&mut members);
         } else if stands_alone && !notes.is_empty() {
@@ -66,19 +79,31 @@ impl Printer<'_> {
     fn admit_null(&self, members: &mut Members) {
         let null = Tree::pair("type", Tree::string("null"));
         match members.as_mut_slice() {
-            _ if self.provider == Provider::GeminiOpenapi => members.push(member("nullable", Tree::scalar(true))),
+            _ if self.provider == Provider::GeminiOpenapi => {
+                members.push(member("nullable", Tree::scalar(true)))
+            }
             [(name, Tree::Array(branches))] if name == "anyOf" => branches.push(null),
             // Not every provider takes null in an `enum`, or an `enum` beside a list of types.
-            [(name, kind), rest @ ..] if name == "type" && rest.iter().all(|other| other.0 != "enum" && other.0 != "const") => {
+            [(name, kind), rest @ ..]
+                if name == "type" && rest.iter().all(|other| other.0 != "enum" && other.0 != "const") =>
+            {
                 *kind = Tree::Array(vec![kind.clone(), Tree::string("null")]);
             }
-            _ => *members = vec![member("anyOf", Tree::Array(vec![Tree::Object(std::mem::take(members)), null]))],
+            _ => {
+                *members =
+                    vec![member("anyOf", Tree::Array(vec![Tree::Object(std::mem::take(members)), null]))]
+            }
         }
     }
 
     fn shape(&self, node: &Node) -> Members {
         let is_openapi = self.provider == Provider::GeminiOpenapi;
-        let typed = |name: &str| vec![member("type", Tree::string(&if is_openapi { name.to_uppercase() } else { name.to_owned() }))];
+        let typed = |name: &str| {
+            vec![member(
+                "type",
+                Tree::string(&if is_openapi { name.to_uppercase() } else { name.to_owned() }),
+            )]
+        };
         let tree = |node| Tree::Object(self.node(node));
         match &node.shape {
             Shape::Null => typed("null"),
@@ -91,7 +116,10 @@ impl Printer<'_> {
             Shape::Union(branches) => self.union(branches),
             Shape::Array { prefix, items } => {
                 let mut members = typed("array");
-                members.extend((!prefix.is_empty()).then(|| member("prefixItems", Tree::Array(prefix.iter().map(tree).collect()))));
+                members.extend(
+                    (!prefix.is_empty())
+                        .then(|| member("prefixItems", Tree::Array(prefix.iter().map(tree).collect()))),
+                );
                 members.extend(items.as_deref().map(|items| member("items", tree(items))));
                 members
             }
@@ -109,7 +137,9 @@ impl Printer<'_> {
                     members.push(member("required", Tree::Array(names(false))));
                 }
                 members.extend(match others {
-                    _ if is_openapi => (fields.len() > 1).then(|| member("propertyOrdering", Tree::Array(names(true)))),
+                    _ if is_openapi => {
+                        (fields.len() > 1).then(|| member("propertyOrdering", Tree::Array(names(true))))
+                    }
                     Others::Each(node) => Some(member("additionalProperties", tree(node))),
                     _ => Some(member("additionalProperties", Tree::scalar(matches!(others, Others::Any)))),
                 });
@@ -133,12 +163,19 @@ impl Printer<'_> {
         if branches.iter().all(is_plain) {
             let values = branches.iter().flat_map(|branch| branch.choices().unwrap_or_default());
             let keywords = vec![("enum", Tree::Array(values.filter(|value| once(value)).cloned().collect()))];
-            printed = vec![Tree::Object(self.node(&Node { keywords, ..Node::new(&[], Shape::Scalar("string")) }))];
+            printed =
+                vec![Tree::Object(self.node(&Node { keywords, ..Node::new(&[], Shape::Scalar("string")) }))];
         }
         printed.retain(once);
-        let is_bare = |members: &Members| members.iter().all(|member| !["title", "description", "default", "enum", "const"].contains(&&*member.0));
+        let is_bare = |members: &Members| {
+            members
+                .iter()
+                .all(|member| !["title", "description", "default", "enum", "const"].contains(&&*member.0))
+        };
         match printed.as_mut_slice() {
-            [Tree::Object(members)] if is_bare(members) || branches.iter().all(is_plain) => std::mem::take(members),
+            [Tree::Object(members)] if is_bare(members) || branches.iter().all(is_plain) => {
+                std::mem::take(members)
+            }
             _ => vec![member("anyOf", Tree::Array(printed))],
         }
     }

@@ -162,8 +162,8 @@ const ANTHROPIC: Rules = Rules {
     recursion: Recursion::Nowhere,
     formats: "date-time time date duration email hostname ipv4 ipv6 uuid uri",
     refused_in_patterns: &[
-        "(?=", "(?!", "(?<=", "(?<!", r"\b", r"\B", r"\k", r"\1", r"\2", r"\3", r"\4", r"\5", r"\6", r"\7", r"\8",
-        r"\9",
+        "(?=", "(?!", "(?<=", "(?<!", r"\b", r"\B", r"\k", r"\1", r"\2", r"\3", r"\4", r"\5", r"\6", r"\7",
+        r"\8", r"\9",
     ],
     largest_min_items: 1,
     tool_names: Names { otherwise: U, ..OPENAI.tool_names },
@@ -244,7 +244,9 @@ impl Rules {
         let (mut characters, mut in_class) = (pattern.char_indices(), false);
         while let Some((at, character)) = characters.next() {
             let rest = &pattern[at..];
-            if let Some(found) = self.refused_in_patterns.iter().find(|&found| !in_class && rest.starts_with(found)) {
+            if let Some(found) =
+                self.refused_in_patterns.iter().find(|&found| !in_class && rest.starts_with(found))
+            {
                 return Some((&rest[..found.len()], N));
             }
             match character {
@@ -252,7 +254,10 @@ impl Rules {
                 '[' | ']' => in_class = character == '[',
                 '{' if self.index == ANTHROPIC.index && !in_class => {
                     let counts = rest.split_inclusive('}').next().unwrap_or(rest);
-                    if counts.split(['{', ',', '}']).any(|count| count.parse().is_ok_and(|count: usize| count >= LARGE_REPEAT)) {
+                    if counts
+                        .split(['{', ',', '}'])
+                        .any(|count| count.parse().is_ok_and(|count: usize| count >= LARGE_REPEAT))
+                    {
                         return Some((counts, U));
                     }
                 }
@@ -277,7 +282,8 @@ impl Names {
     pub fn fits(&self, name: &str) -> bool {
         (1..=self.length).contains(&name.len())
             && name.chars().all(|character| self.allows(character))
-            && (!self.starts_as_word || name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_'))
+            && (!self.starts_as_word
+                || name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_'))
     }
 }
 

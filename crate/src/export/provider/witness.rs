@@ -26,8 +26,21 @@ const FUEL: usize = 400_000;
 const MAX_DEPTH: usize = 24;
 /// Nothing longer is made.
 const MAX_LENGTH: usize = 70_000;
-const PLAIN_VALUES: [&str; 13] =
-    [r#""text""#, r#""""#, r#""0""#, r#""! ?""#, r#""Text-1""#, "1", "0", "-1", "0.5", "1000003", "true", "false", "null"];
+const PLAIN_VALUES: [&str; 13] = [
+    r#""text""#,
+    r#""""#,
+    r#""0""#,
+    r#""! ?""#,
+    r#""Text-1""#,
+    "1",
+    "0",
+    "-1",
+    "0.5",
+    "1000003",
+    "true",
+    "false",
+    "null",
+];
 
 /// A value as the model sends it, and as the validator reads it once absent keys and JSON text are undone.
 #[derive(Clone)]
@@ -79,7 +92,11 @@ impl<'m, 's> Finder<'m, 's> {
                     }
                 }
                 Shape::Array { prefix, items } => {
-                    prefix.iter().chain(items.as_deref()).zip(0..).for_each(|(node, index)| add(node, Step::Item(index)));
+                    prefix
+                        .iter()
+                        .chain(items.as_deref())
+                        .zip(0..)
+                        .for_each(|(node, index)| add(node, Step::Item(index)));
                 }
                 Shape::Union(branches) => branches.iter().for_each(|branch| add(branch, Step::Same)),
                 &Shape::Reference(index) if index > 0 && !std::mem::replace(&mut entered[index], true) => {
@@ -96,9 +113,9 @@ impl<'m, 's> Finder<'m, 's> {
 
     pub fn witness(&mut self, id: SchemaId, kind: &DifferenceKind) -> Option<String> {
         let is_apt = |&&place: &&usize| match (kind, &self.places[place].node.shape) {
-            (DifferenceKind::NullForAbsent { keys }, Shape::Object { fields, .. }) => fields
-                .iter()
-                .any(|field| field.presence == Presence::NullForAbsent && field.name == keys[0]),
+            (DifferenceKind::NullForAbsent { keys }, Shape::Object { fields, .. }) => {
+                fields.iter().any(|field| field.presence == Presence::NullForAbsent && field.name == keys[0])
+            }
             (DifferenceKind::JsonText, shape) => matches!(shape, Shape::JsonText),
             (_, shape) => !kind.is_encoding() && !matches!(shape, Shape::Reference(_)),
         };
@@ -113,7 +130,8 @@ impl<'m, 's> Finder<'m, 's> {
             (0..aimed.len() + GUESSES).find_map(|_| {
                 let value = aimed.next().or_else(|| self.guess(node, id))?;
                 let judged = if kind.is_encoding() { &value.sent } else { &value.read };
-                (!self.evaluator.passes_all(&[id], judged)).then(|| self.proof(place, value, kind.is_encoding()))?
+                (!self.evaluator.passes_all(&[id], judged))
+                    .then(|| self.proof(place, value, kind.is_encoding()))?
             })
         })
     }
@@ -127,7 +145,8 @@ impl<'m, 's> Finder<'m, 's> {
                 Step::Key(name) => self.valid(node, 0)?.with(name, value),
                 Step::Item(index) => {
                     let count = self.length(node).max(index + 1);
-                    let items = (0..count).map(|at| if at == index { Some(value.clone()) } else { self.item(node, at, 0, 0) });
+                    let items = (0..count)
+                        .map(|at| if at == index { Some(value.clone()) } else { self.item(node, at, 0, 0) });
                     Value::array(items.collect::<Option<_>>()?)
                 }
             };
@@ -137,7 +156,8 @@ impl<'m, 's> Finder<'m, 's> {
         self.fuel = self.fuel.checked_sub(text.len() / 16)?;
         let mut copy = Evaluator::new(self.copy.as_ref()?, Tape::new(text.clone()));
         copy.tape.read_document().ok()?;
-        let mut rejects = |value| !self.evaluator.passes_all(&[Schema::ROOT], value) && self.evaluator.halt.is_none();
+        let mut rejects =
+            |value| !self.evaluator.passes_all(&[Schema::ROOT], value) && self.evaluator.halt.is_none();
         let is_proof = copy.passes_at(Tape::ROOT, Policy { assert_format: true, ..Policy::default() })
             && rejects(&value.sent)
             && (is_encoding || rejects(&value.read));
@@ -147,7 +167,11 @@ impl<'m, 's> Finder<'m, 's> {
     /// Values that are likely to break one keyword and little else.
     fn breaking(&mut self, node: &'m Node, id: SchemaId, keyword: &str) -> Vec<Value> {
         let limit = self.schema.keyword_text(id, keyword).parse::<f64>().unwrap_or(0.0);
-        let count = if keyword.starts_with("min") { (limit as usize).saturating_sub(1) } else { (limit as usize).saturating_add(1) };
+        let count = if keyword.starts_with("min") {
+            (limit as usize).saturating_sub(1)
+        } else {
+            (limit as usize).saturating_add(1)
+        };
         let valid = self.valid(node, 0);
         let json = valid.as_ref().map(|value| value.sent.inline("")).unwrap_or_default();
         let mut list = |count: usize, spread: usize| {
@@ -158,13 +182,22 @@ impl<'m, 's> Finder<'m, 's> {
             "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" => {
                 let start = if keyword == "multipleOf" { json.parse().unwrap_or(limit) } else { limit };
                 let step = parse_or(self.schema.keyword_text(id, "multipleOf"), 1.0);
-                let near = [0.0, 1.0, -1.0, step, -step, step / 2.0, -step / 2.0, start, -start].map(|offset| start + offset);
-                near.into_iter().chain(near.map(f64::round)).filter(|number| number.is_finite()).map(|number| Value::plain(Tree::scalar(number))).collect()
+                let near = [0.0, 1.0, -1.0, step, -step, step / 2.0, -step / 2.0, start, -start]
+                    .map(|offset| start + offset);
+                near.into_iter()
+                    .chain(near.map(f64::round))
+                    .filter(|number| number.is_finite())
+                    .map(|number| Value::plain(Tree::scalar(number)))
+                    .collect()
             }
             "minLength" | "maxLength" if count <= MAX_LENGTH => {
                 let text: String = serde_json::from_str(&json).unwrap_or_default();
-                let padded = |filler: Option<char>| text.chars().chain(filler.into_iter().cycle()).take(count).collect::<String>();
-                [text.chars().last(), text.chars().next(), Some('a')].map(|filler| Value::plain(Tree::string(&padded(filler)))).into()
+                let padded = |filler: Option<char>| {
+                    text.chars().chain(filler.into_iter().cycle()).take(count).collect::<String>()
+                };
+                [text.chars().last(), text.chars().next(), Some('a')]
+                    .map(|filler| Value::plain(Tree::string(&padded(filler))))
+                    .into()
             }
             "minItems" | "maxItems" => [list(count, 1), list(count, 0)].into_iter().flatten().collect(),
             "uniqueItems" => (2..6).filter_map(|count| list(count, 0)).collect(),
@@ -175,7 +208,10 @@ impl<'m, 's> Finder<'m, 's> {
                     Shape::Object { others: Others::Each(inner), .. } => self.valid(inner, 0),
                     _ => None,
                 };
-                let values: Vec<_> = inner.into_iter().chain(["true", "1"].map(|json| Value::plain(Tree::scalar(json)))).collect();
+                let values: Vec<_> = inner
+                    .into_iter()
+                    .chain(["true", "1"].map(|json| Value::plain(Tree::scalar(json))))
+                    .collect();
                 let names = matching.as_deref().into_iter().chain([INVENTED_KEYS[0], "! ?", ""]);
                 let pairs = names.flat_map(|name| values.iter().map(move |value| (name, value)));
                 pairs.filter_map(|(name, value)| Some(valid.clone()?.with(name, value.clone()))).collect()
@@ -183,7 +219,8 @@ impl<'m, 's> Finder<'m, 's> {
             _ => Vec::new(),
         };
         // A `not` or a condition usually turns on a value that it names.
-        let named = self.schema.get(id).questions().into_iter().flat_map(|question| self.schema.possible(question));
+        let named =
+            self.schema.get(id).questions().into_iter().flat_map(|question| self.schema.possible(question));
         values.extend(named.filter_map(|id| self.first_choice(id)).map(Value::plain));
         values.extend(PLAIN_VALUES.map(|json| Value::plain(Tree::scalar(json))));
         values.extend([Tree::EMPTY, Tree::Array(Vec::new())].map(Value::plain));
@@ -242,7 +279,8 @@ impl<'m, 's> Finder<'m, 's> {
             Shape::JsonText => Some(Value { sent: Tree::string("{}"), read: Tree::EMPTY }),
             Shape::Reference(index) => self.inner(&self.model.definitions[*index].1, variant, depth),
             Shape::Union(branches) => {
-                let mut in_turn = branches.iter().cycle().skip(variant % branches.len()).take(branches.len().min(8));
+                let mut in_turn =
+                    branches.iter().cycle().skip(variant % branches.len()).take(branches.len().min(8));
                 in_turn.find_map(|branch| self.inner(branch, variant, depth))
             }
             Shape::Array { .. } => {
@@ -253,15 +291,20 @@ impl<'m, 's> Finder<'m, 's> {
             Shape::Object { fields, .. } => {
                 let (mut sent, mut read, odds) = (Vec::new(), Vec::new(), variant % 4);
                 let complete = fields.iter().try_for_each(|field| {
-                    let is_sent = field.presence == Presence::Required || (variant > 0 && depth < 3 && self.random.usize(..4) <= odds);
-                    let variant = if variant > 0 && self.random.bool() { self.random.usize(1..64) } else { 0 };
+                    let is_sent = field.presence == Presence::Required
+                        || (variant > 0 && depth < 3 && self.random.usize(..4) <= odds);
+                    let variant =
+                        if variant > 0 && self.random.bool() { self.random.usize(1..64) } else { 0 };
                     match is_sent.then(|| self.inner(&field.node, variant, depth)).flatten() {
                         Some(value) => {
                             sent.push((field.name.clone(), value.sent));
                             read.push((field.name.clone(), value.read));
                         }
                         None if field.presence == Presence::Required => return None,
-                        None => sent.extend((field.presence == Presence::NullForAbsent).then(|| (field.name.clone(), null().sent))),
+                        None => sent.extend(
+                            (field.presence == Presence::NullForAbsent)
+                                .then(|| (field.name.clone(), null().sent)),
+                        ),
                     }
                     Some(())
                 });
@@ -273,11 +316,16 @@ impl<'m, 's> Finder<'m, 's> {
     }
 
     fn inner(&mut self, node: &'m Node, variant: usize, depth: usize) -> Option<Value> {
-        if variant == 0 || depth > 3 { self.valid(node, depth + 1) } else { self.make(node, variant, depth + 1) }
+        if variant == 0 || depth > 3 {
+            self.valid(node, depth + 1)
+        } else {
+            self.make(node, variant, depth + 1)
+        }
     }
 
     fn length(&self, node: &Node) -> usize {
-        let fewest = node.ids.iter().filter_map(|&id| self.schema.get(id).array.as_ref()).map(|rules| rules.count.min);
+        let fewest =
+            node.ids.iter().filter_map(|&id| self.schema.get(id).array.as_ref()).map(|rules| rules.count.min);
         fewest.max().unwrap_or(0).min(MAX_LENGTH)
     }
 

@@ -1,0 +1,161 @@
+// What every export has: its text with Copy and Save, and notes beside it.
+
+import { HighlightStyle, StreamLanguage, type StreamParser, syntaxHighlighting } from "@codemirror/language";
+import { json, typescript } from "@codemirror/legacy-modes/mode/javascript";
+import { python } from "@codemirror/legacy-modes/mode/python";
+import { EditorState } from "@codemirror/state";
+import { EditorView, highlightSpecialChars } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { SchemaPlace } from "../core/types.ts";
+import { download } from "../state/download.ts";
+import { notify } from "../state/notices.ts";
+import { isEditable, revealInSchema } from "../state/reveal.ts";
+import { type Part, parts, t } from "../text/catalogue.ts";
+import { Icon, type IconName } from "../ui/Icon.tsx";
+import { Message } from "../ui/Message.tsx";
+import type { Answered } from "./answer.ts";
+
+/** Long lists are shown this many at a time. */
+const PAGE = 50;
+
+const MODES: Record<string, StreamParser<unknown>> = { json, ts: typescript, py: python };
+
+const colours = HighlightStyle.define([
+  { tag: [tags.propertyName, tags.keyword], class: "token-key" },
+  { tag: tags.string, class: "token-string" },
+  { tag: [tags.number, tags.bool, tags.atom], class: "token-literal" },
+  { tag: tags.comment, class: "aside" },
+]);
+
+export interface Output {
+  text: string;
+  fileName: string;
+  /** All of it, where `text` is only its start. */
+  whole?: () => Promise<string>;
+}
+
+interface Props<Value> {
+  answer: Answered<Value | null>;
+  output: (value: Value) => Output;
+  controls?: ComponentChildren;
+  children: (value: Value) => ComponentChildren;
+}
+
+export function Sheet<Value>({
+  answer: { value, stale, failed },
+  output,
+  controls,
+  children,
+}: Props<Value>): JSX.Element {
+  if (!value) {
+    return (
+      <p class="panel empty">{t(stale ? "export.working" : failed ? "status.failed" : "export.noSchema")}</p>
+    );
+  }
+  const { text, fileName, whole = async () => text } = output(value);
+  const copy = (): Promise<void> =>
+    whole()
+      .then((all) => navigator.clipboard.writeText(all))
+      .then(
+        () => notify({ tone: "info", message: parts("export.copied") }),
+        () => notify({ tone: "error", message: parts("export.notCopied") }),
+      );
+  const save = (): Promise<void> =>
+    whole().then(
+      // Without the mark, Excel takes a CSV file for the machine's own code page.
+      (all) => download(fileName, fileName.endsWith(".csv") ? `\ufeff${all}` : all),
+      () => notify({ tone: "error", message: parts("status.failed") }),
+    );
+  return (
+    <div class="export" aria-busy={stale}>
+      <section class="panel export-output" aria-label={t("export.output")}>
+        <header>
+          {controls ?? <code>{fileName}</code>}
+          <button type="button" disabled={stale} onClick={save}>
+            {t("export.save")}
+          </button>
+          <button type="button" class="accent" disabled={stale} onClick={copy}>
+            {t("export.copy")}
+          </button>
+        </header>
+        <Text text={text} extension={fileName.split(".").at(-1) ?? ""} stale={stale} />
+      </section>
+      <section class="panel export-notes" aria-label={t("export.notes")} data-stale={stale} inert={stale}>
+        {children(value)}
+      </section>
+    </div>
+  );
+}
+
+function Text({ text, extension, stale }: { text: string; extension: string; stale: boolean }): JSX.Element {
+  const parent = useRef<HTMLDivElement>(null);
+  const label = t("export.output");
+  useLayoutEffect(() => {
+    const mode = MODES[extension];
+    const view = new EditorView({
+      doc: text,
+      parent: parent.current ?? undefined,
+      extensions: [
+        mode ? [StreamLanguage.define(mode), EditorView.lineWrapping] : [],
+        syntaxHighlighting(colours),
+        highlightSpecialChars(),
+        EditorState.readOnly.of(true),
+        EditorView.contentAttributes.of({ "aria-label": label, inputmode: "none", tabindex: "0" }),
+      ],
+    });
+    return () => view.destroy();
+  }, [text, extension, label]);
+  return <div class="editor" data-stale={stale} ref={parent} />;
+}
+
+export interface Remark {
+  tone: string;
+  icon: IconName;
+  message: Part[];
+  place: SchemaPlace;
+  badge?: string;
+  details?: ComponentChildren;
+  actions?: ComponentChildren;
+}
+
+export function Remarks({ all }: { all: Remark[] }): JSX.Element | null {
+  const [limit, setLimit] = useState(PAGE);
+  if (all.length === 0) return null;
+  return (
+    <ul class="findings">
+      {all.slice(0, limit).map(({ tone, icon, message, place, badge, details, actions }) => (
+        <li class={`tone-${tone}`}>
+          <Icon name={icon} />
+          <div>
+            {badge && <span class="badge">{badge}</span>}{" "}
+            {place.tool && <code class="path">{place.tool}</code>}
+            <Message parts={message} />
+            {details}
+            <div class="finding-actions">
+              {actions}
+              {isEditable(place) && (
+                <button
+                  type="button"
+                  class="link"
+                  title={place.pointer}
+                  onClick={() => revealInSchema(place, true)}
+                >
+                  {t("place.inSchema", { ...place.range, name: place.resource ?? t("editor.schema") })}
+                </button>
+              )}
+            </div>
+          </div>
+        </li>
+      ))}
+      {all.length > limit && (
+        <li>
+          <button type="button" class="link" onClick={() => setLimit(limit + PAGE)}>
+            {t("note.more", { count: all.length - limit })}
+          </button>
+        </li>
+      )}
+    </ul>
+  );
+}
