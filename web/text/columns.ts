@@ -2,7 +2,7 @@
 
 import type { Column, Mode } from "../core/types.ts";
 import { CONVERSIONS, isMode, isProvider, LIBRARIES, runtimeOf, SWITCHES } from "../state/columns.ts";
-import { t } from "./catalogue.ts";
+import { listed, t } from "./catalogue.ts";
 
 export function columnTitle(column: Column): string {
   if (isMode(column)) return t(`keys.${column.keys}`);
@@ -33,7 +33,7 @@ export function columnPhrase(column: Column): string {
     return isVariant ? t("phrase.switches", { phrase, switches: columnSubtitle(column) }) : phrase;
   }
   const phrase = t(`types.${column.types}.phrase`, { keys: t(`keys.${column.keys}.phrase`) });
-  const switches = changedSwitches(column).join(", ");
+  const switches = listed(changedSwitches(column));
   return switches ? t("phrase.switches", { phrase, switches }) : phrase;
 }
 

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { Group, Inventory } from "../core/types.ts";
 import { applyEdit } from "../state/changes.ts";
 import { updateView } from "../state/scenario.ts";
-import { counted, formatNumber, parts, problemParts, t, withHint } from "../text/catalogue.ts";
+import { counted, formatNumber, listed, parts, problemParts, t, withHint } from "../text/catalogue.ts";
 import { Message } from "./Message.tsx";
 
 /** Why the payloads would fail once closed, by cause. */
@@ -50,7 +50,7 @@ function GroupRow({ group }: { group: Group }): JSX.Element {
         <Message parts={withHint(isKey ? [] : problemParts(example.problem), example.hint)} />
       </th>
       <td>
-        {types.join(", ")}{" "}
+        {listed(types)}{" "}
         {samples.map((sample) => (
           <code key={sample}>{sample}</code>
         ))}

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { RuntimeNotes } from "../core/types.ts";
 import { LIBRARIES, type Runtime } from "../state/columns.ts";
-import { type Part, parts, problemParts, t } from "../text/catalogue.ts";
+import { type Part, parts, problemParts, sentences, t } from "../text/catalogue.ts";
 import { Toggle } from "./Toggle.tsx";
 
 interface Props {
@@ -13,11 +13,10 @@ interface Props {
 /** What the library would make of the schema itself. */
 function noteParts(notes: Props["notes"]): Part[] {
   if (notes?.obstacle) return problemParts(notes.obstacle);
-  return [
-    ...(notes?.strictAjvRefuses ? parts("runtime.strictAjv", { keyword: notes.strictAjvRefuses }) : []),
-    { text: " ", code: false },
-    ...(notes?.ignores ? parts("runtime.ignores", { keyword: notes.ignores }) : []),
-  ];
+  return sentences(
+    notes?.strictAjvRefuses ? parts("runtime.strictAjv", { keyword: notes.strictAjvRefuses }) : [],
+    notes?.ignores ? parts("runtime.ignores", { keyword: notes.ignores }) : [],
+  );
 }
 
 /** The library of a runtime column, and its options. */
