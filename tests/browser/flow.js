@@ -35,7 +35,10 @@ export async function retype(page, editor, content) {
   await (page.keyboard.insertText ?? page.keyboard.type).call(page.keyboard, content);
 }
 
-/** Types a schema and payloads, sees a key slip through, closes the schema, reloads, and opens its link in a new tab. */
+/**
+ * Types a schema and payloads, sees a key slip through, closes the schema, reloads, and opens its link in a new tab.
+ * There it uses each part that is loaded on demand.
+ */
 export async function mainFlow(page, address, newPage) {
   await page.goto(address);
   await eventually(() => text(page, ".sentence"), /4 of 10 .* 2 slip through/);
@@ -66,6 +69,12 @@ export async function mainFlow(page, address, newPage) {
   await eventually(() => text(other, ".sentence"), "3 条载荷，按原样通过 1 条，封闭后通过 1 条。");
   await press(other, "English");
   await eventually(() => text(other, ".sentence"), /^1 of 3/);
+
+  await press(other, "Export");
+  await eventually(() => text(other, ".export-output .cm-content"), /"city"/);
+  await press(other, "Lessons");
+  await press(other, "1 The pass that should have failed");
+  await eventually(() => other.title(), /^The pass that should have failed/);
 }
 
 /** Runs in the page: the schema of this tab's draft, as it is on disk. */
