@@ -134,7 +134,10 @@ function AsItIs({ acceptance: { support, causes } }: { acceptance: Acceptance })
   return (
     <section>
       <h2>{t("export.asItIs")}</h2>
-      <p class={`standing ${isFine ? "outcome-clean" : `tone-${TONES[support]}`}`} data-support={support}>
+      <p
+        class={`export-standing ${isFine ? "outcome-clean" : `tone-${TONES[support]}`}`}
+        data-support={support}
+      >
         <Icon name={isFine ? "check" : TONE_ICONS[TONES[support]]} />
         {t(`acceptance.${support}`)}
       </p>
@@ -193,7 +196,7 @@ function Copy({
     <section>
       <h2>{t("export.theCopy")}</h2>
       {obstacles.length > 0 && (
-        <p class="standing tone-error">
+        <p class="export-standing tone-error">
           <Icon name="cross" />
           {t("export.cannot")}
         </p>

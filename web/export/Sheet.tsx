@@ -1,9 +1,10 @@
 // What every export has: its text with Copy and Save, and notes beside it.
 
-import { HighlightStyle, StreamLanguage, type StreamParser, syntaxHighlighting } from "@codemirror/language";
-import { json, typescript } from "@codemirror/legacy-modes/mode/javascript";
+import { json } from "@codemirror/lang-json";
+import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import { typescript } from "@codemirror/legacy-modes/mode/javascript";
 import { python } from "@codemirror/legacy-modes/mode/python";
-import { EditorState } from "@codemirror/state";
+import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import type { ComponentChildren, JSX } from "preact";
@@ -20,7 +21,12 @@ import type { Answered } from "./answer.ts";
 /** Long lists are shown this many at a time. */
 const PAGE = 50;
 
-const MODES: Record<string, StreamParser<unknown>> = { json, ts: typescript, py: python };
+const tokenTable = { property: tags.propertyName };
+const MODES: Record<string, Extension> = {
+  json: json(),
+  ts: StreamLanguage.define({ ...typescript, tokenTable }),
+  py: StreamLanguage.define({ ...python, tokenTable }),
+};
 
 const colours = HighlightStyle.define([
   { tag: [tags.propertyName, tags.keyword], class: "token-key" },
@@ -98,7 +104,7 @@ function Text({ text, extension, stale }: { text: string; extension: string; sta
       doc: text,
       parent: parent.current ?? undefined,
       extensions: [
-        mode ? [StreamLanguage.define(mode), EditorView.lineWrapping] : [],
+        mode ? [mode, EditorView.lineWrapping] : [],
         syntaxHighlighting(colours),
         highlightSpecialChars(),
         EditorState.readOnly.of(true),

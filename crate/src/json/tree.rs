@@ -3,7 +3,7 @@
 use super::{Kind, NodeId, Tape, quote};
 
 /// The longest array or object that [`Tree::pretty`] keeps on one line.
-const LINE: usize = 60;
+const LINE: usize = 44;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Tree {
