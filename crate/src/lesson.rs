@@ -48,7 +48,7 @@ plain_data! {
         /// The learner's columns of the same library, or their modes, are judged in the place of each of those.
         #[serde(default)]
         pub own_columns: bool,
-        /// Each judged column must also have a pin.
+        /// Each judged column must also have pins, which must hold.
         #[serde(default)]
         pub pinned: bool,
         pub cases: Vec<GoalCase>,
@@ -86,7 +86,7 @@ plain_data! {
 }
 
 impl Goal {
-    /// Judges the cases by the scenario's schema. Its payloads play no part.
+    /// Judges the cases by the scenario's schema. Its own payloads count only for its pins.
     pub fn check(&self, scenario: &Scenario) -> Result<(), Miss> {
         let mut source = scenario.source();
         source.reading.payloads = None;
@@ -98,8 +98,7 @@ impl Goal {
         let columns = self.judged_columns(&scenario.columns)?;
         session.set_columns(columns.clone());
         self.cases.iter().try_for_each(|case| case.check(&mut session))?;
-        let lacks_pin = |column: &Column| !scenario.pins.iter().any(|pin| pin.column == *column);
-        match columns.into_iter().find(|column| self.pinned && lacks_pin(column)) {
+        match columns.into_iter().find(|column| self.pinned && !is_pinned(column, scenario)) {
             Some(column) => Err(Miss::NotPinned { column }),
             None => Ok(()),
         }
@@ -138,6 +137,13 @@ impl GoalCase {
         }
         Ok(())
     }
+}
+
+fn is_pinned(column: &Column, scenario: &Scenario) -> bool {
+    let mut alone = Scenario { columns: vec![column.clone()], ..scenario.clone() };
+    alone.pins.retain(|pin| pin.column.judges_like(column));
+    let pins = Session::run(alone).summary().pins;
+    pins.held > 0 && pins.broken == 0
 }
 
 fn are_equal(a: &str, b: &str) -> bool {

@@ -73,6 +73,20 @@ fn the_twelve_are_in_order_and_whole_in_both_languages() {
 }
 
 #[test]
+fn every_verdict_is_pinned_and_holds() {
+    for scenario in course() {
+        let session = Session::run(scenario.clone());
+        let pins = session.summary().pins;
+        assert_eq!(
+            (pins.held, pins.broken, pins.lost),
+            (session.outcomes().len(), 0, 0),
+            "{}",
+            scenario.title
+        );
+    }
+}
+
+#[test]
 fn each_starts_unsolved_and_its_fix_solves_it() {
     for scenario in course() {
         assert!(matches!(check(&scenario), Err(Miss::Verdict { .. })), "{}", scenario.title);
@@ -165,4 +179,7 @@ fn a_near_miss_says_what_is_left() {
     assert!(matches!(check(&unconverted), Err(Miss::Value { got, .. }) if got == r#"{"seats":"5"}"#));
     let unpinned = Scenario { pins: start(6).pins, ..fixed(&start(6)) };
     assert!(matches!(check(&unpinned), Err(Miss::NotPinned { .. })));
+    let mut mispinned = fixed(&start(6));
+    mispinned.pins.truncate(1);
+    assert!(matches!(check(&mispinned), Err(Miss::NotPinned { .. })));
 }

@@ -22,11 +22,11 @@ export const isPredicting = computed(
 export const standing = signal<Miss | { kind: "solved" } | { kind: "failed" } | null>(null);
 
 /** All that the check depends on, as the core takes it. */
-const attempt = computed((): string | null =>
-  scenario.value.lesson?.goal && !isPredicting.value
-    ? JSON.stringify({ ...scenario.value, payloads: "", view: {} })
-    : null,
-);
+const attempt = computed((): string | null => {
+  const { lesson, payloads } = scenario.value;
+  if (!lesson?.goal || isPredicting.value) return null;
+  return JSON.stringify({ ...scenario.value, payloads: lesson.goal.pinned ? payloads : "", view: {} });
+});
 
 export function startLesson(): void {
   effect(() => {

@@ -3,7 +3,7 @@
 import type { LessonWords, Miss, Scenario } from "../core/types.ts";
 import { language } from "../state/language.ts";
 import { type Part, parts } from "./catalogue.ts";
-import { columnSubtitle, columnTitle } from "./columns.ts";
+import { columnName } from "./columns.ts";
 
 /** A scenario's title and note, with its lesson's words if it has any. */
 export function wordsOf({
@@ -23,7 +23,7 @@ export function prose(text = ""): Part[] {
 /** The column is named only where the learner chooses it. */
 export function missParts(miss: Miss, namesColumn: boolean): Part[] {
   if (miss.kind === "badSchema" || miss.kind === "notOnePayload") return parts(`miss.${miss.kind}`, miss);
-  const fields = { ...miss, title: columnTitle(miss.column), subtitle: columnSubtitle(miss.column) };
+  const fields = { ...miss, column: columnName(miss.column) };
   if (miss.kind === "noColumn" || miss.kind === "notPinned") return parts(`miss.${miss.kind}`, fields);
   const expected = miss.kind === "value" ? "value" : miss.expected;
   const id = expected === "value" || expected === "pass" || expected === "reject" ? expected : "verdict";

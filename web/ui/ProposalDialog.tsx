@@ -3,7 +3,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { acceptProposal, type Proposal, proposal } from "../state/changes.ts";
 import { results } from "../state/results.ts";
 import { counted, parts, t } from "../text/catalogue.ts";
-import { columnSubtitle, columnTitle } from "../text/columns.ts";
+import { columnName } from "../text/columns.ts";
 import { Dialog } from "./Dialog.tsx";
 import { Icon } from "./Icon.tsx";
 import { Message } from "./Message.tsx";
@@ -15,9 +15,7 @@ function dismiss(): void {
 /** A change to the schema as a diff, to apply or not. */
 export function ProposalDialog({ shown }: { shown: Proposal }): JSX.Element {
   const { kind, before, after, leftOpen, solution } = shown;
-  const columns = (solution?.columns ?? []).map(
-    (column) => `${columnTitle(column)} (${columnSubtitle(column)})`,
-  );
+  const columns = (solution?.columns ?? []).map((column) => `“${columnName(column)}”`);
   const isEmpty = before === after && columns.length === 0;
   const diff = useRef<HTMLDivElement>(null);
 
