@@ -1,0 +1,377 @@
+//! Pydantic models.
+
+use hashbrown::HashMap;
+
+use super::{
+    file::{File, is_identifier, snake, string, unique, words},
+    job::{NULL, STRING},
+    model::{Field, Others, Shape, TypeId, is_class, is_digits, split_null},
+    pattern,
+    printer::Printer,
+};
+use crate::{handler::KEYWORDS, json::Tree, runtime::Runtime, schema::Counts};
+
+/// What a `BaseModel` has already, besides names that start with `model_`.
+const ATTRIBUTES: &str = "construct copy dict from_orm json parse_file parse_obj parse_raw schema schema_json update_forward_refs validate self";
+
+impl Printer<'_, '_> {
+    pub fn pydantic(&mut self) {
+        self.texts = vec![String::new(); self.types.len()];
+        for &id in &self.order.sequence {
+            let (ty, name) = (&self.types[id], &self.order.names[id]);
+            let declaration = match &ty.shape {
+                Shape::Object { fields, others } if is_class(ty) => self.class(id, fields, *others),
+                _ => {
+                    let text = self.annotation(id);
+                    if name.is_empty() {
+                        self.texts[id] = text;
+                        continue;
+                    }
+                    self.alias(id, text)
+                }
+            };
+            self.file.add(&declaration);
+            self.texts[id].clone_from(name);
+        }
+        if self.order.is_recursive.contains(&true) {
+            let models = self.order.sequence.iter().filter(|&&id| id == 0 || is_class(&self.types[id]));
+            let calls: Vec<_> =
+                models.map(|&id| format!("{}.model_rebuild()", self.order.names[id])).collect();
+            self.file.add(&calls.join("\n"));
+        }
+    }
+
+    fn is_strict(&self) -> bool {
+        self.job.runtime.is_none_or(|runtime| runtime == Runtime::PydanticStrict)
+    }
+
+    fn alias(&mut self, id: TypeId, mut text: String) -> String {
+        let name = &self.order.names[id];
+        if id == 0 {
+            let mut body = vec![self.file.documentation(self.types[id].description)];
+            body.extend(
+                self.is_strict()
+                    .then(|| format!("model_config = {}(strict=True)", self.file.need("ConfigDict"))),
+            );
+            body.push(format!("root: {}", self.with_conversion(id, text)));
+            return self.class_of(&format!("{name}(RootModel[Any])"), &["RootModel", "Any"], body);
+        }
+        // A type checker follows an alias back to itself only through a class, or inside a string.
+        let is_of_classes = |members: &[TypeId]| {
+            split_null(members, self.types).0.iter().all(|&id| is_class(&self.types[id]))
+        };
+        if self.order.is_recursive[id]
+            && !matches!(&self.types[id].shape, Shape::Union { members, .. } if is_of_classes(members))
+        {
+            text = string(&text.lines().map(str::trim).collect::<Vec<_>>().join(" "));
+        }
+        // A bare `None` or string would be a variable.
+        match self.order.is_recursive[id] || text == "None" || text.starts_with('"') {
+            true => format!(
+                "{name} = {}{}",
+                self.file.need("TypeAliasType"),
+                self.file.list("(", &[string(name), text], ")")
+            ),
+            false => format!("{name} = {text}"),
+        }
+    }
+
+    fn class_of(&mut self, head: &str, needs: &[&'static str], mut body: Vec<String>) -> String {
+        for name in needs {
+            self.file.need(name);
+        }
+        body.retain(|part| !part.is_empty());
+        format!("class {head}:\n{}", self.file.indent(&body.join("\n\n")))
+    }
+
+    fn class(&mut self, id: TypeId, fields: &[Field], others: Others) -> String {
+        let (ty, names) = (&self.types[id], field_names(fields));
+        let mut lines: Vec<_> =
+            fields.iter().zip(&names).map(|(field, name)| self.field(field, name)).collect();
+        let extra = match others {
+            Others::Forbid => "forbid",
+            Others::Drop => "ignore",
+            Others::Allow(_) => "allow",
+        };
+        if let Others::Allow(id) = others
+            && !matches!(self.types[id].shape, Shape::Any)
+        {
+            lines.push(format!(
+                "__pydantic_extra__: dict[str, {}] = {}(init=False)",
+                self.slot(id),
+                self.file.need("Field")
+            ));
+        }
+        let config = format!(
+            "model_config = ConfigDict(extra=\"{extra}\"{})",
+            if self.is_strict() { ", strict=True" } else { "" }
+        );
+        let mut body = vec![self.file.documentation(ty.description), config, lines.join("\n")];
+        let dropped: Vec<_> =
+            fields.iter().filter(|field| field.drops_null).map(|field| string(field.name)).collect();
+        if !dropped.is_empty() {
+            body.push(format!(
+                "_nulls = {}{}",
+                self.file.need("absent_if_null"),
+                self.file.list("(", &dropped, ")")
+            ));
+        }
+        if id == 0 && ty.converts != 0 {
+            let validator = self.file.need("model_validator");
+            let (any, helper) = (self.file.need("Any"), self.file.need("convert"));
+            body.push(format!(
+                "@{validator}(mode=\"before\")\n@classmethod\ndef _convert(cls, data: {any}) -> {any}:\n    return {helper}(data, [\"object\"])"
+            ));
+        }
+        if !ty.rules.is_empty() {
+            let mut lines = vec![format!("value = {}(self)", self.file.need("plain"))];
+            for rule in &ty.rules {
+                let test = self.test(&rule.test);
+                let test =
+                    if test.contains('\n') { format!("\n{}\n", self.file.indent(&test)) } else { test };
+                lines.push(format!("if not ({test}):\n    raise ValueError({})", string(rule.message)));
+            }
+            let (validator, own) = (self.file.need("model_validator"), self.file.need("Self"));
+            let lines = self.file.indent(&(lines.join("\n") + "\nreturn self"));
+            body.push(format!("@{validator}(mode=\"after\")\ndef _check(self) -> {own}:\n{lines}"));
+        }
+        self.class_of(&format!("{}(BaseModel)", self.order.names[id]), &["BaseModel", "ConfigDict"], body)
+    }
+
+    fn field(&mut self, field: &Field, name: &str) -> String {
+        let (ty, mut text, mut arguments) = (&self.types[field.ty], self.slot(field.ty), Vec::new());
+        // A model at the root holds its value, and is not one.
+        let holds = |value: &Tree| field.ty != 0 && ty.holds(value, self.types, 2);
+        match &field.default {
+            _ if field.is_required => {}
+            Some(value) if holds(value) => arguments.push(format!("default={}", self.file.value(value))),
+            Some(value) if self.job.runtime.is_some() => arguments.push(format!(
+                "default={}({}, {})",
+                self.file.need("cast"),
+                self.file.need("Any"),
+                self.file.value(value)
+            )),
+            _ => {
+                arguments.push("default=None".to_owned());
+                if !holds(&Tree::scalar("null")) {
+                    let is_plain = field.drops_null && !text.starts_with('"') && text != "Forbidden";
+                    text = match is_plain {
+                        true => format!("{text} | None"),
+                        false if ty.kinds & NULL != 0 => format!("{}[{text}]", self.file.need("Optional")),
+                        false => format!("{}[{text}]", self.file.need("Omittable")),
+                    };
+                }
+            }
+        }
+        arguments.extend((name != field.name).then(|| format!("alias={}", string(field.name))));
+        let description =
+            if field.description.is_empty() && !is_class(ty) { ty.description } else { field.description };
+        let is_repeated = is_class(ty) && description == ty.description;
+        arguments.extend(
+            (!description.is_empty() && !is_repeated).then(|| format!("description={}", string(description))),
+        );
+        match arguments.as_slice() {
+            [] => format!("{name}: {text}"),
+            [only] if only.starts_with("default=") => {
+                format!("{name}: {text} = {}", &only["default=".len()..])
+            }
+            _ => {
+                let start = format!("{name}: {text} = {}(", self.file.need("Field"));
+                self.file.list(&start, &arguments, ")")
+            }
+        }
+    }
+
+    fn reference(&self, id: TypeId) -> String {
+        if self.texts[id].is_empty() { string(&self.order.names[id]) } else { self.texts[id].clone() }
+    }
+
+    /// The type of a key or an item.
+    fn slot(&mut self, id: TypeId) -> String {
+        let text = self.reference(id);
+        if id == 0 { text } else { self.with_conversion(id, text) }
+    }
+
+    fn with_conversion(&mut self, id: TypeId, text: String) -> String {
+        let conversion = self.conversion(id).map(|(helper, kinds)| format!("{helper}({kinds})"));
+        self.annotated(text, conversion.into_iter().collect())
+    }
+
+    fn annotated(&mut self, text: String, mut notes: Vec<String>) -> String {
+        if notes.is_empty() {
+            return text;
+        }
+        notes.insert(0, text);
+        self.file.need("Annotated");
+        self.file.list("Annotated[", &notes, "]")
+    }
+
+    fn annotation(&mut self, id: TypeId) -> String {
+        let (ty, is_runtime) = (&self.types[id], self.job.runtime.is_some());
+        let (mut limits, mut notes) = (Vec::new(), Vec::new());
+        let mut bound = |count: Counts| {
+            limits.extend((count.min > 0).then(|| format!("min_length={}", count.min)));
+            limits.extend((count.max < usize::MAX).then(|| format!("max_length={}", count.max)));
+        };
+        let text = match &ty.shape {
+            Shape::Any => self.file.need("Any").to_owned(),
+            Shape::Never => self.file.need("Forbidden").to_owned(),
+            Shape::Null => "None".to_owned(),
+            Shape::Boolean => "bool".to_owned(),
+            Shape::Number { is_integer, bounds } => {
+                let name = |test| ["ge", "gt", "le", "lt", "multiple_of"][test as usize];
+                limits.extend(bounds.iter().map(|&(test, limit)| format!("{}={limit}", name(test))));
+                match is_integer {
+                    true if ty.refuses_decimals || is_runtime => "int",
+                    // Bounds that followed the validator would be checked in Python, and not be published.
+                    true if limits.is_empty() => self.file.need("Integer"),
+                    true => {
+                        notes.push(format!(
+                            "{}({})",
+                            self.file.need("BeforeValidator"),
+                            self.file.need("whole")
+                        ));
+                        "int"
+                    }
+                    false => "float",
+                }
+                .to_owned()
+            }
+            Shape::Text { builtin: Some(builtin), .. } => {
+                self.file.need(words(builtin).next().unwrap_or(builtin));
+                (*builtin).to_owned()
+            }
+            Shape::Text { length, patterns, .. } => {
+                bound(*length);
+                for (index, source) in patterns.iter().enumerate() {
+                    let source = pattern::literal(source, true);
+                    match index {
+                        0 if is_runtime => limits.push(format!("pattern={source}")),
+                        0 => limits.push(format!("pattern={}.compile({source})", self.file.need("re"))),
+                        _ => notes.push(format!(
+                            "{}({}.compile({source}).search, \"Does not match a pattern\")",
+                            self.file.need("rule"),
+                            self.file.need("re")
+                        )),
+                    }
+                }
+                "str".to_owned()
+            }
+            Shape::Choice(values) => {
+                let texts = self.file.values(values);
+                let is_literal = |value: &Tree| matches!(value, Tree::Scalar(json) if json.starts_with(['"', 't', 'f', 'n']) || is_digits(json));
+                let is_literal = values.iter().all(is_literal);
+                if !is_literal || (ty.kinds & !(STRING | NULL) != 0 && !is_runtime) {
+                    notes.push(self.file.need("among").to_owned() + &self.file.list("(", &texts, ")"));
+                }
+                if ty.refuses_decimals && !is_runtime {
+                    notes.push(format!(
+                        "{}({})",
+                        self.file.need("BeforeValidator"),
+                        self.file.need("no_fraction")
+                    ));
+                }
+                match is_literal {
+                    true => self.file.need("Literal").to_owned() + &self.file.list("[", &texts, "]"),
+                    false => self.file.need("Any").to_owned(),
+                }
+            }
+            Shape::List { prefix, rest, count } => {
+                let mut items: Vec<_> = prefix.iter().map(|&id| self.slot(id)).collect();
+                let is_full = count.max == prefix.len() || matches!(self.types[*rest].shape, Shape::Never);
+                if prefix.is_empty() {
+                    bound(*count);
+                    format!("list[{}]", self.slot(*rest))
+                } else if is_full && count.min == prefix.len() && count.max >= count.min {
+                    notes.push(format!(
+                        "{}({})",
+                        self.file.need("BeforeValidator"),
+                        self.file.need("as_tuple")
+                    ));
+                    self.file.list("tuple[", &items, "]")
+                } else {
+                    bound(*count);
+                    items.push(self.slot(*rest));
+                    notes.push(self.file.need("by_position").to_owned() + &self.file.list("(", &items, ")"));
+                    format!("list[{}]", self.file.need("Any"))
+                }
+            }
+            Shape::Object { others, .. } => match others {
+                Others::Allow(id) => format!("dict[str, {}]", self.slot(*id)),
+                _ => String::new(),
+            },
+            Shape::Union { members, tag, .. } => self.union(members, *tag),
+        };
+        if !limits.is_empty() {
+            notes.insert(0, self.file.need("Field").to_owned() + &self.file.list("(", &limits, ")"));
+        }
+        for rule in &ty.rules {
+            let test = self.test(&rule.test);
+            let test = if test.contains('\n') { format!("(\n{}\n)", self.file.indent(&test)) } else { test };
+            notes.push(
+                self.file.need("rule").to_owned()
+                    + &self.file.list("(", &[format!("lambda value: {test}"), string(rule.message)], ")"),
+            );
+        }
+        self.annotated(text, notes)
+    }
+
+    fn union(&mut self, members: &[TypeId], tag: Option<&str>) -> String {
+        let (others, has_null) = split_null(members, self.types);
+        let mut texts: Vec<_> = others.iter().map(|&id| self.reference(id)).collect();
+        let tag_name = |&id: &TypeId| {
+            let Shape::Object { fields, .. } = &self.types[id].shape else { return None };
+            let at = self.types[id].tag_field(tag?, self.types).filter(|_| !self.texts[id].is_empty())?;
+            Some(field_names(fields).swap_remove(at))
+        };
+        let mut names = others.iter().map(tag_name);
+        let first = names
+            .next()
+            .flatten()
+            .filter(|first| others.len() > 1 && names.all(|name| name.as_ref() == Some(first)));
+        if let Some(name) = first {
+            let (note, joined) = (
+                format!("{}(discriminator={})", self.file.need("Field"), string(&name)),
+                self.either_of(&texts),
+            );
+            texts = vec![self.annotated(joined, vec![note])];
+        }
+        texts.extend(has_null.then(|| "None".to_owned()));
+        self.either_of(&texts)
+    }
+
+    fn either_of(&mut self, texts: &[String]) -> String {
+        let inline = texts.join(" | ");
+        // A string has no `|`, and nor has `None` with itself.
+        let is_plain = inline.len() <= 80
+            && !texts.iter().any(|text| text.starts_with('"'))
+            && !inline.starts_with("None | None");
+        match texts {
+            [] => self.file.need("Forbidden").to_owned(),
+            _ if is_plain || texts.len() == 1 => inline,
+            _ => self.file.need("Union").to_owned() + &self.file.list("[", texts, "]"),
+        }
+    }
+}
+
+/// Each key as an attribute: itself where it can be, and otherwise something like it, to be given an alias.
+fn field_names(fields: &[Field]) -> Vec<String> {
+    let is_taken = |name: &str| {
+        words(KEYWORDS).chain(words(ATTRIBUTES)).any(|word| word == name) || File::is_python_name(name)
+    };
+    // A capital could hide a class from the annotations that follow.
+    let is_usable = |name: &str| {
+        is_identifier(name)
+            && !name.starts_with(|first: char| first == '_' || first.is_ascii_uppercase())
+            && !name.starts_with("model_")
+            && !is_taken(name)
+    };
+    let mut names: HashMap<String, usize> = fields.iter().map(|field| (field.name.to_owned(), 1)).collect();
+    let name = |field: &Field| match snake(field.name) {
+        _ if is_usable(field.name) => field.name.to_owned(),
+        like if is_usable(&like) => unique(&mut names, &like),
+        like if is_taken(&like) => unique(&mut names, &(like + "_")),
+        like => unique(&mut names, format!("field_{like}").trim_end_matches('_')),
+    };
+    fields.iter().map(name).collect()
+}
