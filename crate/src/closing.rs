@@ -46,14 +46,43 @@ pub enum Standing {
     FreeForm,
 }
 
-#[inline]
+/// How many objects are looked at one by one, before the whole trail is sorted.
+const FIRST_LOOKS: usize = 3;
+
 pub fn undeclared(schema: &Schema, tape: &Tape, trail: &[Mark]) -> Vec<Stray> {
-    let unsettled = trail.iter().any(|mark| mark.role == Role::Listed { settled: false });
-    if unsettled || schema.has_overrides {
+    if unsettled(trail).next().is_some() || schema.has_overrides {
         Applied::new(schema, tape, trail).undeclared()
     } else {
         Vec::new()
     }
+}
+
+/// An undeclared key, and one that `closed-root` objects to if there is any.
+#[inline]
+pub fn gravest(schema: &Schema, tape: &Tape, trail: &[Mark]) -> Option<Stray> {
+    if !schema.has_overrides {
+        // The top object's mark comes last, and only its keys are graver than the rest.
+        let mut objects = unsettled(trail).rev();
+        for _ in 0..FIRST_LOOKS {
+            let object = objects.next()?;
+            let bears_on_it =
+                |mark: &&Mark| mark.node == object || matches!(mark.role, Role::Names(_) | Role::Fixed);
+            let mut marks = Vec::with_capacity(trail.len());
+            marks.extend(trail.iter().filter(bears_on_it));
+            let applied = Applied::of(schema, tape, marks);
+            if let Some(stray) = applied.strays(applied.marks(object)).next() {
+                return Some(stray);
+            }
+        }
+        objects.next()?;
+    }
+    undeclared(schema, tape, trail).into_iter().max_by_key(|stray| stray.always)
+}
+
+/// The objects that the evaluator could not clear.
+#[inline(always)]
+fn unsettled(trail: &[Mark]) -> impl DoubleEndedIterator<Item = NodeId> {
+    trail.iter().filter(|mark| matches!(mark.role, Role::Listed { settled: false })).map(|mark| mark.node)
 }
 
 /// A trail, grouped by value.
@@ -67,7 +96,10 @@ pub struct Applied<'a> {
 
 impl<'a> Applied<'a> {
     pub fn new(schema: &'a Schema, tape: &'a Tape<'a>, trail: &[Mark]) -> Self {
-        let mut marks = trail.to_vec();
+        Self::of(schema, tape, trail.to_vec())
+    }
+
+    fn of(schema: &'a Schema, tape: &'a Tape<'a>, mut marks: Vec<Mark>) -> Self {
         marks.sort_by_key(|mark| mark.node);
         Self { schema, tape, marks, excused: OnceCell::new() }
     }
@@ -96,34 +128,30 @@ impl<'a> Applied<'a> {
     }
 
     pub fn undeclared(&self) -> Vec<Stray> {
-        let mut strays = Vec::new();
-        for marks in self.marks.chunk_by(|a, b| a.node == b.node) {
-            let object = marks[0].node;
-            let always = match self.standing(marks) {
-                Standing::ForcedClosed => true,
-                Standing::Closable
-                    if !marks.iter().any(|mark| mark.role == Role::Listed { settled: true }) =>
-                {
-                    object == Tape::ROOT
-                }
-                _ => continue,
-            };
-            let keys = self
-                .tape
-                .keys(object)
-                .filter(|&key| !applying(marks).any(|id| self.declares(id, object, key)));
-            strays.extend(keys.map(|key| Stray { key, always }));
-        }
-        if !strays.is_empty() {
-            let excused = self.excused.get_or_init(|| self.excused_keys());
-            strays.retain(|stray| !excused.contains(&stray.key));
-        }
-        strays
+        self.marks.chunk_by(|a, b| a.node == b.node).flat_map(|marks| self.strays(marks)).collect()
+    }
+
+    /// The undeclared keys of the one value that these marks are about.
+    fn strays(&self, marks: &[Mark]) -> impl Iterator<Item = Stray> {
+        let (object, standing) = (marks[0].node, self.standing(marks));
+        let is_closed = match standing {
+            Standing::ForcedClosed => true,
+            Standing::Closable => !marks.iter().any(|mark| mark.role == Role::Listed { settled: true }),
+            _ => false,
+        };
+        let always = standing == Standing::ForcedClosed || object == Tape::ROOT;
+        let keys = self.tape.keys(object).take_while(move |_| is_closed);
+        keys.filter(move |&key| !self.is_declared_by(marks, object, key))
+            .map(move |key| Stray { key, always })
     }
 
     /// Whether a key is declared, whatever kind of object it is in.
     pub fn is_declared(&self, object: NodeId, key: NodeId) -> bool {
-        self.subschemas(object).any(|id| self.declares(id, object, key))
+        self.is_declared_by(self.marks(object), object, key)
+    }
+
+    fn is_declared_by(&self, marks: &[Mark], object: NodeId, key: NodeId) -> bool {
+        applying(marks).any(|id| self.declares(id, object, key))
             || self.excused.get_or_init(|| self.excused_keys()).contains(&key)
     }
 
@@ -131,7 +159,7 @@ impl<'a> Applied<'a> {
     fn declares(&self, id: SchemaId, object: NodeId, key: NodeId) -> bool {
         let (subschema, name) = (self.schema.get(id), self.tape.text(key));
         let in_rules = subschema.object.as_ref().is_some_and(|rules| {
-            rules.find(self.tape.hash(key), name).is_some()
+            rules.find(self.tape, key).is_some()
                 || rules.patterns.iter().any(|(pattern, _)| pattern.is_match(name))
                 || rules.needs.iter().any(|needs| {
                     *needs.trigger == *name

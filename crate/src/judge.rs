@@ -155,8 +155,7 @@ impl<'schema, 'text> Judge<'schema, 'text> {
         }
         let valid = self.walk(policy);
         let Evaluator { schema, tape, trail, halt, .. } = &self.evaluator;
-        let strays = if valid { closing::undeclared(schema, tape, trail) } else { Vec::new() };
-        let stray = strays.into_iter().max_by_key(|stray| stray.always);
+        let stray = if valid { closing::gravest(schema, tape, trail) } else { None };
         let found = Assessment { valid, halted: halt.is_some(), changed: !tape.edits().is_empty(), stray };
         self.known.push((policy, found));
         found

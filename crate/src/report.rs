@@ -238,6 +238,7 @@ plain_data! {
         ReferenceLoop,
         TooDeep,
         TooMuchWork,
+        SlowPattern,
         /// It fails, but finding out why was too much work.
         Unexplained,
         UnknownRuntime { runtime: String },

@@ -103,3 +103,27 @@ fn a_deep_untagged_tree_is_judged_without_trying_every_branch() {
         Verdict::Pass
     );
 }
+
+fn matched(pattern: &str, text: String) -> (Verdict, Value) {
+    judge(json!({ "pattern": pattern }), json!(text).to_string(), Keys::Closed)
+}
+
+#[test]
+fn a_regular_pattern_never_backtracks() {
+    for pattern in ["^(a+)+$", r"^(\p{L}+\s?)*$", "(a|aa|é)+$", r"^(?:a*\B)*\b$"] {
+        for start in ["", "é"] {
+            assert_eq!(matched(pattern, format!("{start}{}!", "a".repeat(100_000))).0, Verdict::Reject);
+        }
+    }
+}
+
+#[test]
+fn any_other_pattern_backtracks_only_so_far() {
+    for pattern in ["^(?=a)(a+)+$", r"^(a+)+\1$", "^(?!(a+)+$)"] {
+        assert_eq!(
+            matched(pattern, format!("{}!", "a".repeat(40))),
+            (Verdict::Unknown, json!({ "kind": "slowPattern" }))
+        );
+    }
+    assert_eq!(matched("^(?:(?!ab).)*$", "a".repeat(200_000)).0, Verdict::Pass);
+}

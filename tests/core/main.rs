@@ -11,6 +11,8 @@ mod laws;
 mod lessons;
 mod limits;
 mod modes;
+mod parsing;
+mod patterns;
 mod pins;
 mod printed;
 mod provider_corpus;

@@ -17,7 +17,8 @@ impl Evaluator<'_, '_> {
         let mut items = self.tape.cursor(node, Kind::Array);
         self.count::<THOROUGH>(id, node, rules.count, items.remaining(), ["minItems", "maxItems"])?;
         let mut index = 0;
-        while let Some(schema) = rules.item(index)
+        while items.remaining() > 0
+            && let Some(schema) = rules.item(index)
             && let Some(item) = items.item(&self.tape)
         {
             self.descend::<THOROUGH>(schema, item)?;
@@ -35,6 +36,7 @@ impl Evaluator<'_, '_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn contains<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,

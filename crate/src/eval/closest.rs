@@ -131,11 +131,7 @@ impl Evaluator<'_, '_> {
             if let Role::Applies(id) = mark.role
                 && let Some(rules) = &self.schema.get(id).object
             {
-                known.extend(
-                    self.tape
-                        .keys(mark.node)
-                        .filter(|&key| rules.find(self.tape.hash(key), self.tape.text(key)).is_some()),
-                );
+                known.extend(self.tape.keys(mark.node).filter(|&key| rules.find(&self.tape, key).is_some()));
             }
         }
         known.sort_unstable();

@@ -92,4 +92,6 @@ pub enum Halt {
     /// What the runtime does with this value is not known.
     OddValue(SchemaId, NodeId),
     TooMuchWork(SchemaId, &'static str),
+    /// A pattern of this subschema backtracks too much on this string or key.
+    SlowPattern(SchemaId, NodeId),
 }

@@ -63,20 +63,34 @@ struct Stop;
 
 type Step<T = ()> = Result<T, Stop>;
 
-/// What the subschemas applied so far say about an object's keys.
+/// What the subschemas applied so far say about an object's keys. Each bit but the lowest stands for a key, and is set
+/// once that is declared. The keys of a large object share bits.
 #[derive(Clone, Copy, Default)]
-struct Shape(u8);
+struct Shape(u32);
 
 impl Shape {
     /// One of them lists keys or forbids others, so the object is not free-form.
     const LISTED: Self = Self(1);
-    /// One of them declares every key sent or allows others, so closing has nothing to object to.
-    const SETTLED: Self = Self(2);
+    /// They declare every key sent or allow others, so closing has nothing to object to.
+    const SETTLED: Self = Self(!1);
 
-    fn has(self, flag: Self) -> bool {
-        self.0 & flag.0 != 0
+    /// The bit of the key that has so many after it.
+    #[inline(always)]
+    fn key(after: usize) -> Self {
+        Self(2 << (after % 31))
     }
 
+    #[inline(always)]
+    fn without(self, flags: Self) -> Self {
+        Self(self.0 & !flags.0)
+    }
+
+    #[inline(always)]
+    fn has(self, flags: Self) -> bool {
+        self.0 & flags.0 == flags.0
+    }
+
+    #[inline(always)]
     fn add(&mut self, flags: Self, condition: bool) {
         self.0 |= if condition { flags.0 } else { 0 };
     }
@@ -94,10 +108,12 @@ impl Context {
     /// An enclosing subschema lists this object's keys.
     const LISTED: u8 = 4;
 
+    #[inline(always)]
     fn has(self, flag: u8) -> bool {
         self.0 & flag != 0
     }
 
+    #[inline(always)]
     fn with(self, flag: u8, condition: bool) -> Self {
         Self(self.0 | if condition { flag } else { 0 })
     }
@@ -165,9 +181,16 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
     /// Applies a subschema that was handed down to a value.
     #[inline(always)]
     fn descend<const THOROUGH: bool>(&mut self, id: SchemaId, node: NodeId) -> Step {
-        if self.schema.get(id).plain_for.has(self.tape.kind(node))
-            && self.editing_runtime::<THOROUGH>().is_none()
-        {
+        let (subschema, kind) = (self.schema.get(id), self.tape.kind(node));
+        if subschema.plain_for.has(kind) && self.editing_runtime::<THOROUGH>().is_none() {
+            return Ok(());
+        }
+        if !THOROUGH && subschema.simple_for.has(kind) {
+            // The value's nesting is limited, so this alone cannot run out of stack.
+            self.depth += 1;
+            let shape = self.own_keywords::<THOROUGH>(id, subschema, node, Context::default());
+            self.depth -= 1;
+            self.mark_shape(node, shape?);
             return Ok(());
         }
         let outer = self.entered;
@@ -296,7 +319,7 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
     /// The runtime, if this walk is one in which it edits the value.
     #[inline(always)]
     fn editing_runtime<const THOROUGH: bool>(&self) -> Option<Runtime> {
-        self.policy.runtime.filter(|runtime| THOROUGH && runtime.edits())
+        if THOROUGH { self.policy.runtime.filter(|runtime| runtime.edits()) } else { None }
     }
 
     /// Whether a value passes a subschema that declares nothing, such as `not`. Nothing is kept.

@@ -1,6 +1,6 @@
 //! The keywords of objects, and `unevaluated*`.
 
-use super::{Cause, Context, Evaluator, Lift, Shape, Step};
+use super::{Cause, Context, Evaluator, Lift, Shape, Step, Stop};
 use crate::{
     json::{Kind, NodeId},
     runtime::Runtime,
@@ -15,7 +15,7 @@ impl Evaluator<'_, '_> {
         node: NodeId,
         context: Context,
     ) -> Step<Shape> {
-        let (mut count, mut required, mut all_declared) = (0, 0, true);
+        let (mut count, mut required, mut declared) = (0, 0, Shape::SETTLED);
         let mut keys = self.tape.cursor(node, Kind::Object);
         while let Some(key) = keys.key(&self.tape) {
             if THOROUGH && self.read_null_as_absent(rules, key) {
@@ -23,7 +23,7 @@ impl Evaluator<'_, '_> {
             }
             count += 1;
             let mut handed_down = false;
-            let property = rules.find(self.tape.hash(key), self.tape.text(key));
+            let property = rules.find(&self.tape, key);
             if let Some(property) = property {
                 required += usize::from(property.required);
                 if let Some(schema) = property.schema {
@@ -37,7 +37,11 @@ impl Evaluator<'_, '_> {
                     handed_down = true;
                 }
             }
-            all_declared &= handed_down || property.is_some();
+            if !handed_down && property.is_none() {
+                // Keys come and go in a thorough walk, which therefore trusts only a subschema that declares them all.
+                declared =
+                    if THOROUGH { Shape::default() } else { declared.without(Shape::key(keys.remaining())) };
+            }
             if handed_down {
                 self.note_evaluated(key, context);
             } else if let Some(schema) = rules.additional {
@@ -48,6 +52,9 @@ impl Evaluator<'_, '_> {
             }
         }
         if required < rules.required {
+            if !THOROUGH {
+                return Err(Stop);
+            }
             let names =
                 rules.properties.iter().filter(|property| property.required).map(|property| &*property.name);
             self.demand::<THOROUGH>(id, node, "required", None, names)?;
@@ -66,11 +73,12 @@ impl Evaluator<'_, '_> {
         self.count::<THOROUGH>(id, node, rules.count, count, ["minProperties", "maxProperties"])?;
         let mut shape = self.other_keys_shape(rules.additional);
         shape.add(Shape::LISTED, rules.lists_keys);
-        shape.add(Shape::SETTLED, all_declared);
+        shape.add(declared, true);
         Ok(shape)
     }
 
     /// Fails once for each of `names` that the object lacks.
+    #[inline(never)]
     fn demand<'name, const THOROUGH: bool>(
         &mut self,
         id: SchemaId,
@@ -142,6 +150,7 @@ impl Evaluator<'_, '_> {
     }
 
     /// Applies `unevaluated*` to the children that nothing recorded from `first` on has evaluated.
+    #[inline(never)]
     pub(super) fn unevaluated<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,

@@ -3,7 +3,7 @@
 use super::{Cause, Evaluator, Step};
 use crate::{
     closing::{Mark, Role},
-    json::{Decimal, Kind, NodeId, equal, fingerprint},
+    json::{Decimal, Kind, NodeId},
     schema::{Choices, Counts, NumberTest, SchemaId, StringRules, Subschema, Types},
 };
 
@@ -68,17 +68,11 @@ impl Evaluator<'_, '_> {
         })
     }
 
-    #[inline]
     pub(super) fn is_among(&self, subschema: &Subschema, choices: &Choices, node: NodeId) -> bool {
-        let tape = self.schema.tape(subschema);
-        let is_equal = |&value: &NodeId| equal(tape, value, &self.tape, node);
-        match (&choices.table, self.tape.string(node)) {
-            (Some(table), _) => table.find(fingerprint(&self.tape, node), is_equal).is_some(),
-            (None, Some(text)) => choices.values.iter().any(|&value| tape.string(value) == Some(text)),
-            (None, None) => choices.values.iter().any(is_equal),
-        }
+        choices.allow(self.schema.tape(subschema), &self.tape, node)
     }
 
+    #[inline(never)]
     pub(super) fn number<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,
@@ -115,7 +109,7 @@ impl Evaluator<'_, '_> {
         node: NodeId,
     ) -> Step {
         // A character is one to four bytes, which usually settles the length without counting.
-        let bytes = self.tape.text(node).len();
+        let bytes = self.tape.size(node);
         if bytes > rules.length.max || bytes.div_ceil(4) < rules.length.min {
             let length = self.tape.text(node).chars().count();
             self.count::<THOROUGH>(id, node, rules.length, length, ["minLength", "maxLength"])?;

@@ -119,9 +119,7 @@ impl<'schema> Evaluator<'schema, '_> {
             .as_ref()
             .filter(|rules| rules.required > 0 && self.tape.kind(node) == Kind::Object);
         rules.is_some_and(|rules| {
-            let is_required = |&key: &NodeId| {
-                rules.find(self.tape.hash(key), self.tape.text(key)).is_some_and(|key| key.required)
-            };
+            let is_required = |&key: &NodeId| rules.find(&self.tape, key).is_some_and(|key| key.required);
             self.tape.keys(node).filter(is_required).take(rules.required).count() < rules.required
         })
     }
@@ -155,7 +153,7 @@ impl<'schema> Evaluator<'schema, '_> {
                 continue;
             };
             all_listed &= shape.has(Shape::LISTED);
-            tally.shape.add(Shape::SETTLED, shape.has(Shape::SETTLED));
+            tally.shape.add(shape.without(Shape::LISTED), true);
             let slot = if tally.first.is_none() { &mut tally.first } else { &mut tally.second };
             slot.get_or_insert(index);
             tally.count += 1;

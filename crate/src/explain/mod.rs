@@ -124,6 +124,10 @@ impl<'a> Explainer<'a> {
                 let problem = Problem::OddValue { value: self.tape.excerpt(node, EXCERPT) };
                 return Issue { schema: Some(self.schema.place(id, &[])), ..self.issue_at(node, problem) };
             }
+            Halt::SlowPattern(id, node) => {
+                let schema = Some(self.schema.place(id, &["pattern"]));
+                return Issue { schema, ..self.issue_at(node, Problem::SlowPattern) };
+            }
             Halt::Loop(id, keyword) => (id, keyword, Problem::ReferenceLoop),
             Halt::TooDeep(id) => (id, "$ref", Problem::TooDeep),
             Halt::TooMuchWork(id, keyword) => (id, keyword, Problem::TooMuchWork),

@@ -4,12 +4,22 @@ use std::hash::{BuildHasher, Hasher};
 
 use hashbrown::{HashTable, hash_table::Entry};
 
-use super::{Decimal, Kind, NodeId, Tape};
+use super::{Decimal, Kind, NodeId, Tape, keys::table_hash};
 
 /// Up to this many values are compared pair by pair, which beats hashing them.
 const FEW: usize = 8;
 
+#[inline(always)]
 pub fn equal(left: &Tape, a: NodeId, right: &Tape, b: NodeId) -> bool {
+    match (left.kind(a), right.kind(b)) {
+        (Kind::String, Kind::String) => {
+            left.size(a) == right.size(b) && left.content(a).equals(right.content(b))
+        }
+        _ => equal_values(left, a, right, b),
+    }
+}
+
+fn equal_values(left: &Tape, a: NodeId, right: &Tape, b: NodeId) -> bool {
     match (left.kind(a), right.kind(b)) {
         (x, y) if x.is_number() && y.is_number() => {
             Decimal::parse(left.text(a)).compare(&Decimal::parse(right.text(b))).is_eq()
@@ -17,24 +27,16 @@ pub fn equal(left: &Tape, a: NodeId, right: &Tape, b: NodeId) -> bool {
         (x, y) if x != y => false,
         (Kind::Array, _) => {
             left.cursor(a, Kind::Array).remaining() == right.cursor(b, Kind::Array).remaining()
-                && left.items(a).zip(right.items(b)).all(|(x, y)| equal(left, x, right, y))
+                && left.items(a).zip(right.items(b)).all(|(x, y)| equal_values(left, x, right, y))
         }
-        (Kind::Object, _) => match left.keys(a).count() {
-            count if count != right.keys(b).count() => false,
-            count if count <= FEW => left
-                .keys(a)
-                .all(|key| right.get(b, left.text(key)).is_some_and(|y| equal(left, key + 1, right, y))),
-            _ => (sorted_members(left, a).into_iter().zip(sorted_members(right, b)))
-                .all(|(x, y)| x.0 == y.0 && equal(left, x.1, right, y.1)),
-        },
-        _ => left.text(a) == right.text(b),
+        (Kind::Object, _) => {
+            left.keys(a).count() == right.keys(b).count()
+                && left.keys(a).all(|key| {
+                    right.get(b, left.text(key)).is_some_and(|y| equal_values(left, key + 1, right, y))
+                })
+        }
+        _ => left.content(a).equals(right.content(b)),
     }
-}
-
-fn sorted_members<'tape>(tape: &'tape Tape, object: NodeId) -> Vec<(&'tape str, NodeId)> {
-    let mut members: Vec<_> = tape.keys(object).map(|key| (tape.text(key), key + 1)).collect();
-    members.sort_unstable();
-    members
 }
 
 /// The first item of an array that equals an earlier one, and the index of that earlier one.
@@ -63,6 +65,9 @@ pub fn first_repeat(tape: &Tape, array: NodeId) -> Option<(NodeId, usize)> {
 
 /// A hash on which equal values agree.
 pub fn fingerprint(tape: &Tape, id: NodeId) -> u64 {
+    if tape.kind(id) == Kind::String {
+        return table_hash(tape.content(id).hash());
+    }
     let mut hasher = hasher_state().build_hasher();
     match tape.kind(id) {
         Kind::Integer | Kind::Decimal => Decimal::parse(tape.text(id)).hash(&mut hasher),

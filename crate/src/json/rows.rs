@@ -114,5 +114,7 @@ fn is_followed_like_an_item(rest: &str) -> bool {
 
 fn starts_with_key(line: &str) -> bool {
     let mut jiter = Jiter::new(line.as_bytes());
-    jiter.next_bytes().is_ok() && jiter.peek().is_ok_and(|next| next.into_inner() == b':')
+    line.starts_with('"')
+        && jiter.next_skip().is_ok()
+        && jiter.peek().is_ok_and(|next| next.into_inner() == b':')
 }

@@ -11,7 +11,7 @@ pub enum Source<'text> {
 impl Deref for Source<'_> {
     type Target = str;
 
-    #[inline]
+    #[inline(always)]
     fn deref(&self) -> &str {
         match self {
             Self::Borrowed(text) => text,

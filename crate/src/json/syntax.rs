@@ -78,7 +78,7 @@ impl SyntaxError {
     /// Explains the error that `jiter` met while reading `span` of `source`.
     pub(super) fn diagnose(source: &str, span: Span, error: &JiterError) -> Self {
         let (start, source) = (span.start as usize, &source[..span.end as usize]);
-        let mut at = (start + error.index).min(source.len());
+        let mut at = error.index.min(source.len());
         while !source.is_char_boundary(at) {
             at -= 1;
         }

@@ -1,6 +1,6 @@
 //! The flat form of a JSON value, and the edits that stripping and converting lay over it.
 
-use super::source::Source;
+use super::{Text, keys::Indexes, parse::Store, source::Source};
 
 use crate::read::Notation;
 
@@ -101,12 +101,9 @@ pub struct Edit {
 #[derive(Clone, Debug, Default)]
 pub struct Tape<'source> {
     pub(super) source: Source<'source>,
-    /// Unescaped strings and the text of converted values.
-    pub(super) buffer: String,
-    pub(super) nodes: Vec<Node>,
+    pub(super) store: Store,
     pub(super) repeated: Vec<NodeId>,
-    /// The parser's scratch space: hash and id of each key in the objects still open.
-    pub(super) open_keys: Vec<(u32, NodeId)>,
+    pub(super) indexes: Indexes,
     edits: Vec<Edit>,
     pub notation: Notation,
     /// Each value is written once, at its span. That is not so with YAML's aliases, or JSON inside a string.
@@ -121,9 +118,12 @@ impl<'source> Tape<'source> {
         Self { source: source.into(), is_editable: true, ..Self::default() }
     }
 
+    #[inline(always)]
     pub(super) fn clear(&mut self) {
-        self.buffer.clear();
-        self.nodes.clear();
+        self.indexes.clear();
+        self.store.crowded.clear();
+        self.store.buffer.clear();
+        self.store.nodes.clear();
         self.repeated.clear();
         self.edits.clear();
     }
@@ -133,33 +133,47 @@ impl<'source> Tape<'source> {
     }
 
     pub fn node_count(&self) -> usize {
-        self.nodes.len()
+        self.store.nodes.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn node(&self, id: NodeId) -> &Node {
-        &self.nodes[id as usize]
+        &self.store.nodes[id as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn kind(&self, id: NodeId) -> Kind {
         self.node(id).kind
     }
 
     /// A string's or key's content, or any other scalar as it was written.
-    #[inline]
+    #[inline(always)]
     pub fn text(&self, id: NodeId) -> &str {
         self.text_of(self.node(id))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn text_of(&self, node: &Node) -> &str {
-        let home: &str = if node.buffered { &self.buffer } else { &self.source };
+        let home: &str = if node.buffered { &self.store.buffer } else { &self.source };
         &home[node.first as usize..(node.first + node.len) as usize]
     }
 
-    /// The [`key_hash`](super::key_hash) of a key.
-    #[inline]
+    /// The same, for hashing and comparing.
+    #[inline(always)]
+    pub fn content(&self, id: NodeId) -> Text<'_> {
+        let node = self.node(id);
+        let home: &str = if node.buffered { &self.store.buffer } else { &self.source };
+        Text::new(&home.as_bytes()[node.first as usize..], node.len as usize)
+    }
+
+    /// A scalar's length in bytes.
+    #[inline(always)]
+    pub fn size(&self, id: NodeId) -> usize {
+        self.node(id).len as usize
+    }
+
+    /// The [`Text::hash`] of a key.
+    #[inline(always)]
     pub fn hash(&self, key: NodeId) -> u32 {
         self.node(key).link
     }
@@ -173,7 +187,7 @@ impl<'source> Tape<'source> {
     }
 
     /// A walk over a container's children that holds no borrow, so that the tape can be edited on the way.
-    #[inline]
+    #[inline(always)]
     pub fn cursor(&self, id: NodeId, kind: Kind) -> Cursor {
         let node = self.node(id);
         Cursor { next: node.first, left: if node.kind == kind { node.len } else { 0 } }
@@ -200,12 +214,6 @@ impl<'source> Tape<'source> {
     /// The values directly inside an array or object.
     pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         self.items(id).chain(self.keys(id).map(|key| key + 1))
-    }
-
-    /// The value of the key `name`.
-    pub fn get(&self, object: NodeId, name: &str) -> Option<NodeId> {
-        let hash = super::key_hash(name);
-        self.keys(object).find(|&key| self.hash(key) == hash && self.text(key) == name).map(|key| key + 1)
     }
 
     pub fn is_hidden(&self, key: NodeId) -> bool {
@@ -240,59 +248,60 @@ impl<'source> Tape<'source> {
     }
 
     /// Takes back every edit but the first `keep`.
-    #[inline]
+    #[inline(always)]
     pub fn undo(&mut self, keep: usize) {
         while self.edits.len() > keep
             && let Some(edit) = self.edits.pop()
         {
-            self.nodes[edit.id as usize] = edit.before;
+            self.store.nodes[edit.id as usize] = edit.before;
         }
     }
 
     pub fn redo(&mut self, edits: &[Edit]) {
         for edit in edits {
-            self.nodes[edit.id as usize] = edit.after;
+            self.store.nodes[edit.id as usize] = edit.after;
         }
         self.edits.extend_from_slice(edits);
     }
 
     /// Adds a free-standing scalar, or an empty container.
     pub fn push_leaf(&mut self, kind: Kind, text: &str) -> NodeId {
-        let first = self.buffer.len();
-        self.buffer.push_str(text);
-        self.nodes.push(Node {
+        let first = self.store.buffer.len();
+        self.store.buffer.push_str(text);
+        self.store.nodes.push(Node {
             buffered: true,
-            ..Node::new(kind, Span::default(), Span::new(first, self.buffer.len()))
+            ..Node::new(kind, Span::default(), Span::new(first, self.store.buffer.len()))
         });
-        self.nodes.len() as NodeId - 1
+        self.store.nodes.len() as NodeId - 1
     }
 
     /// Adds a free-standing array whose one item is the value `id`.
     pub fn push_wrapper(&mut self, id: NodeId) -> NodeId {
-        let item = self.nodes.len();
-        self.nodes.push(Node { change: Some(Change::Wrapped), ..*self.node(id) });
-        self.nodes.push(Node::new(Kind::Array, Span::default(), Span::new(item, item + 1)));
+        let item = self.store.nodes.len();
+        self.store.nodes.push(Node { change: Some(Change::Wrapped), ..*self.node(id) });
+        self.store.nodes.push(Node::new(Kind::Array, Span::default(), Span::new(item, item + 1)));
         item as NodeId + 1
     }
 
     /// Gives a key another name.
     pub fn rename(&mut self, key: NodeId, name: &str) {
+        self.indexes.clear();
         let renamed = self.push_leaf(Kind::String, name);
-        self.nodes[key as usize] =
-            Node { span: self.node(key).span, link: super::key_hash(name), ..*self.node(renamed) };
+        self.store.nodes[key as usize] =
+            Node { span: self.node(key).span, link: Text::from(name).hash(), ..*self.node(renamed) };
     }
 
     /// Makes the edits part of what was read.
     pub fn commit(&mut self) {
         for edit in std::mem::take(&mut self.edits) {
-            self.nodes[edit.id as usize].change = None;
+            self.store.nodes[edit.id as usize].change = None;
         }
     }
 }
 
 impl Node {
     /// `content` is a scalar's text, or a container's first child and that plus its number of children.
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(kind: Kind, span: Span, content: Span) -> Self {
         let (first, len) = (content.start, content.end - content.start);
         Self { kind, buffered: false, hidden: false, change: None, span, link: 0, first, len }
@@ -312,7 +321,7 @@ impl Cursor {
         self.left as usize
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn item(&mut self, tape: &Tape) -> Option<NodeId> {
         self.left = self.left.checked_sub(1)?;
         let item = self.next;
@@ -320,7 +329,7 @@ impl Cursor {
         Some(item)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn key(&mut self, tape: &Tape) -> Option<NodeId> {
         loop {
             let key = self.sent_key(tape)?;
@@ -330,7 +339,7 @@ impl Cursor {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn sent_key(&mut self, tape: &Tape) -> Option<NodeId> {
         self.left = self.left.checked_sub(1)?;
         let key = self.next;

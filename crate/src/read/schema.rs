@@ -192,14 +192,15 @@ fn parse(
 /// Recognises Zod and Pydantic source, and gives the line that prints its schema. The code is only looked at.
 fn source_code(text: &str) -> Option<Problem> {
     let last_name = |pattern: &str| {
-        let found = regress::Regex::with_flags(pattern, "m").ok()?.find_iter(text).last()?;
-        Some(&text[found.group(1)?])
+        let pattern = crate::schema::Pattern::unicode(pattern).ok()?;
+        text.lines().rev().find_map(|line| pattern.first_group(line).map(str::to_owned))
     };
     if fits!(
         text,
         r"(?:^|[=:(\n])\s*z\s*\.\s*(?:object|strictObject|looseObject|discriminatedUnion|union|array|record)\("
     ) {
-        let name = last_name(r"^(?:export\s+)?(?:const|let|var)\s+(\w+)[^=\n]*=\s*z\b").unwrap_or("schema");
+        let name =
+            last_name(r"^(?:export\s+)?(?:const|let|var)\s+(\w+)[^=\n]*=\s*z\b").unwrap_or("schema".into());
         return Some(Problem::SourceCode {
             library: "Zod",
             line: format!(

@@ -24,9 +24,14 @@ pub fn compiles(library: Library, source: &str) -> Option<bool> {
     }
 }
 
-/// Whether the library finds a match, and why if ECMA-262 would not. Nothing if that is not known.
-pub fn predict_match(library: Library, pattern: &Pattern, text: &str) -> Option<(bool, Option<Surprise>)> {
-    let (source, standard) = (pattern.source(), pattern.is_match(text));
+/// Whether the library finds a match, and why if that is not the `standard` answer. Nothing if that is not known.
+pub fn predict_match(
+    library: Library,
+    pattern: &Pattern,
+    text: &str,
+    standard: bool,
+) -> Option<(bool, Option<Surprise>)> {
+    let source = pattern.source();
     let agrees = Some((standard, None));
     let unless_standard = |matches, surprise| Some((matches, (matches != standard).then_some(surprise)));
     match library {
@@ -44,7 +49,7 @@ pub fn predict_match(library: Library, pattern: &Pattern, text: &str) -> Option<
         Library::PythonJsonschema if text.ends_with('\n') && source.contains('$') => {
             let is_simple =
                 text.is_ascii() && !source.contains("(?") && source.find('$') == Some(source.len() - 1);
-            unless_standard(standard || pattern.is_match(&text[..text.len() - 1]), Surprise::PythonDollar)
+            unless_standard(standard || pattern.test(&text[..text.len() - 1])?, Surprise::PythonDollar)
                 .filter(|_| is_simple)
         }
         _ if text.is_ascii() => agrees,
@@ -53,7 +58,7 @@ pub fn predict_match(library: Library, pattern: &Pattern, text: &str) -> Option<
         _ if fits!(source, r"\\[dD]") && !source.contains(r"\\") => {
             let widened =
                 Pattern::unicode(&source.replace(r"\d", r"\p{Nd}").replace(r"\D", r"\P{Nd}")).ok()?;
-            unless_standard(widened.is_match(text), Surprise::UnicodeDigits)
+            unless_standard(widened.test(text)?, Surprise::UnicodeDigits)
         }
         _ => agrees.filter(|_| !fits!(source, r"\\[dD]")),
     }

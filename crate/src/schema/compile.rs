@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use hashbrown::HashTable;
-
 use super::{
     ArrayRules, Choices, Conditional, Contains, Counts, Dialect, Draft, Flavour, Force, InPlace, Location,
     Needs, NumberRule, NumberTest, ObjectRules, Pattern, SchemaId, StringRules, Subschema, Types, Union,
@@ -11,12 +9,9 @@ use super::{
 };
 use crate::{
     format::Format,
-    json::{Decimal, Kind, NodeId, Tape, fingerprint},
+    json::{Decimal, Kind, NodeId, Tape},
     report::Problem,
 };
-
-/// An `enum` of more values than this is looked up by hash.
-const SCANNED_CHOICES: usize = 12;
 
 /// Compiles every subschema that can be reached from `root`. Errors go to the registry.
 pub fn compile(registry: &mut Registry, root: Location, overrides: &BTreeMap<String, Force>) -> Linker {
@@ -174,15 +169,7 @@ impl Compiler<'_> {
     }
 
     fn choices(&mut self, keyword: &'static str, values: Vec<NodeId>) {
-        let hash = |&value: &NodeId| fingerprint(self.tape, value);
-        let table = (values.len() > SCANNED_CHOICES).then(|| {
-            let mut table = HashTable::with_capacity(values.len());
-            for value in &values {
-                table.insert_unique(hash(value), *value, hash);
-            }
-            table
-        });
-        self.out.choices.push(Choices { keyword, values, table });
+        self.out.choices.push(Choices::new(keyword, values));
     }
 
     /// Draft 4 makes a bound exclusive with a boolean beside it.
@@ -209,10 +196,13 @@ impl Compiler<'_> {
     fn properties(&mut self, by_pattern: bool, value: NodeId) {
         let tape = self.tape;
         self.object().lists_keys = true;
+        if !by_pattern {
+            self.object().reserve(tape.cursor(value, Kind::Object).remaining());
+        }
         for key in tape.keys(value) {
             let schema = self.schema(key + 1);
             if !by_pattern {
-                self.object().entry(tape.text(key)).schema = Some(schema);
+                self.object().entry(tape, key).schema = Some(schema);
             } else if let Some(pattern) = self.pattern(key) {
                 self.object().patterns.push((pattern, schema));
             }
@@ -221,8 +211,8 @@ impl Compiler<'_> {
 
     fn required(&mut self, value: NodeId) {
         let tape = self.tape;
-        for name in tape.items(value).filter_map(|name| tape.string(name)) {
-            let was_required = std::mem::replace(&mut self.object().entry(name).required, true);
+        for name in tape.items(value).filter(|&name| tape.kind(name) == Kind::String) {
+            let was_required = std::mem::replace(&mut self.object().entry(tape, name).required, true);
             self.object().required += usize::from(!was_required);
         }
     }

@@ -87,7 +87,7 @@ impl Linker {
         Some(Reference { keyword, anchor: anchor.map(|(name, _)| name.clone()), target: self.id(target) })
     }
 
-    pub fn apply_overrides(&mut self, registry: &mut Registry, overrides: &BTreeMap<String, Force>) {
+    pub fn apply_overrides(&mut self, registry: &Registry, overrides: &BTreeMap<String, Force>) {
         for (address, &force) in overrides {
             match locate(registry, address).and_then(|location| self.ids.get(&location)) {
                 Some(&id) => self.subschemas[id as usize].force = Some(force),
@@ -113,7 +113,7 @@ impl Linker {
 }
 
 /// The node at a [`SchemaPlace::address`](crate::report::SchemaPlace::address).
-fn locate(registry: &mut Registry, address: &str) -> Option<Location> {
+fn locate(registry: &Registry, address: &str) -> Option<Location> {
     let (document, pointer) = registry.documents.iter().zip(0..).find_map(|(document, index)| {
         let pointer = address
             .strip_prefix(document.name.as_deref().or(document.tool.as_deref()).unwrap_or(""))?

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use document::Document;
 pub use draft::{Dialect, Draft, Flavour, Holds, Keyword};
-pub use pattern::Pattern;
+pub use pattern::{Pattern, Piece};
 pub use rules::*;
 pub use shape::without_loops;
 
@@ -129,7 +129,7 @@ impl Schema {
         self.get(Self::ROOT).location.node != Tape::ROOT
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, id: SchemaId) -> &Subschema {
         &self.subschemas[id as usize]
     }
@@ -139,12 +139,12 @@ impl Schema {
     }
 
     /// The parsed document that a subschema was written in.
-    #[inline]
+    #[inline(always)]
     pub fn tape(&self, subschema: &Subschema) -> &Tape<'static> {
         &self.documents[subschema.location.document as usize].tape
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_dynamic_references(&self) -> bool {
         !self.dynamic_anchors.is_empty()
     }

@@ -12,9 +12,6 @@ use crate::{
 /// The official meta-schemas, by URI.
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/meta_schemas.rs"));
 
-/// A pointer is followed through a larger object by an index, not by a scan.
-const SCANNED_KEYS: usize = 24;
-
 #[derive(Debug)]
 pub struct Resource {
     pub base: String,
@@ -44,7 +41,6 @@ pub struct Registry {
     /// For each document and node, the resource that the subschema there belongs to.
     owners: Vec<Vec<Option<ResourceId>>>,
     by_uri: HashMap<String, ResourceId>,
-    large_objects: HashMap<Location, HashMap<String, NodeId>>,
 }
 
 impl Registry {
@@ -265,15 +261,11 @@ impl Registry {
     }
 
     /// The node that one step of a pointer leads to.
-    pub fn child(&mut self, parent: Location, step: &str) -> Option<NodeId> {
+    pub fn child(&self, parent: Location, step: &str) -> Option<NodeId> {
         let tape = &self.documents[parent.document as usize].tape;
         if tape.kind(parent.node) == Kind::Array {
             return tape.items(parent.node).nth(step.parse().ok()?);
         }
-        if tape.cursor(parent.node, Kind::Object).remaining() <= SCANNED_KEYS {
-            return tape.get(parent.node, step);
-        }
-        let index = || tape.keys(parent.node).map(|key| (tape.text(key).to_owned(), key + 1)).collect();
-        self.large_objects.entry(parent).or_insert_with(index).get(step).copied()
+        tape.get(parent.node, step)
     }
 }

@@ -1,11 +1,13 @@
 //! The compiled form of one subschema: its keywords, grouped by the kind of value they speak of.
 
+use std::cell::OnceCell;
+
 use hashbrown::HashTable;
 
 use super::{Force, Location, Pattern, ResourceId, SchemaId};
 use crate::{
     format::Format,
-    json::{Decimal, Kind, NodeId, key_hash},
+    json::{Decimal, Head, Kind, NodeId, Tape, Text, equal, fingerprint},
 };
 
 #[derive(Debug, Default)]
@@ -17,6 +19,8 @@ pub struct Subschema {
     pub kinds: Types,
     /// The kinds of value for which `type` is the only thing to check.
     pub plain_for: Types,
+    /// The kinds of value for which there is also the keywords for that kind, and nothing else.
+    pub simple_for: Types,
     /// The subschema that this one merely refers to, if the evaluator may go straight there.
     pub alias_of: Option<SchemaId>,
     /// `null` passes whatever the keywords say.
@@ -55,7 +59,7 @@ impl Types {
         ("null", Kind::Null as u8),
     ];
 
-    #[inline]
+    #[inline(always)]
     pub fn has(self, kind: Kind) -> bool {
         self.0 & kind as u8 != 0
     }
@@ -87,8 +91,42 @@ pub struct Choices {
     pub keyword: &'static str,
     /// Nodes of the subschema's own document.
     pub values: Vec<NodeId>,
-    /// The same by their fingerprints, when they are too many to scan.
-    pub table: Option<HashTable<NodeId>>,
+    /// The same by their fingerprints, once they have been searched, if they are too many to scan.
+    table: OnceCell<HashTable<NodeId>>,
+}
+
+impl Choices {
+    const SCANNED: usize = 8;
+
+    pub(super) fn new(keyword: &'static str, values: Vec<NodeId>) -> Self {
+        Self { keyword, values, table: OnceCell::new() }
+    }
+
+    /// Whether a value on `tape` is one of these, which are on `own`.
+    #[inline(always)]
+    pub fn allow(&self, own: &Tape, tape: &Tape, node: NodeId) -> bool {
+        if self.values.len() > Self::SCANNED {
+            return self.look_up(own, tape, node);
+        }
+        for &value in &self.values {
+            if equal(own, value, tape, node) {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn look_up(&self, own: &Tape, tape: &Tape, node: NodeId) -> bool {
+        let table = self.table.get_or_init(|| {
+            let (mut table, hash) =
+                (HashTable::with_capacity(self.values.len()), |&value: &_| fingerprint(own, value));
+            for value in &self.values {
+                table.entry(hash(value), |&other| equal(own, other, own, *value), hash).or_insert(*value);
+            }
+            table
+        });
+        table.find(fingerprint(tape, node), |&value| equal(own, value, tape, node)).is_some()
+    }
 }
 
 #[derive(Debug)]
@@ -139,8 +177,9 @@ pub struct ArrayRules {
 }
 
 impl ArrayRules {
+    #[inline(always)]
     pub fn item(&self, index: usize) -> Option<SchemaId> {
-        self.prefix.get(index).copied().or(self.rest)
+        if index < self.prefix.len() { Some(self.prefix[index]) } else { self.rest }
     }
 }
 
@@ -157,7 +196,8 @@ pub struct ObjectRules {
     pub count: Counts,
     /// Each key named by `properties` or `required`, in the order written.
     pub properties: Vec<Property>,
-    index: HashTable<u32>,
+    /// Open addressing by hash, at most half full. Each slot is an index into `properties`, or past its end.
+    slots: Vec<u32>,
     pub required: usize,
     /// It has `properties` or `patternProperties`, even empty ones.
     pub lists_keys: bool,
@@ -171,6 +211,7 @@ pub struct ObjectRules {
 pub struct Property {
     pub name: Box<str>,
     hash: u32,
+    head: Head,
     pub schema: Option<SchemaId>,
     pub required: bool,
 }
@@ -183,40 +224,58 @@ pub struct Needs {
     pub names: Vec<Box<str>>,
 }
 
-/// A key's hash, spread over the 64 bits that the table reads.
-#[inline]
-fn table_hash(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
-}
-
 impl ObjectRules {
-    #[inline]
-    pub fn find(&self, hash: u32, name: &str) -> Option<&Property> {
-        self.position(hash, name).map(|index| &self.properties[index])
+    #[inline(always)]
+    pub fn find(&self, tape: &Tape, key: NodeId) -> Option<&Property> {
+        self.probe(tape.hash(key), tape.content(key)).1
     }
 
     pub fn named(&self, name: &str) -> Option<&Property> {
-        self.find(key_hash(name), name)
+        self.probe(Text::from(name).hash(), name.into()).1
     }
 
-    #[inline]
-    fn position(&self, hash: u32, name: &str) -> Option<usize> {
-        let found =
-            self.index.find(table_hash(hash), |&index| *self.properties[index as usize].name == *name);
-        found.map(|&index| index as usize)
+    /// The slot where a name is or would go, and its entry if it is there.
+    #[inline(always)]
+    fn probe(&self, hash: u32, name: Text) -> (usize, Option<&Property>) {
+        let (mut slot, mask) = (hash as usize, self.slots.len().wrapping_sub(1));
+        loop {
+            slot &= mask;
+            if slot >= self.slots.len() || self.slots[slot] as usize >= self.properties.len() {
+                return (slot, None);
+            }
+            let property = &self.properties[self.slots[slot] as usize];
+            if property.hash == hash && name.is((*property.name).into(), property.head) {
+                return (slot, Some(property));
+            }
+            slot += 1;
+        }
     }
 
-    /// The entry for `name`, added if it is new.
-    pub(super) fn entry(&mut self, name: &str) -> &mut Property {
-        let hash = key_hash(name);
-        let index = self.position(hash, name).unwrap_or_else(|| {
-            let index = self.properties.len();
-            self.properties.push(Property { name: name.into(), hash, schema: None, required: false });
-            let rehash = |&index: &u32| table_hash(self.properties[index as usize].hash);
-            self.index.insert_unique(table_hash(hash), index as u32, rehash);
-            index
-        });
-        &mut self.properties[index]
+    /// Makes room for so many keys in all.
+    pub(super) fn reserve(&mut self, keys: usize) {
+        if 2 * keys <= self.slots.len() {
+            return;
+        }
+        self.properties.reserve(keys - self.properties.len());
+        self.slots = vec![u32::MAX; (4 * keys).next_power_of_two()];
+        for index in 0..self.properties.len() {
+            let property = &self.properties[index];
+            let slot = self.probe(property.hash, (*property.name).into()).0;
+            self.slots[slot] = index as u32;
+        }
+    }
+
+    /// The entry for the name that a string or key holds, added if it is new.
+    pub(super) fn entry(&mut self, tape: &Tape, name: NodeId) -> &mut Property {
+        self.reserve(self.properties.len() + 1);
+        let (text, hash) = (tape.content(name), tape.content(name).hash());
+        let (slot, found) = self.probe(hash, text);
+        if found.is_none() {
+            self.slots[slot] = self.properties.len() as u32;
+            let name = tape.text(name).into();
+            self.properties.push(Property { name, hash, head: text.head(), schema: None, required: false });
+        }
+        &mut self.properties[self.slots[slot] as usize]
     }
 
     /// The subschemas that a key is handed, `additionalProperties` included.

@@ -19,6 +19,7 @@ pub(super) fn prepare(schema: &mut Schema) {
     }
     for id in 0..schema.subschemas.len() {
         schema.subschemas[id].plain_for = plain_kinds(&schema.subschemas[id]);
+        schema.subschemas[id].simple_for = simple_kinds(schema, &schema.subschemas[id]);
         if schema.subschemas[id].in_place.is_empty() {
             continue;
         }
@@ -111,6 +112,15 @@ pub fn without_loops(schema: &Schema) -> Vec<SchemaId> {
         next += 1;
     }
     ordered
+}
+
+fn simple_kinds(schema: &Schema, subschema: &Subschema) -> Types {
+    let is_simple = subschema.choices.is_empty()
+        && subschema.in_place.is_empty()
+        && subschema.unevaluated_items.or(subschema.unevaluated_properties).is_none()
+        && subschema.force.is_none()
+        && !schema.has_dynamic_references();
+    if is_simple { subschema.types } else { Types::NONE }
 }
 
 fn plain_kinds(subschema: &Subschema) -> Types {

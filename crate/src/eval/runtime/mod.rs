@@ -137,10 +137,16 @@ impl Evaluator<'_, '_> {
     }
 
     /// Whether a string or key matches, in the dialect of the runtime if there is one.
-    #[inline]
+    #[inline(never)]
     pub(super) fn matches(&mut self, id: SchemaId, pattern: &Pattern, node: NodeId) -> Step<bool> {
-        let Some(runtime) = self.policy.runtime else { return Ok(pattern.is_match(self.tape.text(node))) };
-        let Some((matches, surprise)) = predict_match(runtime.library(), pattern, self.tape.text(node))
+        // One slow search is enough, however many branches are still to be tried.
+        let is_too_late = self.fuel == 0 && self.halt.is_some();
+        let Some(standard) = (!is_too_late).then(|| pattern.test(self.tape.text(node))).flatten() else {
+            return self.give_up(Halt::SlowPattern(id, node));
+        };
+        let Some(runtime) = self.policy.runtime else { return Ok(standard) };
+        let Some((matches, surprise)) =
+            predict_match(runtime.library(), pattern, self.tape.text(node), standard)
         else {
             return self.give_up(Halt::OddValue(id, node));
         };

@@ -1,14 +1,34 @@
-//! ECMA-262 regular expressions.
+//! ECMA-262 regular expressions, matched in bounded time. No ECMA-262 engine offers that, so a pattern that one has
+//! accepted is taken apart, and then matched by a DFA or else by a search with a limit.
+
+mod automaton;
+mod engine;
+mod piece;
+mod read;
+mod search;
 
 use std::{
+    cell::{OnceCell, RefCell},
     hash::{Hash, Hasher},
     rc::Rc,
 };
 
-use regress::Regex;
+use automaton::Automaton;
+use engine::Engine;
+pub use piece::Piece;
+use search::Search;
 
 #[derive(Clone, Debug)]
-pub struct Pattern(Rc<(Regex, Box<str>)>);
+pub struct Pattern(Rc<Compiled>);
+
+#[derive(Debug)]
+struct Compiled {
+    source: Box<str>,
+    unicode: bool,
+    engine: Engine,
+    pieces: OnceCell<Option<Piece>>,
+    automaton: RefCell<Automaton>,
+}
 
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
@@ -27,9 +47,13 @@ impl Hash for Pattern {
 impl Pattern {
     /// Compiles with the `u` flag, as the specification recommends.
     pub fn unicode(source: &str) -> Result<Self, String> {
-        Regex::with_flags(source, "u")
-            .map(|regex| Self(Rc::new((regex, source.into()))))
-            .map_err(|error| error.text)
+        Self::compile(source, true)
+    }
+
+    fn compile(source: &str, unicode: bool) -> Result<Self, String> {
+        let engine = Engine::compile(source, if unicode { "u" } else { "" })?;
+        let (pieces, automaton) = Default::default();
+        Ok(Self(Rc::new(Compiled { source: source.into(), unicode, engine, pieces, automaton })))
     }
 
     /// Also takes what ECMA-262 allows only without the `u` flag, such as `\_` and `[\w-.]`, which real schemas are
@@ -42,17 +66,33 @@ impl Pattern {
                     return Err(error);
                 }
             }
-            Regex::new(source).map(|regex| Self(Rc::new((regex, source.into())))).map_err(|_| error)
+            Self::compile(source, false).map_err(|_| error)
         })
     }
 
-    #[inline]
+    /// Whether the text holds a match. Nothing if finding out takes too long.
+    pub fn test(&self, text: &str) -> Option<bool> {
+        let Some(pieces) = self.pieces() else { return Some(self.0.engine.test(text)) };
+        self.0.automaton.borrow_mut().test(pieces, text).or_else(|| Search::new(text).test(pieces))
+    }
+
+    /// Whether the text is known to hold a match.
     pub fn is_match(&self, text: &str) -> bool {
-        self.0.0.find(text).is_some()
+        self.test(text) == Some(true)
+    }
+
+    /// What the first group holds in the first match.
+    pub fn first_group<'a>(&'a self, text: &'a str) -> Option<&'a str> {
+        let mut search = Search::new(text);
+        search.test(self.pieces()?)?.then(|| search.captured(0))?
+    }
+
+    pub fn pieces(&self) -> Option<&Piece> {
+        self.0.pieces.get_or_init(|| read::read(&self.0.source, self.0.unicode)).as_ref()
     }
 
     pub fn source(&self) -> &str {
-        &self.0.1
+        &self.0.source
     }
 
     /// False only if each starts with fixed text, and no string can start with both.

@@ -1,0 +1,133 @@
+//! The parts of a pattern.
+
+use std::ops::{Range, RangeInclusive};
+
+use regex_automata::util::look::Look;
+
+use super::engine::Engine;
+
+#[derive(Debug)]
+pub enum Piece {
+    Character(Class),
+    Sequence(Vec<Piece>),
+    Either(Vec<Piece>),
+    Repeat(Box<Repeat>),
+    /// `^`, `$`, `\b` or `\B`.
+    Edge(Look),
+    Around {
+        piece: Box<Piece>,
+        behind: bool,
+        negated: bool,
+    },
+    /// A capturing group, numbered from 0.
+    Group(usize, Box<Piece>),
+    Backreference(usize),
+}
+
+#[derive(Debug)]
+pub struct Repeat {
+    pub piece: Piece,
+    pub min: u32,
+    /// The largest number stands for no limit.
+    pub max: u32,
+    pub greedy: bool,
+    /// The groups inside, which each round starts afresh.
+    pub groups: Range<usize>,
+}
+
+/// A set of characters.
+#[derive(Debug, Default)]
+pub struct Class {
+    /// One bit for each ASCII member. The other fields speak only of the characters beyond.
+    pub ascii: u128,
+    ranges: Vec<RangeInclusive<u32>>,
+    properties: Vec<Engine>,
+    /// Classes that it holds whole, such as the `\S` in `[\S,]`.
+    parts: Vec<Class>,
+    negated: bool,
+}
+
+impl Class {
+    pub fn of(ranges: &[(char, char)]) -> Self {
+        let mut class = Self::default();
+        for &(first, last) in ranges {
+            class.add(first.into(), last.into());
+        }
+        class
+    }
+
+    /// `escape` is a whole `\p{…}` or `\P{…}`.
+    pub(super) fn property(escape: &str) -> Option<Self> {
+        let engine = Engine::compile(escape, "u").ok()?;
+        let has = |byte: &u8| engine.test(char::from(*byte).encode_utf8(&mut [0; 4]));
+        let ascii = (0..128).filter(has).fold(0, |bits, byte| bits | 1 << byte);
+        Some(Self { ascii, properties: vec![engine], ..Self::default() })
+    }
+
+    pub(super) fn add(&mut self, first: u32, last: u32) {
+        if first < 128 {
+            self.ascii |= u128::MAX << first & u128::MAX >> (127 - last.min(127));
+        }
+        if last >= 128 {
+            self.ranges.push(first..=last);
+        }
+    }
+
+    pub(super) fn include(&mut self, other: Self) {
+        self.ascii |= other.ascii;
+        self.parts.push(other);
+    }
+
+    pub(super) fn negated_if(self, negated: bool) -> Self {
+        if negated { Self { ascii: !self.ascii, negated: !self.negated, ..self } } else { self }
+    }
+
+    pub fn has(&self, character: char) -> bool {
+        if character.is_ascii() {
+            return self.ascii >> u32::from(character) & 1 == 1;
+        }
+        let is_listed = self.ranges.iter().any(|range| range.contains(&character.into()))
+            || self.parts.iter().any(|part| part.has(character))
+            || self.properties.iter().any(|property| property.test(character.encode_utf8(&mut [0; 4])));
+        is_listed != self.negated
+    }
+
+    /// Some characters beyond ASCII that it names.
+    pub fn named(&self) -> impl Iterator<Item = char> {
+        self.ranges.iter().filter_map(|range| char::from_u32(*range.start().max(&128)))
+    }
+}
+
+impl Piece {
+    /// The pieces directly inside.
+    pub fn parts(&self) -> &[Self] {
+        match self {
+            Self::Sequence(parts) | Self::Either(parts) => parts,
+            Self::Repeat(repeat) => std::slice::from_ref(&repeat.piece),
+            Self::Around { piece, .. } | Self::Group(_, piece) => std::slice::from_ref(piece),
+            Self::Character(_) | Self::Edge(_) | Self::Backreference(_) => &[],
+        }
+    }
+
+    /// The fewest characters that it matches.
+    pub fn shortest(&self) -> usize {
+        let lengths = self.parts().iter().map(Self::shortest);
+        match self {
+            Self::Character(_) => 1,
+            Self::Either(_) => lengths.min().unwrap_or(0),
+            Self::Repeat(repeat) => repeat.piece.shortest().saturating_mul(repeat.min as usize),
+            Self::Around { .. } => 0,
+            _ => lengths.fold(0, usize::saturating_add),
+        }
+    }
+
+    /// Whether it is sure to match only at the start of the text.
+    pub(super) fn is_anchored(&self) -> bool {
+        match self {
+            Self::Edge(edge) => *edge == Look::Start,
+            Self::Sequence(_) | Self::Group(..) => self.parts().first().is_some_and(Self::is_anchored),
+            Self::Either(options) => options.iter().all(Self::is_anchored),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Ajar's two ways of matching, against a whole ECMA-262 engine.
+
+use ajar::schema::Pattern;
+use fastrand::Rng;
+
+#[rustfmt::skip]
+const ATOMS: &[&str] = &[
+    "a", "b", "-", "é", "中", "😀", ".", r"\d", r"\D", r"\w", r"\W", r"\s", r"\S", r"\n", r"\.", r"\x61", r"\u00e9",
+    r"\u{1F600}", r"\ud83d\ude00", r"\cJ", r"\0", r"\p{L}", r"\P{Ll}", "[ab]", "[^a]", "[a-é]", r"[^\S\n]", r"[\d-]",
+    r"[\w-.]", r"[^\p{L}1]", r"[\b]", "[]", "[^]", "[--1]", r"\_", "{", "]", "a{,",
+];
+const EDGES: &[&str] = &["^", "$", r"\b", r"\B"];
+const GROUPS: &[&str] = &["(", "(", "(?:", "(?<n>", "(?=", "(?!", "(?<=", "(?<!"];
+/// They come last, since the engine is wrong about one that is inside its own group.
+const BACKREFERENCES: &[&str] = &["", "", "", r"\1", r"\2", r"\1+b", r"\k<n>"];
+const COUNTS: &[&str] = &["*", "+", "?", "*?", "+?", "{2}", "{0}", "{1,2}", "{2,}", "{0,2}?"];
+
+fn pattern(random: &mut Rng, depth: usize) -> String {
+    let part = |_| {
+        let pick = |random: &mut Rng, options: &[&'static str]| options[random.usize(..options.len())];
+        let atom = match random.u8(..10) {
+            0 => return pick(random, EDGES).to_owned(),
+            1 => return "|".to_owned(),
+            2..=4 if depth > 0 => format!("{}{})", pick(random, GROUPS), pattern(random, depth - 1)),
+            5 | 6 => pick(random, &ATOMS[..2]).to_owned(),
+            _ => pick(random, ATOMS).to_owned(),
+        };
+        if random.u8(..3) == 0 { atom + pick(random, COUNTS) } else { atom }
+    };
+    (0..depth + 2).map(part).collect()
+}
+
+#[test]
+fn random_patterns_match_as_the_engine_does() {
+    let characters: Vec<char> = "aaabb1-_. \n\0éÉ中😀\u{2028}".chars().collect();
+    let (mut random, mut counts) = (Rng::with_seed(1), [0, 0]);
+    for round in 0..10_000 {
+        let source = pattern(&mut random, round % 3) + BACKREFERENCES[round % BACKREFERENCES.len()];
+        let source = if round % 2 == 0 { format!("^(?:{source})$") } else { source };
+        let Ok(ours) = Pattern::new(&source) else { continue };
+        let engine =
+            regress::Regex::with_flags(&source, "u").or_else(|_| regress::Regex::new(&source)).unwrap();
+        for _ in 0..12 {
+            let text: String = (0..random.usize(..6)).map(|_| random.choice(&characters).unwrap()).collect();
+            let expected = engine.find(&text).is_some();
+            assert_eq!(ours.test(&text), Some(expected), "{source} on {text:?}");
+            counts[usize::from(expected)] += 1;
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 5000), "{counts:?}");
+}
+
+#[test]
+fn groups_follow_the_rules_of_repeats_and_look_behinds() {
+    for (source, text, expected) in [
+        (r"^(?:(a)|b)*\1$", "ab", true),
+        (r"^(?:(a)|b)*\1$", "aba", false),
+        (r"^(a*\1)b$", "aab", true),
+        (r"^(a*)*b\1$", "aaba", true),
+        (r"(?<=\1(a))b", "aab", true),
+        (r"(?<=\1(a))b", "xab", false),
+        (r"^(?=(a+?))\1b", "aab", false),
+        (r"^(?!(a)x)\1a$", "a", true),
+    ] {
+        assert_eq!(Pattern::new(source).unwrap().test(text), Some(expected), "{source} on {text}");
+    }
+}
+
+#[test]
+fn what_is_too_large_for_an_automaton_is_still_matched() {
+    let counted = Pattern::new("^(?:[ab]{1000}){1000}$").unwrap();
+    assert_eq!([1_000_000, 999_999].map(|count| counted.test(&"a".repeat(count))), [Some(true), Some(false)]);
+    let letters: Vec<String> = ('一'..).take(300).map(String::from).collect();
+    let listed = Pattern::new(&format!("^(?:{})+$", letters.join("|"))).unwrap();
+    assert_eq!(
+        [letters.concat(), letters.concat() + "é"].map(|text| listed.test(&text)),
+        [Some(true), Some(false)]
+    );
+}
