@@ -103,6 +103,17 @@ pageTest("trying to break it adds to the payloads, or says that it cannot", asyn
   await eventually(() => page.getByRole("alert").textContent(), /could not make a payload/);
 });
 
+pageTest("every payload that is added is scrolled into view", async (page) => {
+  const payloads = '{"days": 9}\n'.repeat(60);
+  await open(page, link({ schema: '{"properties": {"days": {"type": "integer"}}}', payloads }));
+  await button(page, "Try to break it").click();
+  await eventually(() => headline(page), /of 65 pass/);
+  for (const part of [".table", ".pane + .pane .cm-scroller"]) {
+    const below = (view) => view.scrollHeight - view.scrollTop - view.clientHeight < 10;
+    await eventually(() => page.locator(part).evaluate(below), true);
+  }
+});
+
 pageTest("the inventory groups a long log, filters the table and declares a key", async (page) => {
   const row = (index) =>
     index % 1000 === 7 ? { to: { zipp: "x" } } : index % 2 ? { rush: index } : { to: 5 };

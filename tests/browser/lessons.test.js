@@ -61,11 +61,16 @@ for (const [language, locale] of [
 
         const typeIt = () => paste(page, say["editor.schema"], lesson.fix.schema);
         await (byHand[lesson.number] ?? typeIt)(page, lesson.fix);
-        await eventually(() => status(page), `${say["lesson.solved"]} ${shown(words.takeaway)}`);
+        await eventually(
+          () => status(page),
+          say["lesson.solved"] + say["list.sentences"] + shown(words.takeaway),
+        );
         await button(page, say[lesson.number < COURSE.length ? "lesson.next" : "lesson.finish"]).click();
       }
       await page.locator(".sentence").waitFor();
-      await page.reload();
+      await page.goto("about:blank");
+      await open(page);
+      await page.locator(".sentence").waitFor();
       await button(page, say["lessons.menu"]).click();
       await eventually(() => page.locator(".course .solved").count(), 12);
     },

@@ -256,3 +256,32 @@ pageTest(
   },
   { viewport: { width: 390, height: 844 } },
 );
+
+pageTest(
+  "a phone's first screen has both editors, the toggles and the table's first rows",
+  async (page) => {
+    await open(page);
+    for (const part of [".pane", ".pane + .pane", ".toggles", '.table tr[aria-rowindex="5"]']) {
+      const { y, height } = await page.locator(part).first().boundingBox();
+      assert.ok(y + height <= 844, part);
+    }
+  },
+  { viewport: { width: 390, height: 844 } },
+);
+
+pageTest("a narrow column shows all its totals, and the selected one is scrolled into view", async (page) => {
+  const schema = JSON.stringify({ properties: { a: { not: { type: "string" } } } });
+  const columns = ["ajv", "ajv-strip", "pydantic", "zod-strict", "zod-coerce", "zod"].map((runtime) => ({
+    runtime,
+  }));
+  const payloads = '{"a": [1]}\n{"b": 1}\n'.repeat(1000);
+  await open(page, link({ schema, payloads, columns, view: { column: 5 } }));
+  const within = async (inner, outer) => {
+    const [a, b] = await Promise.all([inner, outer].map((part) => page.locator(part).boundingBox()));
+    return a.x >= b.x && a.x + a.width <= b.x + b.width && a.y + a.height <= b.y + b.height;
+  };
+  assert.ok(await within("th.active .outcome-unknown", "th.active"));
+  assert.ok(await within("th.active .outcome-unknown", ".table"));
+  await page.getByRole("grid").press("Home");
+  await eventually(() => page.locator(".table").evaluate((table) => table.scrollLeft), 0);
+});

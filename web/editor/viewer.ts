@@ -9,6 +9,11 @@ export function showText(parent: HTMLElement, text: string): EditorView {
   return new EditorView({
     parent,
     doc: text,
-    extensions: [display("schema"), wording("schema"), EditorState.readOnly.of(true)],
+    extensions: [
+      display("schema"),
+      wording("schema"),
+      EditorView.lineWrapping,
+      EditorState.readOnly.of(true),
+    ],
   });
 }

@@ -98,15 +98,15 @@ async function followHistory(): Promise<void> {
     error = result.error;
   }
   const example = place.example && place.example in EXAMPLES ? place.example : undefined;
-  if (example || !(await showDraft(lastWork() ?? listDrafts()[0]))) {
+  if (example || !(await showDraft(lastWork() ?? listDrafts().find((entry) => !entry.isLesson)))) {
     show(EXAMPLES[example ?? "weather"](), t(`example.${example ?? "weather"}`));
   }
   if (error) refuse(error);
 }
 
-/** The latest draft that the user typed in, other than the one on show. */
+/** The latest draft that the user typed in, other than the one on show. A lesson is not their own work. */
 function lastWork(except?: DraftEntry): DraftEntry | undefined {
-  return listDrafts().find((entry) => entry.typed && entry.id !== except?.id);
+  return listDrafts().find((entry) => entry.typed && !entry.isLesson && entry.id !== except?.id);
 }
 
 async function showDraft(entry: DraftEntry | undefined): Promise<boolean> {
@@ -188,8 +188,8 @@ async function keep(typed: boolean): Promise<void> {
     name: wordsOf(kept).title.slice(0, 200) || name,
     preview: (kept.payloads || kept.schema).slice(0, 200).replace(/\s+/g, " "),
     savedAt: Date.now(),
-    // An exercise is kept like any draft, but never stands in for the user's own work.
-    typed: !kept.lesson && (typed || (previous?.typed ?? false)),
+    typed: typed || (previous?.typed ?? false),
+    isLesson: Boolean(kept.lesson),
   };
   currentDraft.value = entry;
   if (entry.id !== previous?.id) void claimDraft(entry.id);

@@ -12,6 +12,7 @@ export interface DraftEntry {
   savedAt: number;
   /** Its text was edited, and not only its toggles. */
   typed: boolean;
+  isLesson?: boolean;
 }
 
 const PREFIX = "ajar.draft.";

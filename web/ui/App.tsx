@@ -55,7 +55,7 @@ function Outputs(): JSX.Element {
   // A task that is about the schema has no use for the toggles, and needs their room.
   const hasToggles = !goal || goal.ownColumns;
   return (
-    <div class="outputs">
+    <div class="outputs" id="view" role="tabpanel" aria-labelledby={`tab-${activeTab.value}`}>
       {activeTab.value === "table" ? hasToggles && <Toggles /> : <ToolScope />}
       {activeTab.value === "audit" ? <AuditView /> : <Results />}
     </div>

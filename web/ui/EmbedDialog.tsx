@@ -22,6 +22,7 @@ export function EmbedDialog({ onClose }: { onClose: () => void }): JSX.Element {
   return (
     <Dialog title={t("embed.title")} onClose={onClose}>
       <p class="aside">{t(link === null ? "notice.linkImpossible" : "embed.help")}</p>
+      {link?.startsWith("file:") && <p>{t("embed.local")}</p>}
       {link !== null && (
         <textarea
           ref={field}

@@ -37,6 +37,7 @@ function HandlerForm({ isValid }: { isValid: boolean }): JSX.Element {
       <label>
         {t(hasTools ? "handler.labelOfEach" : "handler.label")}
         <textarea
+          class="code"
           rows={4}
           spellcheck={false}
           aria-invalid={!isValid}

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { UnionNote } from "../core/types.ts";
+import { openLesson } from "../state/documents.ts";
 import type { Results } from "../state/results.ts";
 import { isEditable, revealInPayloads, revealInSchema } from "../state/reveal.ts";
 import { setOverride } from "../state/scenario.ts";
@@ -21,7 +22,9 @@ export function Inspector({
   stale: boolean;
 }): JSX.Element {
   const [cell, column] = [inspection?.row.cells[0], scenario.columns[query.column]];
-  if (!inspection || !cell || !column) return <p class="panel inspector empty">{t("inspector.none")}</p>;
+  if (!inspection || !cell || !column) return <Invitation isInLesson={Boolean(scenario.lesson)} />;
+  // The handler that is derived from the schema is not the one in a lesson's story.
+  const call = scenario.lesson && typeof scenario.handler !== "string" ? null : cell.call;
   const found = findings(inspection.row, cell);
   return (
     <section class="panel inspector" aria-label={t("inspector.title")}>
@@ -47,12 +50,25 @@ export function Inspector({
           ))}
           {found.length === 0 && <li class="aside">{t("inspector.nothing")}</li>}
           {unlisted(cell) > 0 && <li class="aside">{t("note.more", { count: unlisted(cell) })}</li>}
-          {cell.call && <CallItem call={cell.call} />}
+          {call && <CallItem call={call} />}
           {cell.outcome === "rejected" && <RetryItem cell={cell} />}
         </ul>
         {inspection.diff.length > 0 && <Diff lines={inspection.diff} />}
       </div>
     </section>
+  );
+}
+
+function Invitation({ isInLesson }: { isInLesson: boolean }): JSX.Element {
+  return (
+    <div class="inspector empty">
+      <p>{t("inspector.none")}</p>
+      {!isInLesson && (
+        <button type="button" class="link" onClick={() => openLesson(1)}>
+          {t("lessons.invite")}
+        </button>
+      )}
+    </div>
   );
 }
 

@@ -18,6 +18,9 @@ interface Props {
   words: LessonWords;
 }
 
+/** What stands between two sentences. */
+const gap = (): string => t("list.sentences");
+
 export function LessonTitle({ lesson: { number } }: { lesson: Lesson }): JSX.Element {
   return (
     <div class="lesson-title">
@@ -92,7 +95,8 @@ function Answer({ lesson: { answer = 0 }, words }: Props): JSX.Element {
           <b class={isRight ? "outcome-clean" : "outcome-slipped"}>
             {t(isRight ? "lesson.right" : "lesson.wrong")}
           </b>
-        )}{" "}
+        )}
+        {gap()}
         <Message parts={prose(words.explanation)} />
       </p>
     </div>
@@ -116,11 +120,15 @@ function Task({ lesson: { goal, fix, number }, words }: Props): JSX.Element {
       <div>
         {!isSolved && (
           <p>
-            <b>{t("lesson.task")}</b> <Message parts={prose(words.task)} />
+            <b>{t("lesson.task")}</b>
+            {gap()}
+            <Message parts={prose(words.task)} />
           </p>
         )}
         <p role="status">
-          {isSolved && <b class="outcome-clean">{t("lesson.solved")}</b>} <Message parts={status} />
+          {isSolved && <b class="outcome-clean">{t("lesson.solved")}</b>}
+          {gap()}
+          <Message parts={status} />
         </p>
         <p aria-live="polite">{showsHint && !isSolved && <Message parts={prose(words.hint)} />}</p>
       </div>

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Row } from "../core/types.ts";
 import { type Results, rowWindow } from "../state/results.ts";
 import { revealInPayloads, revealInSchema } from "../state/reveal.ts";
@@ -9,19 +9,14 @@ import { callBadge, callTone, caption, findings } from "../text/findings.ts";
 import { Icon, OUTCOME_ICONS } from "./Icon.tsx";
 import { PinMark } from "./Pins.tsx";
 import { TableHead } from "./TableHead.tsx";
+import { type Spot, spotAfter } from "./table-keys.ts";
 import { useVirtualRows } from "./virtual-rows.ts";
 
 const ROW_HEIGHT = 28;
+/** The header grows past this where its columns are narrow. */
 const HEADER_HEIGHT = 54;
 /** Rows are fetched in blocks of this many, so that most scrolling needs no call. */
 const BLOCK = 24;
-
-const MOVES: Record<string, [rows: number, columns: number]> = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
-};
 
 function select(row: Row, column: number): void {
   updateView({ row: row.index, column });
@@ -35,42 +30,68 @@ export function Table({ results, stale }: { results: Results; stale: boolean }):
   const { count, rows, query } = results;
   const { columns } = results.scenario;
   const scroller = useRef<HTMLDivElement>(null);
-  const virtualizer = useVirtualRows(scroller, count, ROW_HEIGHT, HEADER_HEIGHT);
+  const [headerHeight, setHeaderHeight] = useState(HEADER_HEIGHT);
+  useLayoutEffect(() =>
+    setHeaderHeight(scroller.current?.querySelector("thead")?.offsetHeight ?? HEADER_HEIGHT),
+  );
+  const virtualizer = useVirtualRows(scroller, count, ROW_HEIGHT, headerHeight);
   const positions = virtualizer.getVirtualIndexes();
   const [first, end] = [positions[0] ?? 0, (positions.at(-1) ?? -1) + 1];
   const selected = { row: scenario.value.view.row, column: activeColumn.value };
+  const selectedPosition = positions.find(
+    (position) => rows[position - query.from]?.index === selected.row && typeof selected.row === "number",
+  );
 
   useLayoutEffect(() => {
     const [from, to] = [Math.floor(first / BLOCK) * BLOCK, (Math.floor(end / BLOCK) + 1) * BLOCK];
     if (from < rowWindow.peek().from || to > rowWindow.peek().to) rowWindow.value = { from, to };
   }, [first, end]);
 
-  // A link, or a payload that was just added, may select a row that is far down.
+  // A link may select a row that is far down. The first of some added rows goes to the top, to show the others too.
+  const earlierCount = useRef(count);
   useLayoutEffect(() => {
     if (query.row !== null && query.row < count && count === results.summary.rows)
-      virtualizer.scrollToIndex(query.row);
+      virtualizer.scrollToIndex(query.row, { align: query.row === earlierCount.current ? "start" : "auto" });
   }, [query.row]);
+  useLayoutEffect(() => {
+    earlierCount.current = count;
+  });
 
   useLayoutEffect(() => {
-    const [view, header] = [scroller.current, scroller.current?.querySelector<HTMLElement>("th.active")];
-    if (!view || !header) return;
-    const pinned = view.querySelector("th")?.offsetWidth ?? 0;
-    view.scrollLeft = Math.min(
-      header.offsetLeft - pinned,
-      Math.max(view.scrollLeft, header.offsetLeft + header.offsetWidth - view.clientWidth),
+    const view = scroller.current;
+    const [corner, header] = ["th", "th.active"].map((part) =>
+      view?.querySelector(part)?.getBoundingClientRect(),
     );
+    if (!view || !corner || !header) return;
+    const beyond = header.right - corner.left - view.clientWidth;
+    view.scrollLeft += Math.min(header.left - corner.right, Math.max(0, beyond));
   }, [selected.column, columns.length]);
 
+  // A key may lead to a row that has yet to be fetched.
+  const wanted = useRef<Spot>(undefined);
+  const selectWanted = (): void => {
+    const row = wanted.current && rows[wanted.current.position - query.from];
+    if (!wanted.current || !row) return;
+    select(row, wanted.current.column);
+    wanted.current = undefined;
+  };
+  useLayoutEffect(selectWanted, [rows]);
+
   const move = (event: KeyboardEvent): void => {
-    const step = MOVES[event.key];
-    if (!step || event.target !== event.currentTarget) return;
+    if (event.target !== event.currentTarget || count === 0) return;
+    const [row, column] = [scenario.peek().view.row, activeColumn.peek()];
+    const at = rows.findIndex(({ index }) => index === row);
+    const top = virtualizer.range?.startIndex ?? 0;
+    // With nothing selected, Down leads to the top row in view.
+    const position = at >= 0 ? query.from + at : top - Number(event.key === "ArrowDown");
+    const page = Math.max(1, (virtualizer.range?.endIndex ?? 0) - top - 2);
+    const last = { position: count - 1, column: columns.length - 1 };
+    const next = spotAfter(event, wanted.current ?? { position, column }, last, page);
+    if (!next) return;
     event.preventDefault();
-    const at = rows.findIndex((row) => row.index === selected.row);
-    const index = at < 0 ? first - query.from : at + step[0];
-    const row = rows[index];
-    if (!row) return;
-    select(row, Math.max(0, Math.min(columns.length - 1, selected.column + step[1])));
-    virtualizer.scrollToIndex(query.from + index);
+    wanted.current = next;
+    selectWanted();
+    virtualizer.scrollToIndex(next.position);
   };
 
   return (
@@ -85,12 +106,12 @@ export function Table({ results, stale }: { results: Results; stale: boolean }):
         tabIndex={0}
         aria-label={t("table.title")}
         aria-rowcount={count + 1}
-        aria-activedescendant="selected-cell"
+        aria-activedescendant={selectedPosition === undefined ? undefined : "selected-cell"}
         onKeyDown={move}
       >
         <TableHead results={results} />
         <tbody>
-          <tr class="spacer" style={{ height: `${first * ROW_HEIGHT}px` }} />
+          <Spacer rows={first} />
           {positions.map((position) => (
             <TableRow
               key={position}
@@ -102,7 +123,7 @@ export function Table({ results, stale }: { results: Results; stale: boolean }):
               showsCalls={typeof results.scenario.handler === "string"}
             />
           ))}
-          <tr class="spacer" style={{ height: `${(count - end) * ROW_HEIGHT}px` }} />
+          <Spacer rows={count - end} />
         </tbody>
       </table>
       {count === 0 && (
@@ -110,6 +131,12 @@ export function Table({ results, stale }: { results: Results; stale: boolean }):
       )}
     </div>
   );
+}
+
+/** The room of rows that are not drawn. A screen reader must not count it as one. */
+function Spacer({ rows }: { rows: number }): JSX.Element {
+  // biome-ignore lint/a11y/noAriaHiddenOnFocusable: an empty row cannot take the focus.
+  return <tr class="spacer" aria-hidden="true" style={{ height: `${rows * ROW_HEIGHT}px` }} />;
 }
 
 interface RowProps {
@@ -124,7 +151,7 @@ interface RowProps {
 }
 
 function TableRow({ position, row, selected, stale, labels, showsCalls }: RowProps): JSX.Element {
-  if (!row) return <tr />;
+  if (!row) return <Spacer rows={1} />;
   return (
     <tr aria-rowindex={position + 2} class={row.disagrees ? "disagrees" : undefined}>
       <th scope="row" title={row.excerpt} onClick={() => select(row, selected.column)}>

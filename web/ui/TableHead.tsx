@@ -3,7 +3,7 @@ import type { Totals } from "../core/types.ts";
 import type { Results } from "../state/results.ts";
 import { activeColumn, scenario, setColumns, updateView } from "../state/scenario.ts";
 import { counted, formatNumber, t } from "../text/catalogue.ts";
-import { columnSubtitle, columnTitle } from "../text/columns.ts";
+import { columnName, columnSubtitle, columnTitle } from "../text/columns.ts";
 import { Icon } from "./Icon.tsx";
 
 function remove(index: number): void {
@@ -20,8 +20,8 @@ export function TableHead({
   const only = scenario.value.view.onlyDisagreements ?? false;
   return (
     <thead>
-      <tr>
-        <th scope="col">
+      <tr aria-rowindex={1}>
+        <th scope="col" aria-label={t("editor.payloads")}>
           <div class="corner">
             <b>{counted("table.payloads", summary.rows)}</b>
             {query.group !== undefined && (
@@ -37,7 +37,7 @@ export function TableHead({
                 </button>
               </div>
             )}
-            <label hidden={query.group !== undefined}>
+            <label hidden={query.group !== undefined || (judged.columns.length === 1 && !only)}>
               <input
                 type="checkbox"
                 checked={only}
@@ -55,7 +55,8 @@ export function TableHead({
           ];
           const isActive = index === activeColumn.value;
           return (
-            <th scope="col" class={isActive ? "active" : undefined}>
+            // The name is read out with each of its cells, and so leaves out the totals and buttons.
+            <th scope="col" aria-label={columnName(column)} class={isActive ? "active" : undefined}>
               <button
                 type="button"
                 class="column"

@@ -9,6 +9,16 @@ import { Icon } from "./Icon.tsx";
 
 const TABS: Tab[] = ["table", "audit", "inventory", "export"];
 
+/** The arrow keys move among the tabs, so that together they are one stop of the Tab key. */
+function move(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
+  const at = TABS.indexOf(activeTab.peek());
+  const to = { ArrowLeft: at - 1, ArrowRight: (at + 1) % TABS.length, Home: 0, End: -1 }[event.key];
+  if (to === undefined || event.altKey) return;
+  event.preventDefault();
+  updateView({ tab: TABS.at(to) });
+  [...event.currentTarget.querySelectorAll("button")].at(to)?.focus();
+}
+
 /** The choice of view, and the one action that the page is leading to. */
 export function Views(): JSX.Element {
   const findings = audit.value?.findings ?? [];
@@ -20,12 +30,15 @@ export function Views(): JSX.Element {
     leaks > 0 ? counted("audit.leaks", leaks) : warnings > 0 ? counted("audit.warnings", warnings) : "";
   return (
     <div class="views">
-      <div role="tablist" aria-label={t("views.title")}>
+      <div role="tablist" aria-label={t("views.title")} onKeyDown={move}>
         {TABS.map((tab) => (
           <button
             type="button"
             role="tab"
             key={tab}
+            id={`tab-${tab}`}
+            aria-controls="view"
+            tabIndex={tab === activeTab.value ? 0 : -1}
             aria-selected={tab === activeTab.value}
             onClick={() => updateView({ tab })}
           >
