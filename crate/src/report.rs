@@ -165,7 +165,7 @@ plain_data! {
     pub struct TextEdit { pub resource: Option<String>, pub splices: Vec<Splice> }
 
     /// In order and apart. `from` and `to` count UTF-16 units of the text before any change.
-    pub struct Splice { pub from: u32, pub to: u32, pub insert: String }
+    pub struct Splice { pub from: usize, pub to: usize, pub insert: String }
 
     pub struct SchemaError { pub place: SchemaPlace, pub problem: Problem, pub hint: Option<Hint> }
 

@@ -1,6 +1,7 @@
 //! The edge: the only part of the core that knows JavaScript. Text goes in and plain data comes out.
 
 mod export;
+mod large;
 mod lesson;
 
 use serde::Serialize;

@@ -6,7 +6,7 @@ import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 
 export const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
-const folder = mkdtempSync(join(tmpdir(), "ajar-"));
+export const folder = mkdtempSync(join(tmpdir(), "ajar-"));
 after(() => rmSync(folder, { recursive: true }));
 
 /** Runs the command in a scratch folder that holds `files`, and those of earlier calls. */
@@ -15,7 +15,12 @@ export function ajar(args, files = {}, input = "") {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);
   }
-  return spawnSync(path("../../target/debug/ajar"), args, { cwd: folder, input, encoding: "utf8" });
+  return spawnSync(path("../../target/debug/ajar"), args, {
+    cwd: folder,
+    input,
+    encoding: "utf8",
+    maxBuffer: 2 ** 26,
+  });
 }
 
 export const verdicts = ({ stdout }) =>

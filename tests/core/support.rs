@@ -59,7 +59,7 @@ pub fn source(schema: impl ToString) -> SchemaSource {
 pub fn edited(text: &str, edit: &TextEdit) -> String {
     let mut units: Vec<u16> = text.encode_utf16().collect();
     for splice in edit.splices.iter().rev() {
-        units.splice(splice.from as usize..splice.to as usize, splice.insert.encode_utf16());
+        units.splice(splice.from..splice.to, splice.insert.encode_utf16());
     }
     String::from_utf16(&units).unwrap()
 }
@@ -95,5 +95,5 @@ pub fn paths(issues: &[ajar::report::Issue]) -> Vec<&str> {
 /// What an editor would select for a range.
 pub fn typed(text: &str, range: ajar::json::Range) -> String {
     let units: Vec<u16> = text.encode_utf16().collect();
-    String::from_utf16(&units[range.from as usize..range.to as usize]).unwrap()
+    String::from_utf16(&units[range.from..range.to]).unwrap()
 }

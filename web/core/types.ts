@@ -6,12 +6,15 @@ export type * from "./pkg/ajar.js";
 
 /** A scenario with its defaults filled in, as the core returns one. */
 export type Scenario = Core.Scenario &
-  Required<Pick<Core.Scenario, "read" | "draft" | "resources" | "overrides" | "view">>;
+  Required<Pick<Core.Scenario, "read" | "draft" | "resources" | "overrides" | "view">> & {
+    /** A file that stands in for `payloads`, because it is too large for an editor. Only the worker reads it. */
+    attached?: File;
+  };
 
 /** The parts of the core's input that have changed. */
 export interface Changes {
   source?: Core.SchemaSource;
-  payloads?: Uint8Array;
+  payloads?: Uint8Array | File;
   columns?: Core.Column[];
   pins?: Core.Pin[];
   /** Null derives the signature from the schema. */
@@ -31,6 +34,10 @@ export interface Query {
 }
 
 export interface Answer {
+  /** The share of the work that is done. Until it is 1, the rest covers only the rows so far. */
+  done: number;
+  /** The text near the selected row, where the page has no copy of it, and whether the file had bytes that are not text. */
+  excerpt: (Core.Excerpt & { isGarbled: boolean }) | null;
   summary: Core.Summary;
   /** How many rows pass the filter. */
   count: number;

@@ -16,14 +16,31 @@ import init, {
   openScenario,
   ruleSheet,
   tryToBreak,
+  Upload,
   withPayloads,
 } from "./pkg/ajar.js";
+import { textStream } from "./text-stream.ts";
 import type { Answer, Changes, Completion, Pin, PinChange, Query, Row } from "./types.ts";
 
-const SLICE_BYTES = 64 * 1024;
+const FIRST_SLICE_BYTES = 1024;
+const LARGEST_SLICE_BYTES = 256 * 1024;
 const SLICE_MILLISECONDS = 40;
 
 let core: Core;
+let isAttached = false;
+let isGarbled = false;
+
+async function upload(file: File): Promise<void> {
+  core.setPayloads(new Uint8Array());
+  const [text, encoder] = [new Upload(file.size), new TextEncoder()];
+  const write = (piece: string): void => {
+    isGarbled ||= piece.includes("\uFFFD");
+    text.push(encoder.encode(piece));
+  };
+  isGarbled = false;
+  await (await textStream(file)).pipeTo(new WritableStream({ write }));
+  core.takePayloads(text);
+}
 
 const api = {
   async start(module: WebAssembly.Module): Promise<void> {
@@ -31,27 +48,39 @@ const api = {
     core = new Core();
   },
 
-  /** Applies the changes and judges for a while. Returns the answer, or the share done so far. */
-  judge({ source, payloads, columns, pins, handler }: Changes, query: Query): Answer | number {
+  /** Applies the changes, judges for a while unless `isPaused`, and answers with what there is so far. */
+  async judge(
+    { source, payloads, columns, pins, handler }: Changes,
+    query: Query,
+    isPaused: boolean,
+  ): Promise<Answer> {
     if (source) core.setSchema(source);
-    if (payloads) core.setPayloads(payloads);
+    if (payloads) isAttached = payloads instanceof File;
+    if (payloads instanceof File) await upload(payloads);
+    else if (payloads) core.setPayloads(payloads);
     if (columns) core.setColumns(columns);
     if (pins) core.setPins(pins);
     if (handler !== undefined) core.setHandler(handler);
     const deadline = performance.now() + SLICE_MILLISECONDS;
-    const stages = [() => core.advance(SLICE_BYTES)];
-    if (query.withInventory || query.group !== undefined)
-      stages.push(() => core.advanceInventory(query.column, SLICE_BYTES));
-    for (const advance of stages) {
-      for (let done = advance(); done < 1; done = advance()) {
-        if (performance.now() > deadline) return done;
+    const work = (advance: (bytes: number) => number): number => {
+      if (isPaused) return advance(0);
+      // How long a row takes is not known, so the slices start small.
+      for (let bytes = FIRST_SLICE_BYTES; ; bytes = Math.min(2 * bytes, LARGEST_SLICE_BYTES)) {
+        const done = advance(bytes);
+        if (done === 1 || performance.now() > deadline) return done;
       }
-    }
+    };
+    let done = work((bytes) => core.advance(bytes));
+    if (done === 1 && (query.withInventory || query.group !== undefined))
+      done = work((bytes) => core.advanceInventory(query.column, bytes));
+    const shown = core.rows(query.from, query.to, query.onlyDisagreements, query.group);
     return {
+      done,
       summary: core.summary(),
-      ...core.rows(query.from, query.to, query.onlyDisagreements, query.group),
-      inventory: query.withInventory ? core.inventory() : null,
+      ...shown,
+      inventory: query.withInventory && done === 1 ? core.inventory() : null,
       inspection: query.row === null ? null : core.inspect(query.row, query.column),
+      excerpt: isAttached ? { ...core.excerpt(query.row ?? 0), isGarbled } : null,
     };
   },
 

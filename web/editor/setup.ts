@@ -40,11 +40,11 @@ const colours = HighlightStyle.define([
   { tag: [tags.number, tags.bool, tags.null], class: "token-literal" },
 ]);
 
-export function display(content: Content): Extension {
+export function display(content: Content, firstLine = 1): Extension {
   return [
     content === "schema" ? json() : jsonValues,
     syntaxHighlighting(colours),
-    lineNumbers(),
+    lineNumbers({ formatNumber: (line) => String(line + firstLine - 1) }),
     // It takes the focus anyway, but checkers of accessibility cannot tell.
     EditorView.contentAttributes.of({ tabindex: "0" }),
     highlightSpecialChars(),

@@ -3,6 +3,7 @@
 import type { JSX } from "preact";
 import { auditor } from "../core/engine.ts";
 import type { CodeLoss, Column, Language, Runner } from "../core/types.ts";
+import { whole } from "../state/attachment.ts";
 import { isProvider, mode, PROVIDERS } from "../state/columns.ts";
 import { choice, showExport } from "../state/exporting.ts";
 import { scenario, sourceOf } from "../state/scenario.ts";
@@ -59,14 +60,14 @@ export function CodeExport({ language }: { language: Language }): JSX.Element {
 }
 
 export function TestExport({ runner }: { runner: Runner }): JSX.Element {
-  const { view: _, ...tested } = scenario.value;
-  const answer = useAnswer(
-    () => auditor.call((api) => api.generateTests(JSON.stringify(tested), runner)),
-    [
-      ...Object.values({ ...sourceOf(scenario.value), reading: tested.reading }),
-      ...[tested.payloads, tested.columns, tested.pins, tested.labels, tested.title],
-    ],
-  );
+  const tested = scenario.value;
+  const answer = useAnswer(async () => {
+    const json = JSON.stringify(await whole(scenario.peek()));
+    return auditor.call((api) => api.generateTests(json, runner));
+  }, [
+    ...Object.values({ ...sourceOf(scenario.value), reading: tested.reading }),
+    ...[tested.payloads, tested.attached, tested.columns, tested.pins, tested.labels, tested.title],
+  ]);
   return (
     <Sheet answer={answer} output={(code) => code}>
       {({ losses }) => (

@@ -4,7 +4,9 @@ import { markdownTable } from "markdown-table";
 import Papa from "papaparse";
 import { judge, Stopped } from "../core/engine.ts";
 import type { Cell, Row } from "../core/types.ts";
+import { whole } from "../state/attachment.ts";
 import { fresh, type Results } from "../state/results.ts";
+import { newScenario, sameInput } from "../state/scenario.ts";
 import { plain, t } from "../text/catalogue.ts";
 import { columnName } from "../text/columns.ts";
 import { caption, findings } from "../text/findings.ts";
@@ -18,13 +20,14 @@ const FORMULA = /^(?:\s*[=+\-@＝＋－＠]|[\t\r\n])/;
 async function* batches({ scenario, query, count }: Results, most: number): AsyncGenerator<Row[]> {
   for (let from = 0; from < Math.min(count, most); from += BATCH) {
     const rows = await judge.call((api) => api.rows({ ...query, from, to: Math.min(from + BATCH, most) }));
-    if (fresh.peek()?.scenario.payloads !== scenario.payloads) throw new Stopped();
+    if (!sameInput(fresh.peek()?.scenario ?? newScenario({}), scenario)) throw new Stopped();
     yield rows;
   }
 }
 
 export async function csv(results: Results, most: number): Promise<string> {
   const { scenario, summary } = results;
+  const { payloads } = await whole(scenario);
   const names = scenario.columns.map(columnName);
   const extras = (label: string, tool: string): string[] => [
     ...(Object.keys(scenario.labels ?? {}).length > 0 ? [label] : []),
@@ -43,7 +46,7 @@ export async function csv(results: Results, most: number): Promise<string> {
       rows.map((row) => [
         row.index + 1,
         ...extras(scenario.labels?.[row.index] ?? "", row.tool ?? ""),
-        scenario.payloads.slice(row.range.from, row.range.to),
+        payloads.slice(row.range.from, row.range.to),
         ...row.cells.flatMap((cell) => [cell.verdict, why(row, cell)]),
       ]),
     );

@@ -161,6 +161,7 @@ export async function proposeClosing(object?: number): Promise<void> {
 
 /** Adds payloads below the user's own, selects the first and scrolls to them. */
 export async function addPayloads(payloads: string[], message: Part[]): Promise<void> {
+  if (scenario.peek().attached) return notify({ tone: "error", message: parts("attached.cannotAdd") });
   const before = scenario.peek().payloads;
   const source = sourceOf(scenario.peek());
   const after = await ask(async (api) => api.withPayloads(source, before, payloads));

@@ -8,6 +8,7 @@ import type { Scenario } from "../core/types.ts";
 import { EXAMPLES, type ExampleId } from "../examples.ts";
 import { type Part, parts, t } from "../text/catalogue.ts";
 import { wordsOf } from "../text/lesson.ts";
+import { LARGEST_EDITED } from "./attachment.ts";
 import {
   claim,
   type DraftEntry,
@@ -27,7 +28,7 @@ interface Place {
   example?: ExampleId;
 }
 
-const TYPED_PARTS = ["schema", "payloads", "resources", "handler", "title", "note", "labels"];
+const TYPED_PARTS = ["schema", "payloads", "attached", "resources", "handler", "title", "note", "labels"];
 
 /** The draft that edits go to, once there have been any. */
 export const currentDraft = signal<DraftEntry | undefined>(undefined);
@@ -85,6 +86,16 @@ export async function openScenarioFile(fileName: string, json: string): Promise<
   offerWayBack();
 }
 
+/** The same schema and columns with a large file of payloads. It is a draft of its own, so the typed ones are kept. */
+export async function openAttached(attached: File): Promise<void> {
+  const { labels: _, lesson: __, pins, view, ...rest } = scenario.peek();
+  const ofEveryRow = pins?.filter((pin) => pin.row === undefined);
+  visit({});
+  show({ ...rest, payloads: "", attached, pins: ofEveryRow, view: { column: view.column } }, attached.name);
+  offerWayBack();
+  await keep(true);
+}
+
 async function followHistory(): Promise<void> {
   const place: Place = history.state ?? {};
   if (await showDraft(findDraft(place.draft))) return;
@@ -123,7 +134,11 @@ function show(next: Scenario, title: string, draft?: DraftEntry): void {
   );
   name = title;
   void claimDraft(draft?.id);
-  kept = { ...next, schema: tidy(next.schema), payloads: tidy(next.payloads), resources };
+  const isLarge = next.payloads.length > LARGEST_EDITED;
+  const payloads = isLarge
+    ? { payloads: "", attached: new File([next.payloads], title) }
+    : { payloads: tidy(next.payloads) };
+  kept = { ...next, schema: tidy(next.schema), ...payloads, resources };
   batch(() => {
     scenario.value = kept;
     currentDraft.value = draft;

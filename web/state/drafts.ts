@@ -1,7 +1,7 @@
 // The user's drafts. Each scenario is in IndexedDB, which has room for large ones, and its entry is in
 // localStorage, which every tab can read at once.
 
-import { del, get, set } from "idb-keyval";
+import { del, delMany, get, set } from "idb-keyval";
 import type { Scenario } from "../core/types.ts";
 
 export interface DraftEntry {
@@ -63,16 +63,29 @@ export function claim(id: string | undefined): Promise<boolean> {
   return claims;
 }
 
-export function readDraft(id: string): Promise<Scenario | undefined> {
-  return get<Scenario>(PREFIX + id);
+/** A draft's attached file is stored apart, so that it is copied once and not at every change. */
+function fileKey(id: string): string {
+  return `${PREFIX}${id}.file`;
 }
 
-export async function writeDraft(entry: DraftEntry, scenario: Scenario): Promise<void> {
+const stored = new Map<string, File | undefined>();
+
+export async function readDraft(id: string): Promise<Scenario | undefined> {
+  const [scenario, attached] = [await get<Scenario>(PREFIX + id), await get<File>(fileKey(id))];
+  stored.set(id, attached);
+  return scenario && attached ? { ...scenario, attached } : scenario;
+}
+
+export async function writeDraft(entry: DraftEntry, { attached, ...scenario }: Scenario): Promise<void> {
   localStorage.setItem(PREFIX + entry.id, JSON.stringify(entry));
   await set(PREFIX + entry.id, scenario);
+  if (stored.get(entry.id) === attached) return;
+  await (attached ? set(fileKey(entry.id), attached) : del(fileKey(entry.id)));
+  stored.set(entry.id, attached);
 }
 
 export async function deleteDraft(id: string): Promise<void> {
   localStorage.removeItem(PREFIX + id);
-  await del(PREFIX + id);
+  stored.delete(id);
+  await delMany([PREFIX + id, fileKey(id)]);
 }

@@ -1,8 +1,10 @@
 // Files into the page, picked or dropped.
 
 import { parts } from "../text/catalogue.ts";
-import { openScenarioFile } from "./documents.ts";
+import { LARGEST_EDITED, textOf } from "./attachment.ts";
+import { openAttached, openScenarioFile } from "./documents.ts";
 import { notify } from "./notices.ts";
+import { update } from "./scenario.ts";
 import { SCENARIO_SUFFIX } from "./sharing.ts";
 
 /** The core's own limit. A larger file is refused before it is read. */
@@ -11,6 +13,8 @@ const LARGEST_MEGABYTES = 256;
 export type Receiver = (text: string, name: string) => void;
 
 export const asScenario: Receiver = (text, name) => void openScenarioFile(name, text);
+
+export const asPayloads = (payloads: string): void => update({ payloads, attached: undefined });
 
 export function pickFile(receive: Receiver): void {
   const input = Object.assign(document.createElement("input"), { type: "file" });
@@ -25,15 +29,15 @@ export function readFile(file: File, receive: Receiver): void {
     notify({ tone: "error", message: parts("problem.tooLarge", { megabytes: LARGEST_MEGABYTES }) });
     return;
   }
-  // Unlike `File.text`, a FileReader honours the byte-order mark of UTF-16.
-  const reader = new FileReader();
-  reader.addEventListener("error", () =>
-    notify({ tone: "error", message: parts("notice.unreadableFile", { name }) }),
+  if (receive === asPayloads && file.size > LARGEST_EDITED && !name.endsWith(SCENARIO_SUFFIX)) {
+    void openAttached(file);
+    return;
+  }
+  textOf(file).then(
+    (text) => {
+      (name.endsWith(SCENARIO_SUFFIX) ? asScenario : receive)(text, name);
+      if (text.includes("\uFFFD")) notify({ tone: "error", message: parts("notice.notText", { name }) });
+    },
+    () => notify({ tone: "error", message: parts("notice.unreadableFile", { name }) }),
   );
-  reader.addEventListener("load", () => {
-    const text = String(reader.result);
-    (name.endsWith(SCENARIO_SUFFIX) ? asScenario : receive)(text, name);
-    if (text.includes("\uFFFD")) notify({ tone: "error", message: parts("notice.notText", { name }) });
-  });
-  reader.readAsText(file);
 }

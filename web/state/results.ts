@@ -20,15 +20,18 @@ export const status = signal<Status>({ kind: "idle" });
 /** The table positions to describe. */
 export const rowWindow = signal({ from: 0, to: 48 });
 
-/** The results, unless they are those of an earlier scenario. */
-export const fresh = computed((): Results | null =>
+/** The results, unless they are those of an earlier scenario. They may cover only the first rows. */
+export const current = computed((): Results | null =>
   results.value && sameInput(results.value.scenario, scenario.value) ? results.value : null,
 );
 
+/** The same, once they are complete. */
+export const fresh = computed((): Results | null => (current.value?.done === 1 ? current.value : null));
+
 /** With a schema and no payloads, there is only the audit to show. */
 export const activeTab = computed((): Tab => {
-  const { view, schema, payloads } = scenario.value;
-  return view.tab ?? (payloads === "" && schema !== "" ? "audit" : "table");
+  const { view, schema, payloads, attached } = scenario.value;
+  return view.tab ?? (payloads === "" && !attached && schema !== "" ? "audit" : "table");
 });
 
 const query = computed((): Query => {
@@ -55,27 +58,33 @@ export function startResults(): void {
     previous = scenario.value;
     query.value;
     if (changed) judge.hurry();
-    if (changed || !isHalted()) queueMicrotask(refresh);
+    queueMicrotask(changed ? refresh : pump);
   });
 }
 
+/** The rows that are judged can still be looked through. A worker that is stuck is ended. */
 export function cancel(): void {
   status.value = { kind: "cancelled" };
-  wanted = false;
-  judge.stop();
+  judge.hurry();
 }
 
-export async function refresh(): Promise<void> {
-  wanted = true;
+export function refresh(): Promise<void> {
   if (isHalted()) status.value = { kind: "idle" };
+  return pump();
+}
+
+async function pump(): Promise<void> {
+  wanted = true;
   if (pumping) return;
   pumping = true;
+  let crashes = 0;
   while (wanted) {
     wanted = false;
     try {
       await step();
     } catch (error) {
-      if (error instanceof Stopped) wanted = !isHalted();
+      // A new worker gets one more try, since it may be the memory that the old one had used up.
+      if (error instanceof Stopped || crashes++ === 0) wanted = true;
       else status.value = { kind: "failed" };
     }
   }
@@ -88,23 +97,22 @@ function isHalted(): boolean {
 
 async function step(): Promise<void> {
   const [run, target, asked] = [judge.running(), scenario.peek(), query.peek()];
+  if (isHalted() && !loaded.has(run)) return;
   const changes = changesSince(loaded.get(run), target);
   loaded.set(run, target);
-  if (status.peek().kind !== "working") status.value = { kind: "working", done: 0 };
-  const answer = await judge.call((api) => api.judge(changes, asked), run);
-  if (typeof answer === "number") {
-    status.value = { kind: "working", done: answer };
-    wanted = true;
-    return;
-  }
+  if (status.peek().kind === "idle") status.value = { kind: "working", done: 0 };
+  const answer = await judge.call((api) => api.judge(changes, asked, isHalted()), run);
   batch(() => {
     results.value = { ...answer, scenario: target, query: asked };
-    status.value = { kind: "idle" };
+    if (answer.done === 1) status.value = { kind: "idle" };
+    else if (!isHalted()) status.value = { kind: "working", done: answer.done };
   });
+  wanted ||= status.peek().kind === "working";
 }
 
 function changesSince(old: Scenario | undefined, next: Scenario): Changes {
-  const payloads = old?.payloads === next.payloads ? undefined : new TextEncoder().encode(next.payloads);
+  const isSame = old?.payloads === next.payloads && old.attached === next.attached;
+  const payloads = isSame ? undefined : (next.attached ?? new TextEncoder().encode(next.payloads));
   const changes: Changes = {
     source: old && sameSchema(old, next) ? undefined : sourceOf(next),
     columns: old?.columns === next.columns ? undefined : next.columns,
@@ -112,5 +120,5 @@ function changesSince(old: Scenario | undefined, next: Scenario): Changes {
     handler: old?.handler === next.handler ? undefined : (next.handler ?? null),
     payloads,
   };
-  return transfer(changes, payloads ? [payloads.buffer] : []);
+  return transfer(changes, payloads instanceof Uint8Array ? [payloads.buffer] : []);
 }

@@ -62,7 +62,13 @@ export function setOverride(address: string, force: Force | undefined): void {
 
 /** Whether two scenarios are judged alike. Parts are replaced and never edited, so identity is enough. */
 export function sameInput(a: Scenario, b: Scenario): boolean {
-  return sameSchema(a, b) && a.payloads === b.payloads && a.columns === b.columns && a.handler === b.handler;
+  return (
+    sameSchema(a, b) &&
+    a.payloads === b.payloads &&
+    a.attached === b.attached &&
+    a.columns === b.columns &&
+    a.handler === b.handler
+  );
 }
 
 export function sourceOf({

@@ -2,6 +2,7 @@
 
 import type { Scenario } from "../core/types.ts";
 import { parts, t } from "../text/catalogue.ts";
+import { whole } from "./attachment.ts";
 import { download } from "./download.ts";
 import { notify } from "./notices.ts";
 import { scenario } from "./scenario.ts";
@@ -46,8 +47,8 @@ export async function copyLink(): Promise<void> {
 
 /** Nothing for a scenario that is too large for a link. */
 export async function linkTo(shared: Scenario): Promise<string | undefined> {
-  if (shared.payloads.length > LARGEST_LINKED_SCENARIO) return undefined;
-  const json = new Blob([JSON.stringify(shared)]);
+  if ((shared.attached?.size ?? shared.payloads.length) > LARGEST_LINKED_SCENARIO) return undefined;
+  const json = new Blob([JSON.stringify(await whole(shared))]);
   if (json.size > LARGEST_LINKED_SCENARIO) return undefined;
   const packed = await new Response(
     json.stream().pipeThrough(new CompressionStream("deflate-raw")),
@@ -57,6 +58,6 @@ export async function linkTo(shared: Scenario): Promise<string | undefined> {
   return new URL(`#v1=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`, home()).href;
 }
 
-export function saveFile(): void {
-  download(`scenario${SCENARIO_SUFFIX}`, `${JSON.stringify(scenario.peek(), null, 2)}\n`);
+export async function saveFile(): Promise<void> {
+  download(`scenario${SCENARIO_SUFFIX}`, `${JSON.stringify(await whole(scenario.peek()), null, 2)}\n`);
 }

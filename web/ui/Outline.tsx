@@ -20,7 +20,7 @@ const ICONS: Record<Standing, IconName> = {
 /** The schema's objects as a tree, each with a switch for whether closing applies to it. */
 export function Outline({ nodes }: { nodes: ObjectNode[] }): JSX.Element {
   const scroller = useRef<HTMLDivElement>(null);
-  const positions = useVirtualRows(scroller, nodes.length, ROW_HEIGHT, 0).getVirtualIndexes();
+  const { positions } = useVirtualRows(scroller, nodes.length, ROW_HEIGHT, 0);
   const first = positions[0] ?? 0;
   return (
     <section class="panel outline" aria-label={t("outline.title")}>

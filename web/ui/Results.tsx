@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { SchemaError, SchemaPlace } from "../core/types.ts";
 import { freshAudit } from "../state/audit.ts";
 import { applyFix } from "../state/changes.ts";
-import { activeTab, fresh, results } from "../state/results.ts";
+import { activeTab, current, fresh, results } from "../state/results.ts";
 import { revealInSchema } from "../state/reveal.ts";
 import { opened } from "../state/scenario.ts";
 import { problemParts, t, withHint } from "../text/catalogue.ts";
@@ -19,7 +19,7 @@ import { Table } from "./Table.tsx";
 /** The table and the inspector, or what stands in their way. */
 export function Results(): JSX.Element {
   const shown = results.value;
-  const stale = !fresh.value;
+  const stale = !current.value;
   const body = (): JSX.Element => {
     if (!shown) return <div class="panel" />;
     const { schemaErrors, refusal, rows } = shown.summary;
@@ -32,6 +32,7 @@ export function Results(): JSX.Element {
           <Message parts={problemParts(refusal)} />
         </p>
       );
+    if (rows === 0 && shown.done < 1) return <div class="panel" />;
     if (rows === 0) return <p class="panel empty">{t("empty.payloads")}</p>;
     if (activeTab.value === "inventory") {
       return shown.inventory ? (
@@ -42,14 +43,14 @@ export function Results(): JSX.Element {
     }
     return (
       <>
-        <PinBar pins={shown.summary.pins} />
+        {shown.done === 1 && <PinBar pins={shown.summary.pins} />}
         <Table key={opened.value} results={shown} stale={stale} />
         <Inspector results={shown} stale={stale} />
       </>
     );
   };
   return (
-    <div class="results" data-stale={stale} aria-busy={stale}>
+    <div class="results" data-stale={stale} aria-busy={!fresh.value}>
       {body()}
     </div>
   );

@@ -34,8 +34,7 @@ export function Table({ results, stale }: { results: Results; stale: boolean }):
   useLayoutEffect(() =>
     setHeaderHeight(scroller.current?.querySelector("thead")?.offsetHeight ?? HEADER_HEIGHT),
   );
-  const virtualizer = useVirtualRows(scroller, count, ROW_HEIGHT, headerHeight);
-  const positions = virtualizer.getVirtualIndexes();
+  const { positions, above, below, top, inView, scrollTo } = useVirtualRows(scroller, count, ROW_HEIGHT, headerHeight);
   const [first, end] = [positions[0] ?? 0, (positions.at(-1) ?? -1) + 1];
   const selected = { row: scenario.value.view.row, column: activeColumn.value };
   const selectedPosition = positions.find(
@@ -51,8 +50,8 @@ export function Table({ results, stale }: { results: Results; stale: boolean }):
   const earlierCount = useRef(count);
   useLayoutEffect(() => {
     if (query.row !== null && query.row < count && count === results.summary.rows)
-      virtualizer.scrollToIndex(query.row, { align: query.row === earlierCount.current ? "start" : "auto" });
-  }, [query.row]);
+      scrollTo(query.row, query.row === earlierCount.current ? "start" : "auto");
+  }, [query.row, query.row !== null && query.row < count]);
   useLayoutEffect(() => {
     earlierCount.current = count;
   });
@@ -81,17 +80,16 @@ export function Table({ results, stale }: { results: Results; stale: boolean }):
     if (event.target !== event.currentTarget || count === 0) return;
     const [row, column] = [scenario.peek().view.row, activeColumn.peek()];
     const at = rows.findIndex(({ index }) => index === row);
-    const top = virtualizer.range?.startIndex ?? 0;
     // With nothing selected, Down leads to the top row in view.
     const position = at >= 0 ? query.from + at : top - Number(event.key === "ArrowDown");
-    const page = Math.max(1, (virtualizer.range?.endIndex ?? 0) - top - 2);
+    const page = Math.max(1, inView - 2);
     const last = { position: count - 1, column: columns.length - 1 };
     const next = spotAfter(event, wanted.current ?? { position, column }, last, page);
     if (!next) return;
     event.preventDefault();
     wanted.current = next;
     selectWanted();
-    virtualizer.scrollToIndex(next.position);
+    scrollTo(next.position);
   };
 
   return (
@@ -111,7 +109,7 @@ export function Table({ results, stale }: { results: Results; stale: boolean }):
       >
         <TableHead results={results} />
         <tbody>
-          <Spacer rows={first} />
+          <Spacer rows={above} />
           {positions.map((position) => (
             <TableRow
               key={position}
@@ -123,7 +121,7 @@ export function Table({ results, stale }: { results: Results; stale: boolean }):
               showsCalls={typeof results.scenario.handler === "string"}
             />
           ))}
-          <Spacer rows={count - end} />
+          <Spacer rows={below} />
         </tbody>
       </table>
       {count === 0 && (

@@ -8,8 +8,8 @@ use super::Span;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Range {
-    pub from: u32,
-    pub to: u32,
+    pub from: usize,
+    pub to: usize,
     pub line: u32,
     pub column: u32,
 }
@@ -24,12 +24,18 @@ pub struct Positions {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Count {
-    units: u32,
+    units: usize,
     line: u32,
     column: u32,
 }
 
 impl Positions {
+    /// For a text that goes on from where another ended.
+    pub fn after(end: Range) -> Self {
+        let start = Count { units: end.to, line: end.line - 1, column: end.column - 1 };
+        Self { checkpoints: vec![start].into() }
+    }
+
     /// `text` is the same at every call.
     pub fn range(&self, text: &str, span: Span) -> Range {
         let (start, end) = (self.count(text, span.start as usize), self.count(text, span.end as usize));
@@ -53,7 +59,7 @@ impl Count {
         let bytes = text.as_bytes();
         for (at, &byte) in (from..to).zip(&bytes[from..to]) {
             let starts_character = u32::from(byte & 0xc0 != 0x80);
-            self.units += starts_character + u32::from(byte >= 0xf0);
+            self.units += starts_character as usize + usize::from(byte >= 0xf0);
             if byte == b'\n' || (byte == b'\r' && bytes.get(at + 1) != Some(&b'\n')) {
                 (self.line, self.column) = (self.line + 1, 0);
             } else {

@@ -2,6 +2,7 @@
 
 mod calls;
 mod describe;
+mod large;
 mod panel;
 mod pins;
 mod tools;

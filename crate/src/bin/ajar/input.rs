@@ -6,33 +6,92 @@ use std::{
     path::Path,
 };
 
-use ajar::{MAX_PAYLOAD_BYTES, read::SchemaText, report::Problem, scenario::Scenario, schema::SchemaSource};
+use ajar::{
+    MAX_PAYLOAD_BYTES, Session, read::SchemaText, report::Problem, scenario::Scenario, schema::SchemaSource,
+};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::json;
 
 use crate::words;
 
-/// The text of a file, or of standard input for `-`.
-pub fn text(name: &str) -> Result<String, String> {
-    let cannot_read = |error: io::Error| {
-        words::say("cli.cannotRead", &json!({ "name": name, "reason": error.to_string() }))
-    };
-    let source: Box<dyn Read> =
-        if name == "-" { Box::new(io::stdin()) } else { Box::new(File::open(name).map_err(cannot_read)?) };
-    let mut bytes = Vec::new();
-    source.take(MAX_PAYLOAD_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(cannot_read)?;
-    if bytes.len() > MAX_PAYLOAD_BYTES {
-        return Err(format!("{name}: {}", words::problem(&Problem::too_large(MAX_PAYLOAD_BYTES))));
+/// How much of a log is read before it is judged.
+const PIECE_BYTES: u64 = 1 << 20;
+
+/// A file's text, or standard input's for `-`. A run of JSON objects or arrays comes in pieces, and any other text whole.
+pub struct Pieces<'a> {
+    name: &'a str,
+    /// Nothing once it has ended.
+    source: Option<Box<dyn Read>>,
+    pending: Vec<u8>,
+    /// In the pieces so far.
+    lines: usize,
+}
+
+impl<'a> Pieces<'a> {
+    pub fn open(name: &'a str) -> Result<Self, String> {
+        let file: Box<dyn Read> = match name {
+            "-" => Box::new(io::stdin()),
+            _ => Box::new(File::open(name).map_err(|error| cannot_read(name, &error))?),
+        };
+        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
+        Ok(Self { name, source: Some(Box::new(decoded)), pending: Vec::new(), lines: 0 })
     }
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) => Ok(text.into_owned()),
-        (text, _, true) => {
-            let line = text
-                .chars()
-                .take_while(|&character| character != char::REPLACEMENT_CHARACTER)
-                .filter(|&character| character == '\n');
-            Err(words::say("cli.notText", &json!({ "name": name, "line": line.count() + 1 })))
+
+    fn read(&mut self, may_cut: bool) -> Result<String, String> {
+        let mut cut = None;
+        while cut.is_none()
+            && let Some(source) = &mut self.source
+        {
+            // Reading as much again each time keeps the search for a cut linear.
+            let wanted = PIECE_BYTES
+                .max(self.pending.len() as u64)
+                .min((MAX_PAYLOAD_BYTES + 1 - self.pending.len()) as u64);
+            let count = source
+                .take(wanted)
+                .read_to_end(&mut self.pending)
+                .map_err(|error| cannot_read(self.name, &error))?;
+            if (count as u64) < wanted {
+                self.source = None;
+            } else if may_cut && matches!(self.pending.trim_ascii_start().first(), Some(b'{' | b'[')) {
+                cut = Session::last_cut(&self.pending);
+            }
+            if cut.unwrap_or(self.pending.len()) > MAX_PAYLOAD_BYTES {
+                return Err(format!(
+                    "{}: {}",
+                    self.name,
+                    words::problem(&Problem::too_large(MAX_PAYLOAD_BYTES))
+                ));
+            }
         }
+        let rest = self.pending.split_off(cut.unwrap_or(self.pending.len()));
+        let piece = String::from_utf8(std::mem::replace(&mut self.pending, rest)).map_err(|error| {
+            let line = self.lines + line_breaks(&error.as_bytes()[..error.utf8_error().valid_up_to()]) + 1;
+            words::say("cli.notText", &json!({ "name": self.name, "line": line }))
+        })?;
+        self.lines += line_breaks(piece.as_bytes());
+        Ok(piece)
     }
+}
+
+impl Iterator for Pieces<'_> {
+    type Item = Result<String, String>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.source.is_some().then(|| self.read(true))
+    }
+}
+
+fn line_breaks(bytes: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', bytes).count()
+}
+
+fn cannot_read(name: &str, error: &io::Error) -> String {
+    words::say("cli.cannotRead", &json!({ "name": name, "reason": error.to_string() }))
+}
+
+/// The whole text of a file, or of standard input for `-`.
+pub fn text(name: &str) -> Result<String, String> {
+    Pieces::open(name)?.read(false)
 }
 
 /// The scenario in a file, a link or standard input. A file may hold a link too.

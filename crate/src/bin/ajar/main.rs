@@ -3,6 +3,7 @@
 mod audit;
 mod export;
 mod input;
+mod judge;
 mod options;
 mod print;
 mod references;
@@ -14,13 +15,9 @@ use std::{
     process::ExitCode,
 };
 
-use ajar::{
-    Session,
-    report::{SchemaError, Summary},
-    scenario::Scenario,
-    schema::Draft,
-};
+use ajar::{report::SchemaError, schema::Draft};
 use clap::{Parser, Subcommand};
+use judge::{Names, judge};
 use options::{Check, SchemaFile, by_name};
 use serde_json::json;
 
@@ -61,12 +58,6 @@ enum Command {
     /// Print a schema for a provider or as code, with its losses on standard error. Exits with 1 if the target cannot
     /// express it.
     Export(export::Export),
-}
-
-/// What to call the schema and the payloads in messages.
-struct Names<'a> {
-    schema: &'a str,
-    payloads: &'a str,
 }
 
 enum Failure {
@@ -113,7 +104,7 @@ fn run(out: &mut impl Write, Arguments { command, json }: Arguments) -> Result<b
     match command {
         Command::Run { scenario } => {
             let names = Names { schema: "schema", payloads: "payloads" };
-            let pins = judge(out, input::scenario(&scenario)?, &names, json)?.pins;
+            let pins = judge(out, input::scenario(&scenario)?, std::iter::empty(), &names, json)?.pins;
             let failed = pins.broken + pins.lost + pins.hidden.len();
             if failed + pins.held > 0 {
                 let fields = json!({ "held": pins.held, "all": pins.held + failed, "lost": pins.lost });
@@ -125,50 +116,18 @@ fn run(out: &mut impl Write, Arguments { command, json }: Arguments) -> Result<b
             Ok(failed == 0)
         }
         Command::Check(check) => {
-            let scenario = check.scenario()?;
-            let summary = judge(
-                out,
-                scenario,
-                &Names { schema: &check.schema.schema, payloads: &check.payloads },
-                json,
-            )?;
-            match summary.rows {
+            let (mut scenario, names) =
+                (check.scenario()?, Names { schema: &check.schema.schema, payloads: &check.payloads });
+            let mut pieces = input::Pieces::open(names.payloads)?;
+            scenario.payloads = pieces.next().transpose()?.unwrap_or_default();
+            let judged = judge(out, scenario, pieces, &names, json)?;
+            match judged.rows {
                 0 => Err(words::say("cli.noPayloads", &json!({ "name": check.payloads })).into()),
-                rows => Ok(summary.totals[0].passed == rows),
+                rows => Ok(judged.passed[0] == rows),
             }
         }
         Command::Audit { paths, advice, draft } => audit::audit(out, &paths, draft, json, advice),
         Command::Close(schema) => audit::close(out, &schema.schema, &schema.source()?),
         Command::Export(export) => export.run(out, json),
     }
-}
-
-fn judge(out: &mut impl Write, scenario: Scenario, names: &Names, json: bool) -> Result<Summary, Failure> {
-    let shows_handler = scenario.handler.is_some();
-    let session = Session::run(scenario);
-    let summary = session.summary();
-    if !summary.schema_errors.is_empty() {
-        let errors = summary.schema_errors.iter().map(|error| words::schema_error(names.schema, error));
-        return Err(Failure::Input(
-            errors.chain(words::offer(&summary.schema_read, names.schema, "--schema-as")).collect(),
-        ));
-    }
-    if let Some(refusal) = &summary.refusal {
-        return Err(format!("{}: {}", names.payloads, words::problem(refusal)).into());
-    }
-    if !summary.handler_is_valid {
-        return Err(words::say("handler.invalid", &json!({})).into());
-    }
-    for note in words::reading_notes(&summary, names.schema, names.payloads) {
-        eprintln!("ajar: {}", words::inert(&note));
-    }
-    for address in &summary.idle_overrides {
-        eprintln!("ajar: {}", words::inert(&words::say("cli.idleOverride", &json!({ "address": address }))));
-    }
-    if json {
-        print::report(out, &session)
-    } else {
-        print::table(out, &session, &summary, names.payloads, shows_handler)
-    }?;
-    Ok(summary)
 }

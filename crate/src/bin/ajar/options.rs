@@ -111,6 +111,7 @@ impl SchemaFile {
 }
 
 impl Check {
+    /// With no payloads yet.
     pub fn scenario(&self) -> Result<Scenario, String> {
         if self.schema.schema == "-" && self.payloads == "-" {
             return Err(words::say("cli.oneStdin", &json!({})));
@@ -124,7 +125,7 @@ impl Check {
             handler: self.handler.clone(),
             draft,
             resources,
-            ..Scenario::new(schema, input::text(&self.payloads)?, vec![self.column.column()])
+            ..Scenario::new(schema, String::new(), vec![self.column.column()])
         })
     }
 }

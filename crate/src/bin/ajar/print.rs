@@ -6,7 +6,7 @@ use ajar::{
     Detail, Session,
     column::Column,
     json::Range,
-    report::{Cell, Issue, Row, Summary},
+    report::{Cell, Issue, Row},
 };
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
@@ -16,67 +16,98 @@ use crate::words::{self, inert, say};
 const IN_TERMINAL: Detail = Detail { limit: 20, values: false };
 const PAYLOAD_WIDTH: usize = 60;
 
-/// One row a line, so that a large report is never held whole.
-pub fn report(out: &mut impl Write, session: &Session) -> io::Result<()> {
-    write!(out, "{{\"columns\":{},\"rows\":[", inert(&json!(session.columns()).to_string()))?;
-    for row in session.rows(0..session.row_count(), Detail::EVERYTHING) {
-        let mut data = json!(row);
-        for (column, cell) in row.cells.iter().enumerate() {
-            for (index, error) in cell.errors.iter().enumerate() {
-                data["cells"][column]["errors"][index]["message"] = error_message(error).into();
-            }
-        }
-        write!(out, "{}\n{}", if row.index == 0 { "" } else { "," }, inert(&data.to_string()))?;
-    }
-    writeln!(out, "\n]}}")
+/// A column is wide enough for the totals of this many rows. The rows are printed before they are counted.
+const USUAL_ROWS: usize = 9999;
+
+/// Prints one row at a time, so that a large report is never held whole.
+pub struct Printer<'a, Out> {
+    out: &'a mut Out,
+    titles: Vec<String>,
+    widths: Vec<usize>,
+    file: &'a str,
+    json: bool,
+    shows_handler: bool,
 }
 
-pub fn table(
-    out: &mut impl Write,
-    session: &Session,
-    summary: &Summary,
-    file: &str,
-    shows_handler: bool,
-) -> io::Result<()> {
-    let none = json!({});
-    let titles: Vec<_> = session.columns().iter().map(title).collect();
-    let totals: Vec<_> = summary
-        .totals
-        .iter()
-        .map(|totals| say("cli.passed", &json!({ "passed": totals.passed, "rows": summary.rows })))
-        .collect();
-    let widest_outcome = say("outcome.slipped", &none).width();
-    let widths: Vec<_> = titles
-        .iter()
-        .zip(&totals)
-        .map(|(title, total)| title.width().max(total.width()).max(widest_outcome))
-        .collect();
-    let line = |number: &str, cells: &[String], payload: &str| {
-        let padded = cells
-            .iter()
-            .zip(&widths)
-            .map(|(cell, width)| format!("{cell}{}  ", " ".repeat(width.saturating_sub(cell.width()))));
-        format!("{number:>7}  {}{payload}", padded.collect::<String>()).trim_end().to_owned()
-    };
-    writeln!(out, "{}", line(&say("cli.line", &none), &titles, &say("cli.payload", &none)))?;
-    for mut row in session.rows(0..session.row_count(), IN_TERMINAL) {
-        row.cells.iter_mut().for_each(|cell| cell.call = cell.call.take().filter(|_| shows_handler));
-        let payload = row.tool.as_ref().map_or(row.excerpt.clone(), |tool| format!("{tool} {}", row.excerpt));
-        let cells: Vec<_> = row
-            .cells
-            .iter()
-            .map(|cell| say(&format!("outcome.{}", words::name(&cell.outcome)), &none))
-            .collect();
-        writeln!(
-            out,
-            "{}",
-            line(&row.range.line.to_string(), &cells, &inert(&ajar::json::abridge(&payload, PAYLOAD_WIDTH)))
-        )?;
-        for note in notes(&row, &titles, file) {
-            writeln!(out, "{:11}{}", "", inert(&note))?;
+impl<'a, Out: Write> Printer<'a, Out> {
+    pub fn start(
+        out: &'a mut Out,
+        columns: &[Column],
+        file: &'a str,
+        json: bool,
+        shows_handler: bool,
+    ) -> io::Result<Self> {
+        let titles: Vec<_> = columns.iter().map(title).collect();
+        let least = say("outcome.slipped", &json!({})).width().max(total(USUAL_ROWS, USUAL_ROWS).width());
+        let widths = titles.iter().map(|title| title.width().max(least)).collect();
+        let mut printer = Self { out, titles: titles.clone(), widths, file, json, shows_handler };
+        match json {
+            true => write!(printer.out, "{{\"columns\":{},\"rows\":[", inert(&json!(columns).to_string()))?,
+            false => printer.line(&say("cli.line", &json!({})), &titles, &say("cli.payload", &json!({})))?,
+        }
+        Ok(printer)
+    }
+
+    /// A session's rows, which come after `earlier` others.
+    pub fn rows(&mut self, session: &Session, earlier: usize) -> io::Result<()> {
+        let detail = if self.json { Detail::EVERYTHING } else { IN_TERMINAL };
+        for row in session.rows(0..session.row_count(), detail) {
+            let row = Row { index: earlier + row.index, ..row };
+            if self.json { self.as_data(&row) } else { self.as_line(row) }?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self, passed: &[usize], rows: usize) -> io::Result<()> {
+        match self.json {
+            true => writeln!(self.out, "\n]}}"),
+            false => self.line("", &passed.iter().map(|&passed| total(passed, rows)).collect::<Vec<_>>(), ""),
         }
     }
-    writeln!(out, "{}", line("", &totals, ""))
+
+    fn as_data(&mut self, row: &Row) -> io::Result<()> {
+        let text = match row.cells.iter().all(|cell| cell.errors.is_empty()) {
+            true => serde_json::to_string(row)?,
+            false => {
+                let mut data = json!(row);
+                for (column, cell) in row.cells.iter().enumerate() {
+                    for (index, error) in cell.errors.iter().enumerate() {
+                        data["cells"][column]["errors"][index]["message"] = error_message(error).into();
+                    }
+                }
+                data.to_string()
+            }
+        };
+        write!(self.out, "{}\n{}", if row.index == 0 { "" } else { "," }, inert(&text))
+    }
+
+    fn as_line(&mut self, mut row: Row) -> io::Result<()> {
+        row.cells.iter_mut().for_each(|cell| cell.call = cell.call.take().filter(|_| self.shows_handler));
+        let payload = row.tool.as_ref().map_or(row.excerpt.clone(), |tool| format!("{tool} {}", row.excerpt));
+        let outcome = |cell: &Cell| say(&format!("outcome.{}", words::name(&cell.outcome)), &json!(null));
+        let cells: Vec<_> = row.cells.iter().map(outcome).collect();
+        self.line(
+            &row.range.line.to_string(),
+            &cells,
+            &inert(&ajar::json::abridge(&payload, PAYLOAD_WIDTH)),
+        )?;
+        notes(&row, &self.titles, self.file)
+            .iter()
+            .try_for_each(|note| writeln!(self.out, "{:11}{}", "", inert(note)))
+    }
+
+    fn line(&mut self, number: &str, cells: &[String], payload: &str) -> io::Result<()> {
+        let mut line = format!("{number:>7}  ");
+        for (cell, width) in cells.iter().zip(&self.widths) {
+            line += cell;
+            line.extend(std::iter::repeat_n(' ', width.saturating_sub(cell.width()) + 2));
+        }
+        writeln!(self.out, "{}", (line + payload).trim_end())
+    }
+}
+
+fn total(passed: usize, rows: usize) -> String {
+    say("cli.passed", &json!({ "passed": passed, "rows": rows }))
 }
 
 fn title(column: &Column) -> String {
