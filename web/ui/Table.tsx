@@ -34,7 +34,12 @@ export function Table({ results, stale }: { results: Results; stale: boolean }):
   useLayoutEffect(() =>
     setHeaderHeight(scroller.current?.querySelector("thead")?.offsetHeight ?? HEADER_HEIGHT),
   );
-  const { positions, above, below, top, inView, scrollTo } = useVirtualRows(scroller, count, ROW_HEIGHT, headerHeight);
+  const { positions, above, below, top, inView, scrollTo } = useVirtualRows(
+    scroller,
+    count,
+    ROW_HEIGHT,
+    headerHeight,
+  );
   const [first, end] = [positions[0] ?? 0, (positions.at(-1) ?? -1) + 1];
   const selected = { row: scenario.value.view.row, column: activeColumn.value };
   const selectedPosition = positions.find(

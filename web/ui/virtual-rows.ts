@@ -63,7 +63,8 @@ export function useVirtualRows(
     positions: drawn.map((slot) => slot + skipped),
     above: drawn[0] ?? 0,
     below: slots - 1 - (drawn.at(-1) ?? -1),
- top: startIndex + skipped, inView,
+    top: startIndex + skipped,
+    inView,
     scrollTo,
   };
 }
