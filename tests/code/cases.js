@@ -1,6 +1,7 @@
 // The schemas that exported code is checked on, and the columns.
 
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 
 const VALIDATORS = ["zod", "pydantic", "ajv", "python-jsonschema"];
 const ALL = [...VALIDATORS, "typescript"];
@@ -40,6 +41,25 @@ export function corpus(path, names, step = 1) {
     return [
       { name, schema: JSON.stringify(schema), seed, payloads, mutations: 30, columns: columnsOf(names) },
     ];
+  });
+}
+
+/** The groups of the JSON Schema Test Suite for some drafts. Those that need a remote schema do not compile. */
+export function suite(folder, names) {
+  return ["4", "7", "2020-12"].flatMap((draft) => {
+    const files = readdirSync(join(folder, `draft${draft}`)).filter((file) => file.endsWith(".json"));
+    const groups = files.flatMap((file) =>
+      JSON.parse(readFileSync(join(folder, `draft${draft}`, file), "utf8")),
+    );
+    return groups.map(({ description, schema, tests }, seed) => ({
+      name: description,
+      schema: JSON.stringify(schema),
+      draft,
+      seed,
+      payloads: tests.map(({ data }) => JSON.stringify(data)),
+      mutations: 5,
+      columns: columnsOf(names),
+    }));
   });
 }
 

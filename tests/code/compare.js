@@ -1,21 +1,27 @@
 // The full comparison of exported code with its columns: `npm run compare-code -- [SET [COLUMN,...|all [STEP]]]`.
 
 import { join } from "node:path";
-import { awkward, COLUMNS, corpus, random } from "./cases.js";
+import { awkward, COLUMNS, corpus, random, suite } from "./cases.js";
 import { check, fail, faults } from "./harness.js";
 
 const [set = "tools", chosen = "closed,nulls", step = "1"] = process.argv.slice(2);
 const shared = () => process.env.AJAR_SHARED ?? fail("Set AJAR_SHARED to the folder that holds corpora/.");
+const real = (file) => (names) => corpus(join(shared(), "corpora/real-schemas", file), names);
+const SETS = {
+  tools: real("tools.jsonl"),
+  github: real("github.jsonl"),
+  suite: (names) => suite(join(shared(), "corpora/suite/tests"), names),
+  random: (names) => random(Number(process.env.AJAR_SEEDS ?? 200), names),
+  awkward,
+};
 const found = [];
 
 for (const name of chosen === "all" ? Object.keys(COLUMNS) : chosen.split(",")) {
-  const cases =
-    set === "awkward"
-      ? awkward([name])
-      : set === "random"
-        ? random(Number(process.env.AJAR_SEEDS ?? 200), [name])
-        : corpus(join(shared(), "corpora/real-schemas", `${set}.jsonl`), [name], Number(step));
-  const units = await check(`${set}-${name}`, cases);
+  const make = SETS[set] ?? fail(`The sets are ${Object.keys(SETS).join(", ")}.`);
+  const units = await check(
+    `${set}-${name}`,
+    make([name]).filter((_, index) => index % Number(step) === 0),
+  );
   const table = {};
   for (const unit of units) {
     table[unit.language] ??= {

@@ -12,7 +12,7 @@ use ajar::{
     export::code::{self, Language},
     read::Read,
     scenario::Scenario,
-    schema::Force,
+    schema::{Draft, Force},
 };
 use fastrand::Rng;
 use generate::Generator;
@@ -23,6 +23,8 @@ use serde_json::{Value, json};
 struct Case {
     /// Without one, the seed makes a schema and payloads.
     schema: Option<String>,
+    #[serde(default)]
+    draft: Draft,
     seed: u64,
     payloads: Vec<String>,
     mutations: usize,
@@ -40,15 +42,20 @@ fn main() {
 }
 
 fn export(case: Case) -> Value {
-    let Case { schema, seed, mut payloads, mutations, columns, overrides, resources } = case;
+    let Case { schema, draft, seed, mut payloads, mutations, columns, overrides, resources } = case;
     let mut generator = Generator(Rng::with_seed(seed));
     let schema = schema.unwrap_or_else(|| {
         payloads.extend((0..mutations).map(|_| generator.payload().to_string()));
         generator.schema().to_string()
     });
     let all = columns.iter().map(|column| column.0.clone()).collect();
-    let mut scenario =
-        Scenario { read: Read::Plain, overrides, resources, ..Scenario::new(schema, String::new(), all) };
+    let mut scenario = Scenario {
+        read: Read::Plain,
+        draft,
+        overrides,
+        resources,
+        ..Scenario::new(schema, String::new(), all)
+    };
     let source = scenario.source();
     let Ok(attempts) = audit::try_to_break(&source) else { return Value::Null };
     payloads.extend(attempts.into_iter().map(|attempt| attempt.payload));

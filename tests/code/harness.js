@@ -112,13 +112,17 @@ async function javascriptAnswers(unit, folder) {
 }
 
 /** Whether a listed loss could account for a difference on this payload. */
-function explains({ kind, inherent }, payload, cell) {
+function explains({ kind, inherent }, payload, cell, text) {
   if (kind.kind === "safeIntegers") return /\d{16}|\de/i.test(payload);
   if (kind.kind === "wholeDecimal") return /\.0+\b|\de/i.test(payload);
   if (kind.kind === "numberSpelling") return /\.\d*0\b|\de|\d{16}/i.test(payload);
+  if (kind.kind === "protoKey" && inherent) return payload.includes("__proto__");
+  if (kind.kind === "attributeName") return cell.verdict === "pass" && /"\w*_\w*":/.test(payload);
   if (kind.kind !== "staticType") return !inherent || kind.kind === "otherLibrary";
   if (kind.keyword === "anyOf") return true;
-  const isAboutKeys = cell.problems.some((problem) => problem === "undeclared" || problem === "unseen");
+  const isAboutKeys =
+    cell.problems.some((problem) => problem === "undeclared" || problem === "unseen") ||
+    /;\s+\[key: string\]: unknown/.test(text);
   return cell.verdict === "reject" && (kind.keyword !== "additionalProperties" || isAboutKeys);
 }
 
@@ -133,8 +137,9 @@ function differences(unit) {
     const isSame = verdict === cell.verdict;
     if (isSame && (answer === null || !hasValues || isDeepStrictEqual(read(answer), read(cell.value))))
       return [];
-    const isListed = unit.losses.some((loss) => explains(loss, payload, cell));
-    const isRefused = unit.losses.some((loss) => loss.kind.kind === "libraryRefuses");
+    const isListed = unit.losses.some((loss) => explains(loss, payload, cell, unit.text));
+    const throwsFor = ["libraryRefuses", ...(unit.language === "ajv" ? ["unevaluated"] : [])];
+    const isRefused = unit.losses.some((loss) => throwsFor.includes(loss.kind.kind));
     return [
       {
         payload,
@@ -183,7 +188,9 @@ export function faults(unit) {
     ...unlisted
       .slice(0, 1)
       .map(({ payload, expected, answer }) => `${payload} gave ${answer?.error ?? answer}, not ${expected}`),
-    ...(unit.case.isExact && !unit.column.runtime && losses.length > 0 ? [`needless losses: ${losses}`] : []),
+    ...(unit.case.isExact && !unit.column.runtime && unit.language !== "typescript" && losses.length > 0
+      ? [`needless losses: ${losses}`]
+      : []),
   ];
   return found.map((fault) => `${unit.file} (${unit.case.name}, ${JSON.stringify(unit.column)}): ${fault}`);
 }

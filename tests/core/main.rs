@@ -2,6 +2,7 @@
 
 mod audit;
 mod closing;
+mod code;
 mod complete;
 mod corpora;
 mod explain;

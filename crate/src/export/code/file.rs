@@ -10,7 +10,7 @@ const LONGEST_NAME: usize = 48;
 
 /// Each module with the names taken from it, or with none if it is imported whole. An empty one is a blank line.
 const PYTHON_IMPORTS: &str = "datetime,json,re,collections.abc Callable Hashable Iterator Sequence,copy deepcopy,\
-    fractions Fraction,functools cache,ipaddress IPv4Address,typing Annotated Any Literal Optional TypeVar Union cast,\
+    fractions Fraction,functools cache,ipaddress IPv4Address,typing Annotated Any Literal TypeVar Union cast,\
     uuid UUID,,jsonschema,pytest,pydantic AfterValidator AnyUrl BaseModel BeforeValidator ConfigDict EmailStr Field \
     RootModel TypeAdapter ValidationError model_validator,typing_extensions Self TypeAliasType";
 
@@ -38,7 +38,10 @@ impl File {
 
     /// A name that nothing else in the file has.
     pub fn name(&mut self, wanted: &str) -> String {
-        unique(&mut self.names, wanted)
+        // pytest would take such a class for a test.
+        let prefix =
+            if self.is_python && self.export.is_empty() && wanted.starts_with("Test") { "Model" } else { "" };
+        unique(&mut self.names, &[prefix, wanted].concat())
     }
 
     /// Sees to it that an import or a helper is in the file.

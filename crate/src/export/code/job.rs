@@ -69,7 +69,7 @@ impl<'s> Job<'s> {
     }
 
     fn report(&mut self, id: SchemaId, keyword: &str, kind: CodeLossKind, inherent: bool) {
-        if self.reported.insert((if inherent { Schema::ROOT } else { id }, kind.clone())) {
+        if self.reported.insert((if inherent { SchemaId::MAX } else { id }, kind.clone())) {
             self.losses.push(CodeLoss { place: self.schema.place(id, &[keyword]), kind, inherent });
         }
     }

@@ -90,6 +90,7 @@ plain_data! {
         WholeDecimal,
         NumberSpelling,
         ProtoKey,
+        AttributeName,
         InheritedKey { key: String },
         Repair,
         Lifted,
@@ -191,8 +192,16 @@ impl Subject {
             _ => {
                 let types = model::build(&mut job, &facts);
                 let order = model::Order::new(&types, file);
-                let mut printer =
-                    printer::Printer { job: &job, file, types: &types, order: &order, texts: Vec::new() };
+                let keeps_integers =
+                    types.iter().any(|ty| ty.refuses_decimals) && types.iter().any(|ty| !ty.rules.is_empty());
+                let mut printer = printer::Printer {
+                    job: &mut job,
+                    file,
+                    types: &types,
+                    order: &order,
+                    texts: Vec::new(),
+                    keeps_integers,
+                };
                 match self.language {
                     Language::Zod => printer.zod(),
                     Language::Pydantic => printer.pydantic(),

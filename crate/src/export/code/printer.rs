@@ -17,12 +17,14 @@ pub fn is_inherited(name: &str) -> bool {
 }
 
 pub struct Printer<'a, 's> {
-    pub job: &'a Job<'s>,
+    pub job: &'a mut Job<'s>,
     pub file: &'a mut File,
     pub types: &'a [Type<'s>],
     pub order: &'a Order,
     /// How to refer to each type. Empty until it has been printed.
     pub texts: Vec<String>,
+    /// A rule may ask whether a number was written as an integer, which a `float` would forget.
+    pub keeps_integers: bool,
 }
 
 impl Printer<'_, '_> {

@@ -3,13 +3,19 @@
 use hashbrown::HashMap;
 
 use super::{
+    CodeLossKind,
     file::{File, is_identifier, snake, string, unique, words},
-    job::{NULL, STRING},
+    job::{BOOLEAN, NULL, NUMBER, STRING},
     model::{Field, Others, Shape, TypeId, is_class, is_digits, split_null},
     pattern,
     printer::Printer,
 };
-use crate::{handler::KEYWORDS, json::Tree, runtime::Runtime, schema::Counts};
+use crate::{
+    handler::KEYWORDS,
+    json::Tree,
+    runtime::Runtime,
+    schema::{Counts, Schema},
+};
 
 /// What a `BaseModel` has already, besides names that start with `model_`.
 const ATTRIBUTES: &str = "construct copy dict from_orm json parse_file parse_obj parse_raw schema schema_json update_forward_refs validate self";
@@ -93,6 +99,12 @@ impl Printer<'_, '_> {
             Others::Drop => "ignore",
             Others::Allow(_) => "allow",
         };
+        if extra == "allow"
+            && self.job.runtime.is_none()
+            && fields.iter().zip(&names).any(|(field, name)| field.name != name)
+        {
+            self.job.note(Schema::ROOT, "", CodeLossKind::AttributeName);
+        }
         if let Others::Allow(id) = others
             && !matches!(self.types[id].shape, Shape::Any)
         {
@@ -151,16 +163,17 @@ impl Printer<'_, '_> {
                 self.file.need("Any"),
                 self.file.value(value)
             )),
+            _ if holds(&Tree::scalar("null")) => arguments.push("default=None".to_owned()),
+            // Only the type knows whether it takes null, and a default is not validated.
+            _ if ty.kinds & NULL != 0 && !field.drops_null => {
+                arguments.push(format!("default={}({}, None)", self.file.need("cast"), self.file.need("Any")))
+            }
             _ => {
                 arguments.push("default=None".to_owned());
-                if !holds(&Tree::scalar("null")) {
-                    let is_plain = field.drops_null && !text.starts_with('"') && text != "Forbidden";
-                    text = match is_plain {
-                        true => format!("{text} | None"),
-                        false if ty.kinds & NULL != 0 => format!("{}[{text}]", self.file.need("Optional")),
-                        false => format!("{}[{text}]", self.file.need("Omittable")),
-                    };
-                }
+                text = match field.drops_null && ty.kinds != 0 {
+                    true => self.either_of(&[text, "None".to_owned()]),
+                    false => format!("{}[{text}]", self.file.need("Omittable")),
+                };
             }
         }
         arguments.extend((name != field.name).then(|| format!("alias={}", string(field.name))));
@@ -233,6 +246,7 @@ impl Printer<'_, '_> {
                         ));
                         "int"
                     }
+                    false if self.keeps_integers => "int | float",
                     false => "float",
                 }
                 .to_owned()
@@ -317,7 +331,14 @@ impl Printer<'_, '_> {
     }
 
     fn union(&mut self, members: &[TypeId], tag: Option<&str>) -> String {
-        let (others, has_null) = split_null(members, self.types);
+        let (mut others, has_null) = split_null(members, self.types);
+        // A `float` that comes first would dump `True` as 1.0.
+        let first = |kind: u8| others.iter().position(|&id| self.types[id].kinds == kind);
+        if let (Some(number), Some(boolean), None) = (first(NUMBER), first(BOOLEAN), self.job.runtime)
+            && number < boolean
+        {
+            others.swap(number, boolean);
+        }
         let mut texts: Vec<_> = others.iter().map(|&id| self.reference(id)).collect();
         let tag_name = |&id: &TypeId| {
             let Shape::Object { fields, .. } = &self.types[id].shape else { return None };

@@ -25,7 +25,7 @@ pub fn survey(job: &mut Job) {
             job.lose(id, rule.keyword(), CodeLossKind::Unchecked { keyword: rule.keyword() });
         }
         if job.language == Language::Typescript {
-            for key in schema.properties([id]).filter(|key| !key.required && is_inherited(&key.name)) {
+            for key in schema.properties([id]).filter(|key| is_inherited(&key.name)) {
                 job.lose(id, "properties", CodeLossKind::InheritedKey { key: key.name.to_string() });
             }
         }

@@ -1,6 +1,7 @@
 //! Code for the two libraries that run a schema: Ajv and python-jsonschema.
 
 use super::{
+    CodeLossKind,
     file::File,
     job::{Job, kind_names},
     portable::portable,
@@ -9,7 +10,7 @@ use crate::{
     column::Keys,
     json::{Tape, Tree},
     runtime::Runtime,
-    schema::{Draft, NumberTest, Schema},
+    schema::{Draft, NumberTest, Schema, SchemaId},
 };
 
 /// The schema to embed and its draft. A runtime's column stands for the schema as it was written.
@@ -67,6 +68,18 @@ pub fn ajv(job: &mut Job, file: &mut File) -> String {
     };
     let mut lines =
         vec![format!("const {ajv} = new {class}({{ strict: false, allErrors: true{options} }});")];
+    let all = job.schema.subschemas();
+    let has_patterns =
+        all.iter().any(|part| part.object.as_ref().is_some_and(|rules| !rules.patterns.is_empty()));
+    let has_branches = all.iter().flat_map(|part| &part.in_place).any(|rule| !rule.always_applies());
+    if job.runtime.is_none() && has_patterns && has_branches {
+        match all.iter().position(|part| part.unevaluated_items.or(part.unevaluated_properties).is_some()) {
+            Some(id) => job.lose(id as SchemaId, "", CodeLossKind::Unevaluated { keyword: "unevaluatedProperties" }),
+            None => lines.push(format!(
+                "// Tracking evaluated keys can make Ajv throw where `patternProperties` follows a branch.\n{ajv}.opts.unevaluated = false;"
+            )),
+        }
+    }
     if needs_exact_division(job) {
         lines.push(format!(
             "{ajv}.removeKeyword(\"multipleOf\").addKeyword({{\n  keyword: \"multipleOf\",\n  type: \"number\",\n  \

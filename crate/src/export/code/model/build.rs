@@ -171,6 +171,11 @@ impl<'s> Builder<'_, 's> {
                 }
             }
         }
+        // A subschema's own `kinds` does not see through a dynamic reference.
+        if !place.parts.iter().any(|part| part.1.admits_null) {
+            let ids: Vec<_> = found.into_keys().collect();
+            place.kinds &= self.kinds(&Request::new(&ids, place.request.stance));
+        }
         let shape = if self.work_left == 0 || !self.grounded[origin as usize] {
             if self.work_left == 0 {
                 self.job.lose(Schema::ROOT, "", CodeLossKind::TooIntricate);

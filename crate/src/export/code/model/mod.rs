@@ -133,7 +133,7 @@ impl Type<'_> {
             Shape::Choice(values) => !json.is_empty() && values.contains(value),
             Shape::List { prefix, .. } => prefix.is_empty() && *value == Tree::Array(Vec::new()),
             Shape::Union { members, .. } => {
-                depth > 0 && members.iter().any(|&id| types[id].holds(value, types, depth - 1))
+                depth > 0 && members.iter().any(|&id| id != 0 && types[id].holds(value, types, depth - 1))
             }
             Shape::Never | Shape::Object { .. } => false,
         }

@@ -46,6 +46,7 @@ impl<'s> Builder<'_, 's> {
         let (mut lists, mut additional) = (Vec::new(), Vec::new());
         let assumed = self.assumed(place);
         lists.extend(members.as_ref().filter(|_| closes).and_then(|members| members.rule(&assumed)));
+        let closing_lists = lists.len();
         for &(id, part) in &parts {
             let own = part.object.as_deref();
             let other = own.and_then(|rules| rules.additional);
@@ -64,6 +65,7 @@ impl<'s> Builder<'_, 's> {
                 _ => self.job.skip(id, "unevaluatedProperties"),
             }
         }
+        let unevaluated_lists = closing_lists..lists.len();
         for (own, _) in additional.iter().filter(|entry| schema.get(entry.1).never) {
             lists.push(KeyRule {
                 unless: Guard::Never,
@@ -85,6 +87,21 @@ impl<'s> Builder<'_, 's> {
             names.extend(if let Step::Key(name) = child.step { Some((name, ())) } else { None });
         }
         self.spend(names.len() * parts.len());
+        // A field need not be evaluated, and may be so only through a pattern.
+        for list in &mut lists[unevaluated_lists] {
+            let by_pattern: Vec<_> = list
+                .keys
+                .iter()
+                .filter(|entry| matches!(entry.0, Key::Pattern(_)))
+                .map(|(key, when)| (*key, when.clone()))
+                .collect();
+            for &name in names.keys() {
+                let guard = list.keys.entry(Key::Name(name)).or_insert(Guard::Never);
+                let matching =
+                    by_pattern.iter().filter(|entry| entry.0.covers(name)).map(|entry| entry.1.clone());
+                *guard = matching.fold(guard.clone(), Guard::or);
+            }
+        }
         let mut fields = Vec::new();
         for (index, &name) in names.keys().enumerate().take(self.work_left) {
             let mut ids: Vec<_> = all.iter().flat_map(|part| part.1.declared_schemas(name)).collect();
@@ -188,6 +205,14 @@ impl<'s> Builder<'_, 's> {
                 self.ask(Request::new(&[], Stance::Unclosed), &hint)
             }
         };
+        if self.job.language == Language::Zod && self.job.runtime.is_none() {
+            self.job.note(place.origin, "", CodeLossKind::ProtoKey);
+        }
+        let mut typed = patterns.iter().map(|own| own.1).chain(additional.iter().map(|entry| entry.1));
+        // An index signature beside fields cannot be narrower than they are.
+        if let Some(id) = typed.find(|&id| !self.takes_anything(id)).filter(|_| !fields.is_empty()) {
+            self.checks(id, if patterns.is_empty() { "additionalProperties" } else { "patternProperties" });
+        }
         Shape::Object { fields, others: Others::Allow(others) }
     }
 
