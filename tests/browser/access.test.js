@@ -154,7 +154,7 @@ pageTest("the first lesson, the views and a dialog need only the keyboard", asyn
     await page.getByRole("switch", { checked: state }).waitFor();
     assert.equal(await focused(page), "Close (top)");
   }
-  await page.getByText("1 leak").waitFor();
+  await page.locator('.audit[aria-busy="false"] .witness').waitFor();
   await press(page, "Close the schema…");
   await page.getByRole("dialog").waitFor();
   await press(page, "Apply");

@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import type { ObjectNode, Standing } from "../core/types.ts";
+import { audit } from "../state/audit.ts";
 import { revealInSchema } from "../state/reveal.ts";
-import { setOverride } from "../state/scenario.ts";
+import { scenario, setOverride } from "../state/scenario.ts";
 import { t } from "../text/catalogue.ts";
 import { Icon, type IconName } from "./Icon.tsx";
 import { useVirtualRows } from "./virtual-rows.ts";
@@ -47,7 +48,10 @@ export function Outline({ nodes }: { nodes: ObjectNode[] }): JSX.Element {
 }
 
 function OutlineRow({ node }: { node: ObjectNode }): JSX.Element {
-  const { depth, origin, standing, force, repeats, place, address } = node;
+  const { depth, origin, standing, repeats, place, address } = node;
+  // The audit follows a switch only after a pause, and the next press must not wait for it.
+  const chosen = scenario.value.overrides[address];
+  const force = chosen === audit.value?.scenario.overrides[address] ? node.force : chosen;
   const name = node.name || t("outline.top");
   const closesByDefault = standing === "closed" || standing === "open";
   const closes = force ? force === "closed" : closesByDefault;
