@@ -16,6 +16,7 @@ import { App } from "./ui/App.tsx";
 import { Embed } from "./ui/Embed.tsx";
 import "./styles/base.css";
 import "./styles/layout.css";
+import "./styles/toggles.css";
 import "./styles/editor.css";
 import "./styles/table.css";
 import "./styles/inspector.css";
