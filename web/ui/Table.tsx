@@ -56,7 +56,7 @@ export function Table({ results, stale }: { results: Results; stale: boolean }):
   useLayoutEffect(() => {
     if (query.row !== null && query.row < count && count === results.summary.rows)
       scrollTo(query.row, query.row === earlierCount.current ? "start" : "auto");
-  }, [query.row, query.row !== null && query.row < count]);
+  }, [query.row, results.done === 1]);
   useLayoutEffect(() => {
     earlierCount.current = count;
   });
