@@ -19,7 +19,13 @@ async function withPage(name, fields, body) {
   const browser = await chromium.launch({ executablePath: chromiumPath() });
   const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, serviceWorkers: "block" });
   page.setDefaultTimeout(120_000);
-  const scenario = { version: 1, schema: JSON.stringify(order, null, 2), payloads: rows(10), columns, ...fields };
+  const scenario = {
+    version: 1,
+    schema: JSON.stringify(order, null, 2),
+    payloads: rows(10),
+    columns,
+    ...fields,
+  };
   const start = performance.now();
   await page.goto(`${site.home}#v1=${deflateRawSync(JSON.stringify(scenario)).toString("base64url")}`);
   await page.locator('.results[aria-busy="false"]').waitFor();
@@ -32,7 +38,9 @@ async function withPage(name, fields, body) {
 /** In megabytes, for the busiest renderer: what it holds now, and the most that it has. */
 async function memory(browser) {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  const [{ id }] = processInfo.filter(({ type }) => type === "renderer").sort((a, b) => b.cpuTime - a.cpuTime);
+  const [{ id }] = processInfo
+    .filter(({ type }) => type === "renderer")
+    .sort((a, b) => b.cpuTime - a.cpuTime);
   const status = readFileSync(`/proc/${id}/status`, "utf8");
   return ["VmRSS", "VmHWM"].map((field) => Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)[1]) / 1024);
 }
@@ -60,10 +68,17 @@ for (const [name, make] of Object.entries(FILES)) {
     const [before] = await memory(browser);
     await page.evaluate(() => {
       window.longTasks = [];
-      new PerformanceObserver((list) => longTasks.push(...list.getEntries().map(({ duration }) => duration))).observe({ type: "longtask" });
+      new PerformanceObserver((list) =>
+        longTasks.push(...list.getEntries().map(({ duration }) => duration)),
+      ).observe({ type: "longtask" });
     });
-    const click = (selector) => () => page.evaluate((selector) => document.querySelector(selector).click(), selector);
-    const firstRows = await timed(() => chooser.setFiles(path), page, '.app:has(.attached) tr[aria-rowindex="13"] [data-verdict]');
+    const click = (selector) => () =>
+      page.evaluate((selector) => document.querySelector(selector).click(), selector);
+    const firstRows = await timed(
+      () => chooser.setFiles(path),
+      page,
+      '.app:has(.attached) tr[aria-rowindex="13"] [data-verdict]',
+    );
     const all = firstRows + (await timed(() => {}, page, DONE));
     await page.evaluate(async () => {
       const table = document.querySelector(".table");
@@ -78,7 +93,15 @@ for (const [name, make] of Object.entries(FILES)) {
     const [, peak] = await memory(browser);
     const megabytes = statSync(path).size / 2 ** 20;
     const tasks = await page.evaluate(() => longTasks.map(Math.round));
-    return { megabytes: Math.round(megabytes), firstRows, all, filter, inventory, tasksOver50ms: tasks, memoryPerByte: ((peak - before) / megabytes).toFixed(1) };
+    return {
+      megabytes: Math.round(megabytes),
+      firstRows,
+      all,
+      filter,
+      inventory,
+      tasksOver50ms: tasks,
+      memoryPerByte: ((peak - before) / megabytes).toFixed(1),
+    };
   });
 }
 
@@ -87,7 +110,8 @@ await withPage("typing", {}, async (page) => {
   await page.evaluate(() => {
     window.waits = [];
     let since;
-    for (const type of ["keydown", "click"]) addEventListener(type, ({ timeStamp }) => (since = timeStamp), true);
+    for (const type of ["keydown", "click"])
+      addEventListener(type, ({ timeStamp }) => (since = timeStamp), true);
     const results = document.querySelector(".results");
     const note = () => results.ariaBusy === "false" && waits.push(performance.now() - since);
     new MutationObserver(note).observe(results, { attributeFilter: ["aria-busy"] });

@@ -31,9 +31,13 @@ export function Table({ results, stale }: { results: Results; stale: boolean }):
   const { columns } = results.scenario;
   const scroller = useRef<HTMLDivElement>(null);
   const [headerHeight, setHeaderHeight] = useState(HEADER_HEIGHT);
-  useLayoutEffect(() =>
-    setHeaderHeight(scroller.current?.querySelector("thead")?.offsetHeight ?? HEADER_HEIGHT),
-  );
+  // Observed, since asking at every render would lay the page out each time.
+  useLayoutEffect(() => {
+    const head = scroller.current?.querySelector("thead");
+    const observer = new ResizeObserver(() => setHeaderHeight(head?.offsetHeight ?? HEADER_HEIGHT));
+    if (head) observer.observe(head);
+    return () => observer.disconnect();
+  }, []);
   const { positions, above, below, top, inView, scrollTo } = useVirtualRows(
     scroller,
     count,
