@@ -43,6 +43,12 @@ pageTest(
     await eventually(() => page.locator(".selected-payload").textContent(), '{"é": 1}');
     assert.ok((await page.locator(".cm-gutterElement").allTextContents()).includes("999999"));
 
+    await page.keyboard.press("ControlOrMeta+Home");
+    await eventually(() => cell(page, 0, 0).getAttribute("aria-selected"), "true");
+    await page.keyboard.press("ControlOrMeta+End");
+    await page.keyboard.press("ArrowUp");
+    await eventually(() => cell(page, 999_998, 1).getAttribute("aria-selected"), "true");
+
     await page.reload();
     await eventually(() => headline(page), sentence);
     await eventually(() => cell(page, 999_998, 1).getAttribute("aria-selected"), "true");

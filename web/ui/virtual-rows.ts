@@ -2,8 +2,10 @@ import { elementScroll, observeElementOffset, observeElementRect, Virtualizer } 
 import type { RefObject } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 
-/** Firefox lays out nothing taller than about 17 million pixels. Past this many rows, each pixel scrolls by more. */
-const MOST_SLOTS = 250_000;
+/** Firefox lays out nothing taller than about 17 million pixels. Past this many rows, the scroll bar skips some. */
+const MOST_SLOTS = 100_000;
+/** More rows than a window shows. A move of fewer skips none. */
+const NEAR = 200;
 
 export interface VirtualRows {
   /** The rows to draw. */
@@ -47,17 +49,25 @@ export function useVirtualRows(
   const drawn = virtualizer.getVirtualIndexes();
   const { startIndex = 0, endIndex = 0 } = virtualizer.range ?? {};
   const inView = endIndex - startIndex;
-  // The rows that have no slot are skipped evenly on the way down: none at the top, and all at the bottom.
-  const skipped = Math.round((count - slots) * (startIndex / Math.max(1, slots - 1 - inView)));
+  const spare = count - slots;
+  const evenly = (index: number, all: number): number =>
+    Math.round(spare * Math.min(1, Math.max(0, (index - NEAR) / (all - 3 * NEAR))));
+
+  // The rows that have no slot are skipped when the scroll bar jumps: none at the top, and all at the bottom.
+  const [place] = useState({ startIndex, spare, skipped: 0, aim: { slot: 0, skipped: 0 } });
+  const isAtAnEnd = startIndex < NEAR / 2 || startIndex > slots - NEAR;
+  if (isAtAnEnd || spare !== place.spare || Math.abs(startIndex - place.startIndex) > NEAR) {
+    const isAimedAt = !isAtAnEnd && Math.abs(startIndex - place.aim.slot) < NEAR;
+    place.skipped = isAimedAt ? Math.min(spare, place.aim.skipped) : evenly(startIndex, slots);
+  }
+  Object.assign(place, { startIndex, spare });
+  const { skipped } = place;
   const scrollTo = (position: number, align: "start" | "auto" = "auto"): void => {
-    const slot = position - skipped;
-    if (count === slots) virtualizer.scrollToIndex(position, { align });
-    else if (slot <= startIndex || slot >= endIndex) {
-      const share = (position - inView / 2) / (count - 1 - inView);
-      virtualizer.scrollToOffset(
-        Math.round(share * (slots - 1 - inView)) * height + (share >= 1 ? height : 0),
-      );
-    }
+    const isNear = Math.abs(position - skipped - startIndex) < NEAR;
+    const skips = isNear ? skipped : evenly(position, count);
+    place.aim = { slot: position - skips, skipped: skips };
+    if (Math.abs(place.aim.slot - startIndex) < NEAR) place.skipped = skips;
+    virtualizer.scrollToIndex(place.aim.slot, { align });
   };
   return {
     positions: drawn.map((slot) => slot + skipped),
