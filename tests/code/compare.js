@@ -28,6 +28,7 @@ for (const name of chosen === "all" ? Object.keys(COLUMNS) : chosen.split(",")) 
       files: 0,
       payloads: 0,
       typeChecks: 0,
+      takesEveryPass: 0,
       sameVerdicts: 0,
       sameValues: 0,
       noLoss: 0,
@@ -38,6 +39,7 @@ for (const name of chosen === "all" ? Object.keys(COLUMNS) : chosen.split(",")) 
     row.payloads += unit.payloads.length;
     row.typeChecks += unit.typeErrors.length === 0;
     row.sameVerdicts += !unit.differences.some((difference) => difference.isVerdict);
+    row.takesEveryPass += !unit.differences.some(({ isVerdict, expected }) => isVerdict && expected !== null);
     row.sameValues += unit.differences.length === 0;
     row.noLoss += unit.losses.every((loss) => loss.inherent);
     row.unlisted += unit.differences.some((difference) => !difference.isListed);

@@ -12,14 +12,17 @@ use crate::{
     audit::close_schema,
     close::close,
     column::{Keys, Types},
-    json::{Kind, Tape, Tree, pointer_steps, push_step},
+    json::{Change, Kind, Tape, Tree, pointer_steps, push_step},
     objects::{Facts, Ordered, Sites},
     read::Read,
-    schema::{Force, Holds, InPlace, Keyword, NumberTest, Schema, SchemaId, SchemaSource},
+    schema::{Draft, Force, Holds, InPlace, Keyword, NumberTest, Schema, SchemaId, SchemaSource, Subschema},
 };
 
 /// Keywords that say nothing to a validator, and are kept for the reader.
 const ANNOTATIONS: [&str; 6] = ["title", "description", "default", "examples", "format", "deprecated"];
+
+/// The most keys that closing may copy into the branches of one subschema.
+const MAX_COPIES: usize = 4000;
 
 pub fn portable(job: &mut Job) -> Tree {
     let mut writer = Writer {
@@ -75,6 +78,18 @@ struct Writer<'j, 's> {
 impl Writer<'_, '_> {
     fn closed(&mut self, root: &Tree) -> Option<Tree> {
         self.source.schema = root.inline("");
+        // Closing copies the keys beside a union into its branches, unless the draft promises `unevaluatedProperties`.
+        let copies = |part: &Subschema| {
+            part.object.as_ref().map_or(0, |rules| rules.properties.len())
+                * part.in_place.iter().flat_map(InPlace::branches).count()
+        };
+        let crowded = self.job.schema.subschemas().iter().position(|part| copies(part) > MAX_COPIES);
+        if let Some(id) = crowded {
+            self.source
+                .schema
+                .replace_range(..1, &format!("{{\"$schema\":\"{}\",", Draft::Draft2020.meta_uri()));
+            self.job.lose(id as SchemaId, "", CodeLossKind::Unevaluated { keyword: "unevaluatedProperties" });
+        }
         let closed = if self.job.mode.keys == Keys::ClosedRoot {
             let schema = Schema::compile(&self.source).ok()?;
             let facts = Facts::new(&schema);
@@ -104,6 +119,10 @@ impl Writer<'_, '_> {
         }
         let mut tape = Tape::new(closed.text);
         tape.read_document().ok()?;
+        // python-jsonschema would go back to the draft's own validator on each recursion.
+        if let Some(draft) = tape.get(Tape::ROOT, "$schema") {
+            tape.hide(draft - 1, Change::Dropped, Schema::ROOT);
+        }
         Some(Tree::copy(&tape, Tape::ROOT))
     }
 

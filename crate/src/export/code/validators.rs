@@ -72,7 +72,8 @@ pub fn ajv(job: &mut Job, file: &mut File) -> String {
     let has_patterns =
         all.iter().any(|part| part.object.as_ref().is_some_and(|rules| !rules.patterns.is_empty()));
     let has_branches = all.iter().flat_map(|part| &part.in_place).any(|rule| !rule.always_applies());
-    if job.runtime.is_none() && has_patterns && has_branches {
+    let is_listed = job.losses.iter().any(|loss| matches!(loss.kind, CodeLossKind::Unevaluated { .. }));
+    if job.runtime.is_none() && has_patterns && has_branches && !is_listed {
         match all.iter().position(|part| part.unevaluated_items.or(part.unevaluated_properties).is_some()) {
             Some(id) => job.lose(id as SchemaId, "", CodeLossKind::Unevaluated { keyword: "unevaluatedProperties" }),
             None => lines.push(format!(

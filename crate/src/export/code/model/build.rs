@@ -176,15 +176,15 @@ impl<'s> Builder<'_, 's> {
             let ids: Vec<_> = found.into_keys().collect();
             place.kinds &= self.kinds(&Request::new(&ids, place.request.stance));
         }
-        let shape = if self.work_left == 0 || !self.grounded[origin as usize] {
-            if self.work_left == 0 {
-                self.job.lose(Schema::ROOT, "", CodeLossKind::TooIntricate);
-            }
-            place.kinds = ANY;
-            Shape::Any
-        } else {
-            self.shape(&mut place, is_definition || is_root)
-        };
+        let is_known = self.work_left > 0 && self.grounded[origin as usize];
+        let mut shape = if is_known { self.shape(&mut place, is_definition || is_root) } else { Shape::Any };
+        if self.work_left == 0 {
+            self.job.lose(Schema::ROOT, "", CodeLossKind::TooIntricate);
+        }
+        // Half of a shape could reject what the column passes.
+        if !is_known || self.work_left == 0 {
+            (shape, place.kinds, place.rules) = (Shape::Any, ANY, Vec::new());
+        }
         let is_never = place.rules.iter().any(|rule| rule.test == Test::Always(false));
         let (converts, wraps) = self.conversions(&place, &shape);
         let refuses_decimals = self.is_integer(&place)

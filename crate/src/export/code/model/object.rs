@@ -152,6 +152,11 @@ impl<'s> Builder<'_, 's> {
         {
             (is_shut, drops) = (true, !matches!(runtime, Runtime::ZodStrict | Runtime::PydanticForbid));
         }
+        // To TypeScript, a string or an array is an object with a `length`.
+        let fits_a_string = fields.iter().all(|field| !field.is_required || field.name == "length");
+        if fits_a_string && fields.iter().any(|field| field.name == "length") {
+            self.checks(place.origin, "type");
+        }
         if is_shut {
             self.checks(place.origin, "additionalProperties");
             return Shape::Object { fields, others: if drops { Others::Drop } else { Others::Forbid } };
