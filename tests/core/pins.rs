@@ -68,3 +68,16 @@ fn rows_are_followed_through_edits() {
     assert_eq!(moved("1 1", "11 1"), "01");
     assert_eq!(moved("1 2 3", "0 1 22 3 4"), "123");
 }
+
+#[test]
+fn a_released_scenario_keeps_its_pins_providers_and_words() {
+    let text = include_str!("../fixtures/v1-pins.ajar.json");
+    let (written, scenario) =
+        (serde_json::from_str::<serde_json::Value>(text).unwrap(), Scenario::parse(text).unwrap());
+    let saved = serde_json::json!(scenario);
+    for part in ["/columns", "/title", "/note", "/labels", "/view/tab", "/view/export"] {
+        assert_eq!(saved.pointer(part), written.pointer(part));
+    }
+    let totals = Session::run(scenario).summary().pins;
+    assert_eq!((totals.held, totals.broken), (3, 0));
+}

@@ -86,12 +86,15 @@ export async function openScenarioFile(fileName: string, json: string): Promise<
   offerWayBack();
 }
 
-/** The same schema and columns with a large file of payloads. It is a draft of its own, so the typed ones are kept. */
-export async function openAttached(attached: File): Promise<void> {
+/** The same schema and columns with other payloads, as a draft of its own. No editor could undo that for a large file. */
+export async function openWith(payloads: string, attached?: File): Promise<void> {
   const { labels: _, lesson: __, pins, view, ...rest } = scenario.peek();
   const ofEveryRow = pins?.filter((pin) => pin.row === undefined);
   visit({});
-  show({ ...rest, payloads: "", attached, pins: ofEveryRow, view: { column: view.column } }, attached.name);
+  show(
+    { ...rest, payloads, attached, pins: ofEveryRow, view: { column: view.column } },
+    attached?.name ?? t("example.blank"),
+  );
   offerWayBack();
   await keep(true);
 }

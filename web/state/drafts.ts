@@ -78,9 +78,11 @@ export async function readDraft(id: string): Promise<Scenario | undefined> {
 
 export async function writeDraft(entry: DraftEntry, { attached, ...scenario }: Scenario): Promise<void> {
   localStorage.setItem(PREFIX + entry.id, JSON.stringify(entry));
+  const hasChanged = stored.get(entry.id) !== attached;
+  // In this order, a write that fails never leaves the payloads in neither place.
+  if (hasChanged && attached) await set(fileKey(entry.id), attached);
   await set(PREFIX + entry.id, scenario);
-  if (stored.get(entry.id) === attached) return;
-  await (attached ? set(fileKey(entry.id), attached) : del(fileKey(entry.id)));
+  if (hasChanged && !attached) await del(fileKey(entry.id));
   stored.set(entry.id, attached);
 }
 

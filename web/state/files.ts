@@ -2,19 +2,23 @@
 
 import { parts } from "../text/catalogue.ts";
 import { LARGEST_EDITED, textOf } from "./attachment.ts";
-import { openAttached, openScenarioFile } from "./documents.ts";
+import { openScenarioFile, openWith } from "./documents.ts";
 import { notify } from "./notices.ts";
-import { update } from "./scenario.ts";
+import { scenario, update } from "./scenario.ts";
 import { SCENARIO_SUFFIX } from "./sharing.ts";
 
-/** The core's own limit. A larger file is refused before it is read. */
-const LARGEST_MEGABYTES = 256;
+/** The core's own limits. A larger file is refused before it is read. */
+const PAYLOAD_MEGABYTES = 256;
+const SCHEMA_MEGABYTES = 16;
 
 export type Receiver = (text: string, name: string) => void;
 
 export const asScenario: Receiver = (text, name) => void openScenarioFile(name, text);
 
-export const asPayloads = (payloads: string): void => update({ payloads, attached: undefined });
+export function asPayloads(payloads: string): void {
+  if (scenario.peek().attached) void openWith(payloads);
+  else update({ payloads });
+}
 
 export function pickFile(receive: Receiver): void {
   const input = Object.assign(document.createElement("input"), { type: "file" });
@@ -22,20 +26,23 @@ export function pickFile(receive: Receiver): void {
   input.click();
 }
 
-/** A scenario file opens as a scenario, wherever it is put. */
-export function readFile(file: File, receive: Receiver): void {
+/** A scenario file opens as a scenario, wherever it is put, and a log that misses the editors is taken as payloads. */
+export function readFile(file: File, intended: Receiver): void {
   const { name } = file;
-  if (file.size > LARGEST_MEGABYTES * 2 ** 20) {
-    notify({ tone: "error", message: parts("problem.tooLarge", { megabytes: LARGEST_MEGABYTES }) });
+  const isLog = intended === asScenario && /\.(jsonl|ndjson|log)$/i.test(name);
+  const receive = name.endsWith(SCENARIO_SUFFIX) ? asScenario : isLog ? asPayloads : intended;
+  const megabytes = receive === asScenario || receive === asPayloads ? PAYLOAD_MEGABYTES : SCHEMA_MEGABYTES;
+  if (file.size > megabytes * 2 ** 20) {
+    notify({ tone: "error", message: parts("problem.tooLarge", { megabytes }) });
     return;
   }
-  if (receive === asPayloads && file.size > LARGEST_EDITED && !name.endsWith(SCENARIO_SUFFIX)) {
-    void openAttached(file);
+  if (receive === asPayloads && file.size > LARGEST_EDITED) {
+    void openWith("", file);
     return;
   }
   textOf(file).then(
     (text) => {
-      (name.endsWith(SCENARIO_SUFFIX) ? asScenario : receive)(text, name);
+      receive(text, name);
       if (text.includes("\uFFFD")) notify({ tone: "error", message: parts("notice.notText", { name }) });
     },
     () => notify({ tone: "error", message: parts("notice.unreadableFile", { name }) }),

@@ -9,6 +9,7 @@ import { textOf } from "../state/attachment.ts";
 import { asPayloads } from "../state/files.ts";
 import { notify } from "../state/notices.ts";
 import { results } from "../state/results.ts";
+import { scenario, update } from "../state/scenario.ts";
 import { parts, t } from "../text/catalogue.ts";
 
 /** Past this, an editor would be of no use. */
@@ -58,9 +59,10 @@ export function AttachedFile({ file, marks }: { file: File; marks: Marks | null 
       view.current.scrollDOM.scrollTop = view.current.lineBlockAt(selected).top - 40;
   }, [selected, text]);
 
-  const edit = (): Promise<void> =>
-    textOf(file).then(asPayloads, () =>
-      notify({ tone: "error", message: parts("notice.unreadableFile", file) }),
+  const edit = (): Promise<unknown> =>
+    textOf(file).then(
+      (payloads) => scenario.peek().attached === file && update({ payloads, attached: undefined }),
+      () => notify({ tone: "error", message: parts("notice.unreadableFile", file) }),
     );
   return (
     <>
