@@ -1,7 +1,5 @@
 //! Pins as a Vitest or pytest file: a validator for each pinned column, and a case for each pinned cell.
 
-use hashbrown::HashMap;
-
 use super::{
     Code, CodeLoss, CodeLossKind, Language, Runner, Subject,
     file::{File, pascal, snake, string},
@@ -101,7 +99,7 @@ impl Suite<'_> {
                 None => cases.push(self.case(&title, row, "", pin.verdict, Err("there is no such row"))),
             }
         }
-        let mut judges: HashMap<usize, Judge> = HashMap::new();
+        let mut judges: Vec<Option<Judge>> = vec![None; self.text.tools.len()];
         for (row, verdict) in
             expected.into_iter().enumerate().filter_map(|(row, verdict)| Some((row, verdict?)))
         {
@@ -116,7 +114,7 @@ impl Suite<'_> {
                 }
                 (Some((tool, json)), _) => {
                     let judge =
-                        judges.entry(*tool).or_insert_with(|| self.judge(*tool, column, &title)).clone();
+                        judges[*tool].get_or_insert_with(|| self.judge(*tool, column, &title)).clone();
                     judge.and_then(|(name, is_strict)| match column {
                         Column::Mode(mode) => {
                             unreadable_number(json, is_python, is_strict || mode.strict_integers)

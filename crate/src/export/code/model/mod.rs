@@ -3,6 +3,7 @@
 mod build;
 mod children;
 mod conditions;
+mod keys;
 mod object;
 mod order;
 mod scalar;

@@ -19,7 +19,9 @@ use crate::{
 
 /// A format; its Zod type for a mode, and whether that agrees with Ajar on every string; and the types that it has in
 /// Zod's and Pydantic's own columns.
-const FORMATS: [(&str, Option<(&str, bool)>, &str, &str); 7] = [
+type FormatTypes = (&'static str, Option<(&'static str, bool)>, &'static str, &'static str);
+
+const FORMATS: [FormatTypes; 7] = [
     ("date", Some(("z.iso.date()", true)), "z.iso.date()", "datetime.date"),
     ("date-time", Some(("z.iso.datetime({ offset: true })", false)), "z.iso.datetime()", "datetime.datetime"),
     ("time", None, "z.iso.time()", "datetime.time"),

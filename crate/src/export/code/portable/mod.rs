@@ -1,5 +1,8 @@
 //! A column as one schema that needs nothing else: draft 2020-12, closed, with every reference inside it.
 
+mod finish;
+
+use finish::translate_patterns;
 use hashbrown::HashMap;
 
 use super::{
@@ -9,20 +12,15 @@ use super::{
     survey::grounded,
 };
 use crate::{
-    audit::close_schema,
-    close::close,
     column::{Keys, Types},
-    json::{Change, Kind, Tape, Tree, pointer_steps, push_step},
-    objects::{Facts, Ordered, Sites},
+    json::{Kind, Tree, pointer_steps, push_step},
+    objects::Ordered,
     read::Read,
-    schema::{Draft, Force, Holds, InPlace, Keyword, NumberTest, Schema, SchemaId, SchemaSource, Subschema},
+    schema::{Force, InPlace, NumberTest, Schema, SchemaId, SchemaSource},
 };
 
 /// Keywords that say nothing to a validator, and are kept for the reader.
 const ANNOTATIONS: [&str; 6] = ["title", "description", "default", "examples", "format", "deprecated"];
-
-/// The most keys that closing may copy into the branches of one subschema.
-const MAX_COPIES: usize = 4000;
 
 pub fn portable(job: &mut Job) -> Tree {
     let mut writer = Writer {
@@ -76,56 +74,6 @@ struct Writer<'j, 's> {
 }
 
 impl Writer<'_, '_> {
-    fn closed(&mut self, root: &Tree) -> Option<Tree> {
-        self.source.schema = root.inline("");
-        // Closing copies the keys beside a union into its branches, unless the draft promises `unevaluatedProperties`.
-        let copies = |part: &Subschema| {
-            part.object.as_ref().map_or(0, |rules| rules.properties.len())
-                * part.in_place.iter().flat_map(InPlace::branches).count()
-        };
-        let crowded = self.job.schema.subschemas().iter().position(|part| copies(part) > MAX_COPIES);
-        if let Some(id) = crowded {
-            self.source
-                .schema
-                .replace_range(..1, &format!("{{\"$schema\":\"{}\",", Draft::Draft2020.meta_uri()));
-            self.job.lose(id as SchemaId, "", CodeLossKind::Unevaluated { keyword: "unevaluatedProperties" });
-        }
-        let closed = if self.job.mode.keys == Keys::ClosedRoot {
-            let schema = Schema::compile(&self.source).ok()?;
-            let facts = Facts::new(&schema);
-            let sites = Sites::new(&facts);
-            let is_forced = |site: usize| {
-                sites.all[site].object.as_ref().is_some_and(|members| members.force().is_some())
-            };
-            close(&sites, &(0..sites.all.len()).map(|site| site == 0 || is_forced(site)).collect::<Vec<_>>())
-        } else {
-            close_schema(&self.source, None).ok()?
-        };
-        for open in closed.left_open {
-            let steps: Vec<_> = pointer_steps(&open.place.pointer).collect();
-            let steps: Vec<_> = steps.iter().map(String::as_str).collect();
-            let (id, steps) = match steps.as_slice() {
-                ["$defs", name, steps @ ..] => (
-                    self.definitions
-                        .iter()
-                        .find(|entry| entry.1 == name)
-                        .map_or(Schema::ROOT, |entry| *entry.0),
-                    steps,
-                ),
-                steps => (Schema::ROOT, steps),
-            };
-            let place = self.job.schema.place(id, steps);
-            self.job.losses.push(super::CodeLoss { place, kind: CodeLossKind::LeftOpen, inherent: false });
-        }
-        let mut tape = Tape::new(closed.text);
-        tape.read_document().ok()?;
-        // python-jsonschema would go back to the draft's own validator on each recursion.
-        if let Some(draft) = tape.get(Tape::ROOT, "$schema") {
-            tape.hide(draft - 1, Change::Dropped, Schema::ROOT);
-        }
-        Some(Tree::copy(&tape, Tape::ROOT))
-    }
-
     fn inner(&mut self, steps: &[&str], id: SchemaId) -> Tree {
         let (length, was_typed) = (self.pointer.len(), self.is_typed);
         steps.iter().for_each(|step| push_step(&mut self.pointer, step));
@@ -351,36 +299,6 @@ impl Keywords {
         match self.0.iter_mut().find(|member| member.0 == keyword) {
             Some((_, Tree::Object(members))) => members.push((name.to_owned(), value)),
             _ => self.put(keyword, Tree::pair(name, value)),
-        }
-    }
-}
-
-/// Closing reads patterns as ECMA-262, so they are translated last. One with no translation matches anything.
-fn translate_patterns(tree: &mut Tree, is_python: bool) {
-    let translate = |source: &str| super::pattern::translate(source, is_python).unwrap_or_default();
-    let members = match tree {
-        Tree::Array(items) => return items.iter_mut().for_each(|item| translate_patterns(item, is_python)),
-        Tree::Object(members) => members,
-        Tree::Scalar(_) => return,
-    };
-    for (keyword, value) in members {
-        match (Keyword::named(keyword).map(|keyword| keyword.holds), &mut *value) {
-            (Some(Holds::Schemas), _) => translate_patterns(value, is_python),
-            (Some(Holds::SchemaMap), Tree::Object(entries)) => {
-                for (name, inner) in entries {
-                    if keyword == "patternProperties" {
-                        *name = translate(name);
-                    }
-                    translate_patterns(inner, is_python);
-                }
-            }
-            (_, Tree::Scalar(json)) if keyword == "pattern" => {
-                let mut tape = Tape::new(json.clone());
-                if tape.read_document().is_ok() {
-                    *value = Tree::string(&translate(tape.text(Tape::ROOT)));
-                }
-            }
-            _ => {}
         }
     }
 }
