@@ -326,6 +326,41 @@ export const AWKWARD = {
       resources: { "https://example.com/place": JSON.stringify(object({ city: text }, ["city"])) },
     },
   ],
+  "a Gemini declaration": [
+    {
+      functionDeclarations: [
+        {
+          name: "find",
+          parameters: {
+            type: "OBJECT",
+            properties: {
+              unit: { type: "STRING", enum: ["c"], nullable: true },
+              at: { type: "OBJECT", properties: { x: { type: "NUMBER" } }, nullable: true },
+              n: { type: "NULL", nullable: true },
+            },
+          },
+        },
+      ],
+    },
+    ['{"unit":null,"at":null,"n":null}', '{"unit":"f"}', '{"at":{"y":1}}', '{"at":{"x":null}}', '{"n":1}'],
+    ["closed", "nulls"],
+    { isExact: true, read: "auto" },
+  ],
+  "an OpenAPI document in YAML, with an alias": [
+    `openapi: 3.0.3
+components:
+  schemas:
+    Pet:
+      type: object
+      properties:
+        home: &place { type: object, nullable: true, properties: { city: { type: string } } }
+        vet: *place
+        mother: { $ref: "#/components/schemas/Pet" }
+`,
+    ['{"home":null,"vet":{"city":"a"}}', '{"vet":{"town":"a"}}', '{"mother":{"mother":{"x":1}}}'],
+    ["closed", "closed-root"],
+    { isExact: true, read: "auto" },
+  ],
   "a loop": [
     { ...object({ a: ref("A") }), $defs: { A: { anyOf: [text, ref("A")] } } },
     ['{"a":"x"}', "{}"],

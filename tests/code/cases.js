@@ -84,7 +84,8 @@ export function awkward(names) {
     schema: typeof schema === "string" ? schema : JSON.stringify(schema),
     seed,
     payloads,
-    mutations: 30,
+    // Read as anything, a mutation could become several rows.
+    mutations: more?.read ? 0 : 30,
     columns: columnsOf(names ?? own),
   }));
 }

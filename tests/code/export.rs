@@ -25,6 +25,7 @@ struct Case {
     schema: Option<String>,
     #[serde(default)]
     draft: Draft,
+    read: Option<Read>,
     seed: u64,
     payloads: Vec<String>,
     mutations: usize,
@@ -42,7 +43,7 @@ fn main() {
 }
 
 fn export(case: Case) -> Value {
-    let Case { schema, draft, seed, mut payloads, mutations, columns, overrides, resources } = case;
+    let Case { schema, draft, read, seed, mut payloads, mutations, columns, overrides, resources } = case;
     let mut generator = Generator(Rng::with_seed(seed));
     let schema = schema.unwrap_or_else(|| {
         payloads.extend((0..mutations).map(|_| generator.payload().to_string()));
@@ -50,7 +51,7 @@ fn export(case: Case) -> Value {
     });
     let all = columns.iter().map(|column| column.0.clone()).collect();
     let mut scenario = Scenario {
-        read: Read::Plain,
+        read: read.unwrap_or(Read::Plain),
         draft,
         overrides,
         resources,

@@ -155,7 +155,7 @@ impl Printer<'_, '_> {
             .iter()
             .map(|field| format!("{}: {}", self.file.key(field.name), self.zod_field(field)))
             .collect();
-        let shape = if lines.len() > 1 {
+        let shape = if lines.len() > 1 || lines.concat().len() > 40 {
             format!("{{\n{},\n}}", self.file.indent(&lines.join(",\n")))
         } else {
             self.file.list("{", &lines, "}")

@@ -120,7 +120,12 @@ impl Writer<'_, '_> {
         if let Some(force) = self.job.force(subschema) {
             self.source.overrides.insert(format!("#{}", self.pointer), force);
         }
-        let types = crate::schema::Types(subschema.types.0 & !(NULL * u8::from(subschema.admits_null)));
+        let without_null = subschema.types.0 & !NULL;
+        let types = if subschema.admits_null && without_null != 0 {
+            crate::schema::Types(without_null)
+        } else {
+            subschema.types
+        };
         if subschema.types != crate::schema::Types::ALL
             && (self.is_typed || self.job.mode.types != Types::Unchecked)
         {
