@@ -99,7 +99,7 @@ fn examine(
     closed: &[bool],
     score: &mut Score,
 ) {
-    let Converted { text: printed, differences, obstacles } =
+    let Converted { text: printed, differences, obstacles, .. } =
         convert(&source(text), &provider.into(), Form::Schema, true).unwrap();
     score.schemas += 1;
     if !obstacles.is_empty() {

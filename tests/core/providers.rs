@@ -384,3 +384,83 @@ fn a_providers_column_points_into_its_copy_and_says_unknown_without_one() {
     );
     assert_eq!(judged(json!({ "type": "object" })).verdict, Verdict::Unknown);
 }
+
+#[test]
+fn a_description_quotes_what_a_reference_stands_for_and_keeps_other_guidance() {
+    let mut schema = holding(json!({ "type": "object", "additionalProperties": { "$ref": "#/$defs/cat" } }));
+    schema["$defs"] = json!({ "cat": { "type": "integer" } });
+    let description = copy(&converted(Openai, schema))["properties"]["v"]["description"].take();
+    assert!(
+        description.as_str().unwrap().contains(r#"additionalProperties: {"type": "integer"}"#),
+        "{description}"
+    );
+    let date = json!({ "description": "Due", "examples": ["x"], "anyOf": [{ "type": "string", "description": "ISO" }, { "type": "null" }] });
+    assert_eq!(copy_of(Openai, date)["description"], "Due\n\nISO\n\n{examples: [\"x\"]}");
+    let idle = converted(Openai, holding(json!({ "type": "string", "nullable": true })));
+    assert_eq!(differences(&idle), json!([[{ "kind": "idleNullable" }, null]]));
+}
+
+#[test]
+fn only_gemini_is_known_to_take_output_that_is_not_an_object() {
+    let output = |provider: Provider, schema: &Value| {
+        convert(&source(schema), &provider.into(), Form::Output, true).unwrap()
+    };
+    let list = json!({ "type": "array", "items": { "type": "string" } });
+    let counts = Provider::NAMED
+        .map(|provider| output(provider, &list))
+        .map(|result| (result.obstacles.len(), result.doubts.len()));
+    assert_eq!(counts, [(1, 0), (0, 1), (0, 0), (0, 0)]);
+    let union = output(GeminiOpenapi, &json!({ "anyOf": [list, { "type": "integer" }] }));
+    assert_eq!(
+        (union.obstacles.len(), &copy(&union)["generationConfig"]["responseSchema"]["anyOf"][1]),
+        (0, &json!({ "type": "INTEGER" }))
+    );
+}
+
+#[test]
+fn a_base_comes_where_it_is_written_and_geminis_own_spelling_is_understood() {
+    let order = |schema: &str| copy(&converted(GeminiOpenapi, schema))["propertyOrdering"].take();
+    let (base, own) = (
+        r#""allOf": [{"properties": {"id": {"type": "string"}}}]"#,
+        r#""properties": {"n": {"type": "string"}}"#,
+    );
+    assert_eq!(
+        [order(&format!("{{{base}, {own}}}")), order(&format!("{{{own}, {base}}}"))],
+        [json!(["id", "n"]), json!(["n", "id"])]
+    );
+    let spelt = r#"{"type": "OBJECT", "properties": {"a": {"type": "INTEGER", "enum": ["1", "2"]}, "b": {"type": "STRING"}}, "propertyOrdering": ["b", "a"]}"#;
+    assert_eq!(order(spelt), json!(["b", "a"]));
+    assert_eq!(causes(GeminiOpenapi, spelt), ["unconfirmed literal /properties/a/enum/0"]);
+    assert_eq!(
+        copy(&converted(Anthropic, spelt))["properties"]["a"],
+        json!({ "type": "integer", "enum": [1, 2] })
+    );
+}
+
+#[test]
+fn keys_that_are_nullable_already_are_the_first_to_become_required() {
+    let key = |index: usize| {
+        (
+            format!("k{index:02}"),
+            json!({ "type": if index < 12 { json!("string") } else { json!(["string", "null"]) } }),
+        )
+    };
+    let result = converted(
+        Anthropic,
+        json!({ "type": "object", "properties": (0..28).map(key).collect::<serde_json::Map<_, _>>() }),
+    );
+    assert_eq!((result.obstacles.len(), result.differences.len()), (0, 0));
+}
+
+#[test]
+fn branches_overlap_only_where_they_cannot_be_closed() {
+    let part = |key: &str| json!({ "type": "object", "properties": { key: { "type": "boolean" } }, "required": [key] });
+    let schema = json!({ "properties": { "v": { "oneOf": [part("a"), part("b")] } }, "required": ["v"] });
+    assert_eq!(converted(Openai, &schema).differences, []);
+    assert_eq!(
+        differences(&converted(GeminiOpenapi, &schema)),
+        json!([[{ "kind": "overlap" }, { "v": { "a": true, "b": true } }]])
+    );
+    let conflict = holding(json!({ "allOf": [{ "type": "string" }, { "type": "integer" }] }));
+    assert_eq!(causes(Anthropic, conflict), ["refused conflictingAllOf /properties/v/allOf"]);
+}

@@ -153,7 +153,7 @@ function AsItIs({ acceptance: { support, causes } }: { acceptance: Acceptance })
 
 function Copy({
   provider,
-  converted: { differences, obstacles },
+  converted: { differences, obstacles, doubts },
 }: {
   provider: Provider;
   converted: Converted;
@@ -201,7 +201,7 @@ function Copy({
           {t("export.cannot")}
         </p>
       )}
-      <Remarks all={obstacles.map(fromCause)} />
+      <Remarks all={[...obstacles, ...doubts].map(fromCause)} />
       {(losses.length > 0 || obstacles.length === 0) && (
         <p>{losses.length > 0 ? counted("export.lossy", losses.length) : t("export.exact")}</p>
       )}

@@ -247,6 +247,16 @@ fn respell_gemini(tape: &mut Tape, node: NodeId) {
         if let Some(respelt) = respelt {
             tape.replace(value, respelt, Change::Converted, 0);
         }
+        let kind = tape.get(node, "type").and_then(|kind| tape.string(kind)).unwrap_or_default();
+        // An `enum` is a list of strings there, whatever the type.
+        if keyword.name == "enum" && ["integer", "number"].contains(&&*kind.to_ascii_lowercase()) {
+            for item in tape.items(value).collect::<Vec<_>>() {
+                let parsed = tape.string(item).is_some().then(|| tape.push_parsed(item)).flatten();
+                if let Some(number) = parsed.filter(|&parsed| tape.kind(parsed).is_number()) {
+                    tape.replace(item, number, Change::Converted, 0);
+                }
+            }
+        }
         if keyword.holds != Holds::Data {
             keyword
                 .holds

@@ -76,7 +76,9 @@ impl Tools {
 
     pub fn copy(&self, tool: usize, profile: &Profile) -> Option<&Schema> {
         let (_, copies) = self.copies.iter().find(|known| known.0 == *profile)?;
-        copies[tool].get_or_init(|| compiled_copy(self.schema(tool)?, profile)).as_ref()
+        copies[tool]
+            .get_or_init(|| compiled_copy(self.schema(tool)?, profile, self.text.tools[tool].is_output))
+            .as_ref()
     }
 
     pub fn name(&self, tool: usize) -> Option<&str> {

@@ -29,7 +29,7 @@ pub struct Export {
     to: Target,
     #[command(flatten)]
     schema: SchemaFile,
-    /// For a provider: schema, tool, responses-tool or output. A list of tools gives tools, and anything else a schema.
+    /// For a provider: schema, tool, responses-tool or output. Several tools give tools, and anything else a schema.
     #[arg(long = "as", value_name = "FORM", value_parser = by_name::<Form>)]
     form: Option<Form>,
     /// For a provider: convert nothing, and say why it would refuse the file as it is. Exits with 1 if it would.
@@ -126,7 +126,11 @@ impl Export {
                 None => {}
             }
         }
-        converted.obstacles.iter().for_each(|cause| self.tell(&cause.place, &cause_message(cause)));
+        converted
+            .obstacles
+            .iter()
+            .chain(&converted.doubts)
+            .for_each(|cause| self.tell(&cause.place, &cause_message(cause)));
         if converted.differences.iter().any(|difference| difference.kind.is_encoding()) {
             eprintln!("ajar: {}", say("cli.export.readBack", &json!({ "provider": profile.provider })));
         }

@@ -149,7 +149,9 @@ impl Subject {
         match column {
             Column::Mode(mode) => subject.mode = *mode,
             Column::Provider(profile) => {
-                subject.schema = provider::compiled_copy(&subject.schema, profile).ok_or(Vec::new())?;
+                subject.schema =
+                    provider::compiled_copy(&subject.schema, profile, text.tools[tool].is_output)
+                        .ok_or(Vec::new())?;
                 subject.mode.assert_format = profile.provider != provider::Provider::Generic;
             }
             Column::Runtime { runtime: name } => match Runtime::named(name) {

@@ -12,7 +12,7 @@ use crate::{
     json::{Kind, NodeId, Tape},
     read::SchemaText,
     report::{SchemaError, SchemaPlace, plain_data},
-    schema::{Flavour, Holds, InPlace, Keyword, Location, Schema, SchemaId, SchemaSource},
+    schema::{Flavour, Holds, InPlace, Keyword, Location, Schema, SchemaId, SchemaSource, Types},
 };
 
 plain_data! {
@@ -27,6 +27,7 @@ plain_data! {
 
     /// Each is worded by `cause.<kind>`.
     #[serde(tag = "kind")]
+    #[derive(Hash)]
     pub enum CauseKind {
         Keyword { keyword: String },
         RootType,
@@ -48,6 +49,7 @@ plain_data! {
         EnumBesideTypeList,
         UnionSibling { keyword: String },
         NestedAllOf,
+        ConflictingAllOf,
         ReferenceSibling { keyword: String },
         ExternalReference,
         Recursion,
@@ -64,7 +66,7 @@ plain_data! {
         NothingFits,
     }
 
-    #[derive(Copy)]
+    #[derive(Copy, Hash)]
     pub enum Measure { Tools, Properties, ObjectDepth, SchemaDepth, EnumValues, Characters, LongEnum, OptionalKeys, Unions }
 }
 
@@ -111,9 +113,9 @@ pub fn check(source: &SchemaSource, profile: &Profile) -> Result<Acceptance, Vec
 }
 
 /// The causes in one schema, limits aside.
-pub(super) fn causes(schema: &Schema, profile: &Profile) -> Vec<Cause> {
+pub(super) fn causes(schema: &Schema, profile: &Profile, is_output: bool) -> Vec<Cause> {
     let mut findings = Findings::new(profile);
-    Walk::new(schema, &mut findings).root(false);
+    Walk::new(schema, &mut findings).root(is_output);
     findings.causes
 }
 
@@ -175,11 +177,7 @@ impl<'a, 'p> Walk<'a, 'p> {
     fn root(&mut self, is_output: bool) {
         let (tape, root, provider) = (self.tape, self.start(), self.findings.profile.provider);
         if provider != Provider::Generic {
-            let support = match provider {
-                Provider::Anthropic if is_output => Support::Unconfirmed,
-                Provider::Gemini | Provider::GeminiOpenapi if is_output => Support::Enforced,
-                _ => Support::Refused,
-            };
+            let support = if is_output { self.rules.output_roots } else { Support::Refused };
             let kind = tape.get(root, "type");
             self.unless(
                 kind.and_then(|kind| tape.string(kind)) == Some("object"),
@@ -362,6 +360,9 @@ impl<'a, 'p> Walk<'a, 'p> {
                 }
             }
             ("allOf", _) if tape.items(value).nth(1).is_some() => {
+                let id = self.ids.get(&Location { document: 0, node });
+                let agrees = id.is_none_or(|&id| self.schema.get(id).kinds != Types::NONE);
+                self.unless(agrees, value, Support::Refused, CauseKind::ConflictingAllOf);
                 for branch in tape.items(value) {
                     let is_plain = ["$ref", "anyOf", "allOf"]
                         .into_iter()
@@ -410,7 +411,14 @@ impl<'a, 'p> Walk<'a, 'p> {
         if let Some(&value) =
             values.iter().find(|&&value| !self.rules.literals.allow(&tape.excerpt(value, 8)))
         {
-            self.add(value, Support::Refused, CauseKind::Literal { value: tape.excerpt(value, 40) });
+            // Gemini's SDK writes integers in quotes, and they are read as integers.
+            let is_quoted = tape.kind(value).is_number()
+                && tape.source()[tape.node(value).span.bytes()].starts_with(['"', '\'']);
+            self.add(
+                value,
+                if is_quoted { Support::Unconfirmed } else { Support::Refused },
+                CauseKind::Literal { value: tape.excerpt(value, 40) },
+            );
         }
         let length = |&value: &NodeId| {
             tape.string(value).map_or_else(|| tape.to_json(value).len(), |text| text.chars().count())

@@ -6,6 +6,7 @@ use hashbrown::HashSet;
 use super::{
     CauseKind, DifferenceKind, Measure,
     cycles::Cycles,
+    generic::Copier,
     model::{Model, Node, Shape},
     rules::{Recursion, Rules},
 };
@@ -24,6 +25,10 @@ const MAX_REPEATS: usize = 200;
 /// Of a union with more branches, only a tag shows that they exclude each other.
 const COMPARED_BRANCHES: usize = 48;
 
+/// Annotations that no provider is known to take, and that tell a model something.
+const GUIDANCE: [&str; 5] =
+    ["examples", "deprecated", "contentEncoding", "contentMediaType", "contentSchema"];
+
 /// What a copy gives up to fit a provider's limits.
 #[derive(Clone, Copy)]
 pub struct Settings {
@@ -34,12 +39,23 @@ pub struct Settings {
     pub flatten: bool,
     /// How many optional keys become required and nullable.
     pub spare_keys: usize,
+    /// Optional keys that can be null already become required, which costs nothing.
+    pub requires_nullable: bool,
+    /// The root need not be an object.
+    pub any_root: bool,
 }
 
 impl Settings {
-    pub fn faithful(rules: &Rules) -> Self {
+    pub fn faithful(rules: &Rules, is_output: bool) -> Self {
         let spare_keys = if rules.requires_every_key { usize::MAX } else { 0 };
-        Self { recursion: rules.recursion != Recursion::Nowhere, levels: 3, flatten: false, spare_keys }
+        Self {
+            recursion: rules.recursion != Recursion::Nowhere,
+            levels: 3,
+            flatten: false,
+            spare_keys,
+            requires_nullable: false,
+            any_root: is_output && rules.output_roots.is_kept(),
+        }
     }
 
     /// The next thing to give up for this cause, if anything is left that might help.
@@ -50,6 +66,9 @@ impl Settings {
                 Some(Self { flatten: true, levels: 2, ..self })
             }
             CauseKind::TooLarge if self.levels > 1 => Some(Self { levels: 1, ..self }),
+            CauseKind::Limit { measure: Measure::OptionalKeys, .. } if !self.requires_nullable => {
+                Some(Self { requires_nullable: true, ..self })
+            }
             &CauseKind::Limit { measure: Measure::OptionalKeys, limit, actual } if self.spare_keys == 0 => {
                 Some(Self { spare_keys: actual - limit, ..self })
             }
@@ -80,6 +99,7 @@ pub struct Converter<'s> {
     pub obstacle: Option<CauseKind>,
     /// The object or array that the value is in, to point at when the value has no subschema of its own.
     pub outer: SchemaId,
+    pub quoter: Copier<'s>,
     evaluator: Evaluator<'s, 'static>,
     cycles: Cycles,
     /// What each definition stands for, by its essential parts, and what to build it from.
@@ -102,6 +122,7 @@ pub fn convert<'s>(
         settings,
         model: Model::default(),
         obstacle: None,
+        quoter: Copier::new(schema, &[]),
         outer: Schema::ROOT,
         evaluator: Evaluator::new(schema, Tape::default()),
         cycles: Cycles::new(schema, true),
@@ -122,8 +143,8 @@ impl Parts {
 impl<'s> Converter<'s> {
     fn definitions(&mut self) {
         let mut root = self.expand(Parts::of(vec![Schema::ROOT], Vec::new()));
-        // No provider takes a union at the root.
-        while let Some((holder, union)) = self.next_union(&root) {
+        // No provider takes a union as a tool's arguments.
+        while let Some((holder, union)) = self.next_union(&root).filter(|_| !self.settings.any_root) {
             self.flatten(&mut root, holder, union);
         }
         self.definitions.insert(self.essence(&root), root);
@@ -149,8 +170,9 @@ impl<'s> Converter<'s> {
         last.replace(|character: char| !character.is_ascii_alphanumeric() && !"_-.".contains(character), "_")
     }
 
+    /// Whether the node being built is a root that must be an object.
     pub fn is_root(&self) -> bool {
-        self.model.definitions.is_empty() && self.stack.len() == 1
+        self.model.definitions.is_empty() && self.stack.len() == 1 && !self.settings.any_root
     }
 
     /// The copy of a value's schema. Nothing if no value can be sent there.
@@ -286,19 +308,22 @@ impl<'s> Converter<'s> {
         let (facts, types) = (self.facts, self.types(parts));
         let present: Vec<_> = parts.sure.iter().flat_map(|&id| facts.required(id)).collect();
         let keys = |id| {
-            self.schema.properties(self.schema.possible(id)).map(|key| &key.name).collect::<HashSet<_>>()
+            self.schema.properties(self.schema.possible(id)).map(|key| &*key.name).collect::<HashSet<_>>()
         };
+        let base: HashSet<_> =
+            self.schema.properties(parts.sure.iter().copied()).map(|key| &*key.name).collect();
+        // Once closed, the first cannot have a key that the second requires.
+        let lacks = |a, b| facts.required(b).iter().any(|key| !keys(a).contains(key) && !base.contains(key));
         let overlap = |a: SchemaId, b: SchemaId| {
             let shared = Types(types.0 & facts.kinds(a).0 & facts.kinds(b).0);
             let as_objects = shared.has(Kind::Object) && !facts.are_disjoint(a, b, Kind::Object, &present);
             match union.exclusive {
                 true => {
-                    as_objects || (shared.0 & !(Kind::Object as u8) != 0 && !facts.values_differ(a, b, 2))
+                    (as_objects && !(self.rules.closes_objects && lacks(a, b) && lacks(b, a)))
+                        || (shared.0 & !(Kind::Object as u8) != 0 && !facts.values_differ(a, b, 2))
                 }
                 false => {
                     as_objects && !keys(a).is_subset(&keys(b)) && !keys(b).is_subset(&keys(a)) && {
-                        let base =
-                            self.schema.properties(parts.sure.iter().copied()).map(|key| &key.name).collect();
                         !keys(a).is_subset(&base) && !keys(b).is_subset(&base)
                     }
                 }
@@ -376,8 +401,8 @@ impl<'s> Converter<'s> {
         Types(parts.sure.iter().fold(Types::ALL.0, |all, &id| all & own(id)))
     }
 
-    /// The outermost title, description and default win.
-    fn annotate(&self, node: &mut Node, ids: &[SchemaId]) {
+    /// The outermost title and default win. A lone branch's description follows its union's.
+    fn annotate(&mut self, node: &mut Node, ids: &[SchemaId]) {
         let first = |keyword| {
             ids.iter()
                 .map(|&id| self.schema.keyword_text(id, keyword))
@@ -385,8 +410,17 @@ impl<'s> Converter<'s> {
                 .map(str::to_owned)
         };
         node.title = first("title").or(node.title.take());
-        node.description = first("description").or(node.description.take());
-        if let Some(value) = ids.iter().find_map(|&id| self.written(id, "default")) {
+        node.description = match (first("description"), node.description.take()) {
+            (Some(outer), Some(inner)) if outer != inner => Some(format!("{outer}\n\n{inner}")),
+            (outer, inner) => outer.or(inner),
+        };
+        for &id in ids {
+            GUIDANCE.into_iter().for_each(|keyword| self.restate(node, id, keyword));
+            if self.schema.keyword_text(id, "nullable") == "true" && !node.nullable {
+                self.note(id, DifferenceKind::IdleNullable);
+            }
+        }
+        if let Some(value) = ids.iter().find_map(|&id| self.quoter.quote(id, "default")) {
             node.keywords.retain(|kept| kept.0 != "default");
             match self.rules.keeps("default") && !matches!(node.shape, Shape::Reference(_) | Shape::JsonText)
             {
@@ -394,12 +428,6 @@ impl<'s> Converter<'s> {
                 false => node.restate("default", &value),
             }
         }
-    }
-
-    /// A keyword's value, as data.
-    pub fn written(&self, id: SchemaId, keyword: &str) -> Option<Tree> {
-        let (subschema, tape) = (self.schema.get(id), self.schema.tape(self.schema.get(id)));
-        tape.get(subschema.location.node, keyword).map(|value| Tree::copy(tape, value))
     }
 
     pub fn passes(&mut self, ids: &[SchemaId], value: &Tree) -> bool {

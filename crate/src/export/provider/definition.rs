@@ -54,17 +54,8 @@ pub fn wrap(copy: Tree, schema: &Schema, tool: &Tool, provider: Provider, form: 
     let is_empty = copy.get("properties") == Some(&Tree::EMPTY);
     let key = match (provider, form) {
         (_, Form::Schema) => return copy,
-        (Provider::Anthropic, Form::Output) => {
-            return Tree::pair(
-                "output_config",
-                Tree::pair("format", tagged("json_schema", vec![member("schema", copy)])),
-            );
-        }
-        (Provider::Gemini | Provider::GeminiOpenapi, Form::Output) => {
-            let key = if provider == Provider::Gemini { "responseJsonSchema" } else { "responseSchema" };
-            let config =
-                vec![member("responseMimeType", Tree::string("application/json")), member(key, copy)];
-            return Tree::pair("generationConfig", Tree::Object(config));
+        (Provider::Anthropic | Provider::Gemini | Provider::GeminiOpenapi, Form::Output) => {
+            return nameless_output(copy, provider);
         }
         (_, Form::Output) => "schema",
         (Provider::Anthropic, _) => "input_schema",
@@ -80,6 +71,21 @@ pub fn wrap(copy: Tree, schema: &Schema, tool: &Tool, provider: Provider, form: 
         (Provider::Openai | Provider::Generic, Form::Tool) => nested("function", members),
         (Provider::Openai | Provider::Generic, _) => tagged("function", members),
         _ => Tree::Object(members),
+    }
+}
+
+/// The part of a request that asks for JSON output, for a provider that gives it no name. For another, the copy itself.
+pub fn nameless_output(copy: Tree, provider: Provider) -> Tree {
+    let beside =
+        |name, text, key| Tree::Object(vec![member(name, Tree::string(text)), member(key, copy.clone())]);
+    let config = |key| Tree::pair("generationConfig", beside("responseMimeType", "application/json", key));
+    match provider {
+        Provider::Anthropic => {
+            Tree::pair("output_config", Tree::pair("format", beside("type", "json_schema", "schema")))
+        }
+        Provider::Gemini => config("responseJsonSchema"),
+        Provider::GeminiOpenapi => config("responseSchema"),
+        Provider::Openai | Provider::Generic => copy.clone(),
     }
 }
 

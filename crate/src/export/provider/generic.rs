@@ -16,10 +16,12 @@ use crate::{
 /// The most subschemas that writing references out may add, and the deepest.
 const MAX_ADDED: usize = 50_000;
 const MAX_DEPTH: usize = 90;
+/// The most subschemas in what a description quotes.
+const MAX_QUOTED: usize = 200;
 /// A keyword that another one stands in for.
 const STAND_INS: [(&str, &str); 2] = [("oneOf", "anyOf"), ("const", "enum")];
 
-struct Copier<'s> {
+pub struct Copier<'s> {
     schema: &'s Schema,
     drop: &'s [String],
     ids: HashMap<Location, SchemaId>,
@@ -27,20 +29,48 @@ struct Copier<'s> {
     /// The subschemas being copied.
     stack: Vec<Location>,
     left: usize,
+    is_quoting: bool,
 }
 
 pub fn copy(schema: &Schema, drop: &[String]) -> (Tree, Differences, Option<CauseKind>) {
-    let ids = schema.subschemas().iter().map(|subschema| subschema.location).zip(0..).collect();
-    let left = MAX_ADDED + schema.document().tape.node_count();
     let mut copier =
-        Copier { schema, drop, ids, differences: Differences::default(), stack: Vec::new(), left };
+        Copier { left: MAX_ADDED + schema.document().tape.node_count(), ..Copier::new(schema, drop) };
     let tree = copier.subschema(Schema::ROOT, schema.get(Schema::ROOT).location.node);
     (tree, copier.differences, (copier.left == 0).then_some(CauseKind::TooLarge))
 }
 
-impl Copier<'_> {
+impl<'s> Copier<'s> {
+    pub fn new(schema: &'s Schema, drop: &'s [String]) -> Self {
+        let ids = schema.subschemas().iter().map(|subschema| subschema.location).zip(0..).collect();
+        let (differences, stack) = Default::default();
+        Self { schema, drop, ids, differences, stack, left: 0, is_quoting: false }
+    }
+
+    /// A keyword's value for a description, which has no definitions to refer to. Short references are written out.
+    pub fn quote(&mut self, id: SchemaId, keyword: &str) -> Option<Tree> {
+        let tape = self.schema.tape(self.schema.get(id));
+        let value = tape.get(self.schema.get(id).location.node, keyword)?;
+        (self.left, self.is_quoting) = (MAX_QUOTED, true);
+        let copy = self.value(id, keyword, value);
+        Some(if self.left == 0 { Tree::copy(tape, value) } else { copy })
+    }
+
     fn drops(&self, keyword: &str) -> bool {
-        self.drop.iter().any(|dropped| dropped == keyword)
+        self.drop.iter().any(|dropped| dropped == keyword) || (self.is_quoting && keyword == "$ref")
+    }
+
+    fn value(&mut self, near: SchemaId, keyword: &str, value: NodeId) -> Tree {
+        let tape = self.schema.tape(self.schema.get(near));
+        match Keyword::named(keyword).map_or(Holds::Data, |keyword| keyword.holds) {
+            Holds::Data => Tree::copy(tape, value),
+            Holds::SchemaMap if tape.kind(value) == Kind::Object => Tree::Object(
+                tape.keys(value).map(|key| member(tape.text(key), self.subschema(near, key + 1))).collect(),
+            ),
+            _ if tape.kind(value) == Kind::Array => {
+                Tree::Array(tape.items(value).map(|item| self.subschema(near, item)).collect())
+            }
+            _ => self.subschema(near, value),
+        }
     }
 
     /// `near` is any subschema in the same text.
@@ -80,18 +110,7 @@ impl Copier<'_> {
                 self.differences.extend(id.filter(|_| asserts).map(|id| ((id, kind), ())));
                 continue;
             }
-            let copy = match keyword.map_or(Holds::Data, |keyword| keyword.holds) {
-                Holds::Data => Tree::copy(tape, value),
-                Holds::SchemaMap if tape.kind(value) == Kind::Object => Tree::Object(
-                    tape.keys(value)
-                        .map(|key| member(tape.text(key), self.subschema(near, key + 1)))
-                        .collect(),
-                ),
-                _ if tape.kind(value) == Kind::Array => {
-                    Tree::Array(tape.items(value).map(|item| self.subschema(near, item)).collect())
-                }
-                _ => self.subschema(near, value),
-            };
+            let copy = self.value(near, name, value);
             members.push(match name {
                 "const" if is_stood_in => member("enum", Tree::Array(vec![copy])),
                 "oneOf" if is_stood_in => {
@@ -101,8 +120,13 @@ impl Copier<'_> {
                 _ => member(name, copy),
             });
         }
-        if let (Some(id), Some(target)) = (id, target) {
-            self.write_out(id, target, &mut members);
+        match id.zip(target) {
+            Some((id, target)) if self.stack.contains(&schema.get(target).location) => {
+                self.differences.insert((id, DifferenceKind::Dropped { keyword: "$ref".to_owned() }), ());
+                restated.push(restatement("$ref", &Tree::string(schema.keyword_text(id, "$ref"))));
+            }
+            Some((id, target)) => self.write_out(id, target, &mut members),
+            None => {}
         }
         self.stack.pop();
         if !restated.is_empty() && !self.drops("description") {
@@ -132,10 +156,6 @@ impl Copier<'_> {
 
     fn write_out(&mut self, id: SchemaId, target: SchemaId, members: &mut Vec<(String, Tree)>) {
         let location = self.schema.get(target).location;
-        if self.stack.contains(&location) {
-            self.differences.insert((id, DifferenceKind::Dropped { keyword: "$ref".to_owned() }), ());
-            return;
-        }
         let asserts = |member: &(String, Tree)| Keyword::named(&member.0).is_some_and(Keyword::asserts);
         if self.schema.dialect(id).draft.ignores_ref_siblings() {
             members.retain(|member| !asserts(member));

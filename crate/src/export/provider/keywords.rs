@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The most characters of one constraint that a description restates.
-const RESTATED_LENGTH: usize = 1000;
+const RESTATED_LENGTH: usize = 8000;
 const SCALARS: Types = Types(Types::ALL.0 & !(Kind::Object as u8 | Kind::Array as u8));
 
 impl Node {
@@ -279,8 +279,8 @@ impl Converter<'_> {
         self.note(id, DifferenceKind::Dropped { keyword: keyword.to_owned() });
     }
 
-    pub fn restate(&self, node: &mut Node, id: SchemaId, keyword: &str) {
-        if let Some(value) = self.written(id, keyword) {
+    pub fn restate(&mut self, node: &mut Node, id: SchemaId, keyword: &str) {
+        if let Some(value) = self.quoter.quote(id, keyword) {
             node.restate(keyword, &value);
         }
     }

@@ -5,6 +5,7 @@
 
 mod check;
 mod convert;
+mod copy;
 mod cycles;
 mod definition;
 mod generic;
@@ -23,14 +24,12 @@ pub use rules::Support;
 
 use crate::{
     column::{Column, Conversions, Keys, Mode, Types},
-    json::Tree,
     objects::Facts,
     read::SchemaText,
     report::{SchemaError, SchemaPlace, plain_data},
     schema::{Schema, SchemaId, SchemaSource},
 };
-use convert::Settings;
-use model::Model;
+use copy::Copy;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -61,6 +60,8 @@ plain_data! {
         pub differences: Vec<Difference>,
         /// Why the provider would refuse even the copy.
         pub obstacles: Vec<Cause>,
+        /// The unconfirmed rules that the copy cannot keep clear of.
+        pub doubts: Vec<Cause>,
     }
 
     pub struct Difference {
@@ -99,6 +100,10 @@ plain_data! {
         AssumedType { types: Vec<&'static str> },
         /// The model can use the keys of one branch of an `anyOf`, and not of several at once.
         OneBranch,
+        /// A `nullable: true` that means nothing in this schema, and so is not carried over.
+        IdleNullable,
+        /// Of a list, only each tool's name, description and schema are copied.
+        OnlyDefinitions,
         Unrolled { levels: usize },
     }
 
@@ -147,14 +152,6 @@ impl DifferenceKind {
     }
 }
 
-/// One schema's copy.
-struct Copy {
-    tree: Tree,
-    model: Model,
-    /// What converting itself could not get past.
-    obstacle: Option<CauseKind>,
-}
-
 /// The picked tool's schema in a provider's dialect. A form that holds definitions has every tool, unless `only_picked`.
 pub fn convert(
     source: &SchemaSource,
@@ -162,45 +159,54 @@ pub fn convert(
     form: Form,
     only_picked: bool,
 ) -> Result<Converted, Vec<SchemaError>> {
-    let text = SchemaText::of(source);
-    let tools = text.sent_with(text.pick(source.tool.as_deref()), only_picked || !form.is_tool());
-    let (mut differences, mut obstacles, mut definitions) = (Vec::new(), Vec::new(), Vec::new());
-    for &tool in &tools {
-        let schema = Schema::compile_tool(&text, tool, source, None)?;
+    let (text, provider) = (SchemaText::of(source), profile.provider);
+    let indexes = text.sent_with(text.pick(source.tool.as_deref()), only_picked || !form.is_tool());
+    let (mut differences, mut causes, mut definitions) = (Vec::new(), Vec::new(), Vec::new());
+    for &index in &indexes {
+        let (schema, tool) = (Schema::compile_tool(&text, index, source, None)?, &text.tools[index]);
         let facts = Facts::new(&schema);
-        let copy = Copy::new(&facts, profile);
-        let mut finder = witness::Finder::new(&facts, &copy.model, compile(&copy.tree, profile).ok());
+        let copy =
+            Copy::new(&facts, profile, form == Form::Output || (form == Form::Schema && tool.is_output));
+        let mut finder = witness::Finder::new(&facts, &copy.model, copy.compile());
         for (id, kind) in copy.model.differences.keys() {
-            let witness = kind.is_loss().then(|| finder.witness(*id, kind)).flatten();
-            differences.push(Difference {
-                place: place_of(&schema, *id, kind),
-                is_loss: kind.is_loss(),
-                kind: kind.clone(),
-                witness,
-            });
+            let (place, is_loss) = (place_of(&schema, *id, kind), kind.is_loss());
+            let witness = is_loss.then(|| finder.witness(*id, kind)).flatten();
+            differences.push(Difference { place, kind: kind.clone(), is_loss, witness });
         }
-        obstacles.extend(copy.obstacles(&schema, profile));
-        let (name, names) = (text.tools[tool].name.as_deref(), &profile.provider.rules().tool_names);
-        let is_checked =
-            form.is_tool() && profile.provider != Provider::Generic && names.otherwise == Support::Refused;
-        obstacles.extend(name.filter(|name| is_checked && !names.fits(name)).map(|name| Cause {
+        causes.extend(copy.placed_causes(&schema));
+        let (names, is_named) = (
+            &provider.rules().tool_names,
+            form.is_tool() || (form, provider) == (Form::Output, Provider::Openai),
+        );
+        let bad_name = tool
+            .name
+            .as_deref()
+            .filter(|name| is_named && provider != Provider::Generic && !names.fits(name));
+        causes.extend(bad_name.map(|name| Cause {
             place: schema.place(Schema::ROOT, &[]),
             kind: CauseKind::of_name(name, names, true),
-            support: Support::Refused,
+            support: names.otherwise,
         }));
-        definitions.push(definition::wrap(copy.tree, &schema, &text.tools[tool], profile.provider, form));
+        definitions.push(definition::wrap(copy.tree, &schema, tool, provider, form));
     }
-    let is_list = definitions.len() > 1;
-    let whole = definition::list(definitions, profile.provider);
-    if is_list {
+    let whole = definition::list(definitions, provider);
+    if indexes.len() > 1 {
         // Some limits are the request's, which no one tool shows.
         let place = Schema::compile(source)?.place(Schema::ROOT, &[]);
         let shared =
-            refusals(&whole, profile).into_iter().filter(|kind| kind.is_of_the_request(profile.provider));
-        obstacles.retain(|cause: &Cause| !cause.kind.is_of_the_request(profile.provider));
-        obstacles.extend(shared.map(|kind| Cause { place: place.clone(), kind, support: Support::Refused }));
+            copy::causes_in(&whole, profile).into_iter().filter(|cause| cause.0.is_of_the_request(provider));
+        causes.retain(|cause| !cause.kind.is_of_the_request(provider));
+        causes.extend(shared.map(|(kind, support)| Cause { place: place.clone(), kind, support }));
+        let place = SchemaPlace { tool: None, ..place };
+        differences.push(Difference {
+            place,
+            kind: DifferenceKind::OnlyDefinitions,
+            is_loss: false,
+            witness: None,
+        });
     }
-    Ok(Converted { text: whole.pretty() + "\n", differences, obstacles })
+    let (obstacles, doubts) = causes.into_iter().partition(|cause| cause.support == Support::Refused);
+    Ok(Converted { text: whole.pretty() + "\n", differences, obstacles, doubts })
 }
 
 /// The column for code to enforce. For a provider's, that is `closed`, undoing only what its copy had to encode.
@@ -208,7 +214,7 @@ pub fn validator_for(source: &SchemaSource, column: Column) -> Column {
     let Column::Provider(profile) = &column else { return column };
     let mut convert = Conversions::default();
     for schema in Schema::compile(source).iter() {
-        for (_, kind) in Copy::new(&Facts::new(schema), profile).model.differences.keys() {
+        for (_, kind) in Copy::new(&Facts::new(schema), profile, false).model.differences.keys() {
             convert.nulls |= matches!(kind, DifferenceKind::NullForAbsent { .. });
             convert.json |= *kind == DifferenceKind::JsonText;
         }
@@ -220,75 +226,8 @@ pub fn validator_for(source: &SchemaSource, column: Column) -> Column {
 }
 
 /// A provider's copy of a schema, compiled for a column to judge with.
-pub(crate) fn compiled_copy(schema: &Schema, profile: &Profile) -> Option<Schema> {
-    let copy = Copy::new(&Facts::new(schema), profile);
-    copy.obstacle.is_none().then(|| compile(&copy.tree, profile).ok()).flatten()
-}
-
-impl Copy {
-    /// Tries the most faithful copy first, and gives up only as much as the provider's limits ask for.
-    fn new(facts: &Facts, profile: &Profile) -> Self {
-        let attempt = |settings| {
-            let (model, obstacle) = convert::convert(facts, profile.provider.rules(), settings);
-            Self { tree: print::print(&model, profile.provider), model, obstacle }
-        };
-        let mut settings = Settings::faithful(profile.provider.rules());
-        let mut first = attempt(settings);
-        if profile.provider == Provider::Generic {
-            (first.tree, first.model.differences, first.obstacle) =
-                generic::copy(facts.schema, &profile.drop);
-            return first;
-        }
-        let mut causes = first.causes(profile);
-        while let Some(next) = causes.iter().find_map(|cause| settings.to_avoid(cause)) {
-            settings = next;
-            let copy = attempt(settings);
-            causes = copy.causes(profile);
-            if causes.is_empty() || first.obstacle.is_some() {
-                first = copy;
-            }
-        }
-        first
-    }
-
-    fn causes(&self, profile: &Profile) -> Vec<CauseKind> {
-        self.obstacle.clone().map_or_else(|| refusals(&self.tree, profile), |obstacle| vec![obstacle])
-    }
-
-    /// Each at its place in the original, if the original has the same trouble.
-    fn obstacles(&self, schema: &Schema, profile: &Profile) -> Vec<Cause> {
-        let kinds = self.causes(profile);
-        let written = if kinds.is_empty() { Vec::new() } else { check::causes(schema, profile) };
-        let cause = |kind: CauseKind| {
-            let same = written.iter().find(|cause| cause.kind == kind);
-            let place = same.map_or_else(|| schema.place(Schema::ROOT, &[]), |cause| cause.place.clone());
-            Cause { place, kind, support: Support::Refused }
-        };
-        kinds.into_iter().map(cause).collect()
-    }
-}
-
-fn source_of(tree: &Tree) -> SchemaSource {
-    SchemaSource { schema: tree.inline(""), ..SchemaSource::default() }
-}
-
-/// Its places are in a text named after the provider, so that none is taken for a place in the user's.
-fn compile(copy: &Tree, profile: &Profile) -> Result<Schema, Vec<SchemaError>> {
-    let source = source_of(copy);
-    let name = serde_json::to_string(&profile.provider).unwrap_or_default();
-    Schema::compile_tool(&SchemaText::of(&source).named(name.trim_matches('"')), 0, &source, None)
-}
-
-fn refusals(copy: &Tree, profile: &Profile) -> Vec<CauseKind> {
-    let Ok(acceptance) = check(&source_of(copy), profile) else { return vec![CauseKind::TooLarge] };
-    let mut kinds: Vec<_> = acceptance
-        .causes
-        .into_iter()
-        .filter(|cause| cause.support == Support::Refused)
-        .map(|cause| cause.kind)
-        .collect();
-    kinds.dedup();
-    kinds
+pub(crate) fn compiled_copy(schema: &Schema, profile: &Profile, is_output: bool) -> Option<Schema> {
+    Copy::new(&Facts::new(schema), profile, is_output).compile()
 }
 
 fn place_of(schema: &Schema, id: SchemaId, kind: &DifferenceKind) -> SchemaPlace {

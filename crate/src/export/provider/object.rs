@@ -15,7 +15,7 @@ use crate::{
 /// How many nested unions are searched for a list of keys. Past that, an object is taken to have one.
 const LOOKAHEAD: usize = 3;
 
-impl Converter<'_> {
+impl<'s> Converter<'s> {
     pub fn object(&mut self, parts: &Parts, node: &mut Node) -> Option<()> {
         let schema = self.schema;
         let all = || parts.sure.iter().chain(&parts.maybe).copied();
@@ -44,14 +44,7 @@ impl Converter<'_> {
         let names: Vec<&str> = {
             let needed = rules().flat_map(|(_, rules)| &rules.needs).flat_map(|needs| &needs.names);
             let mut seen = HashSet::new();
-            // `properties` sets the order, wherever `required` is written.
-            let listed = all().flat_map(|id| {
-                let tape = schema.tape(schema.get(id));
-                let keys = tape
-                    .get(schema.get(id).location.node, "properties")
-                    .filter(|_| schema.get(id).object.is_some());
-                keys.into_iter().flat_map(move |keys| tape.keys(keys).map(move |key| tape.text(key)))
-            });
+            let listed = self.in_written_order(all().collect()).into_iter();
             let named = schema.properties(all()).map(|key| &*key.name).chain(needed.map(|name| &**name));
             listed.chain(named).filter(|name| seen.insert(*name)).collect()
         };
@@ -99,6 +92,40 @@ impl Converter<'_> {
             }
         }
         Some(())
+    }
+
+    /// The keys of `properties` as a reader meets them, those of a base where its `allOf` or `$ref` is written.
+    /// Gemini's `propertyOrdering` comes before that.
+    fn in_written_order(&self, ids: Vec<SchemaId>) -> Vec<&'s str> {
+        let (schema, mut names, mut entered) = (self.schema, Vec::new(), HashSet::new());
+        // Each subschema, and whether its bases are done.
+        let mut pending: Vec<_> = ids.into_iter().rev().map(|id| (id, false)).collect();
+        while let Some((id, is_ready)) = pending.pop() {
+            let (subschema, tape) = (schema.get(id), schema.tape(schema.get(id)));
+            let at = |keyword| tape.get(subschema.location.node, keyword);
+            if let (true, Some(rules)) = (is_ready, &subschema.object) {
+                let ordering = at("propertyOrdering")
+                    .or(at("property_ordering"))
+                    .into_iter()
+                    .flat_map(|list| tape.items(list));
+                names.extend(
+                    ordering.filter_map(|name| tape.string(name)).filter(|name| rules.named(name).is_some()),
+                );
+                names.extend(
+                    at("properties").into_iter().flat_map(|keys| tape.keys(keys)).map(|key| tape.text(key)),
+                );
+            } else if !is_ready && entered.insert(id) {
+                let bases = |is_before: bool| {
+                    let rules = subschema.in_place.iter().rev().filter(|rule| rule.always_applies());
+                    rules
+                        .filter(move |rule| (at(rule.keyword()) < at("properties")) == is_before)
+                        .flat_map(InPlace::branches)
+                        .map(|id| (id, false))
+                };
+                pending.extend(bases(false).chain([(id, true)]).chain(bases(true)));
+            }
+        }
+        names
     }
 
     /// Whether an object that passes is never free-form, whichever branches it takes.
@@ -185,14 +212,23 @@ impl Converter<'_> {
                 .any(|id| !self.passes(&[id], &Tree::string(name)));
             let node = if is_forbidden { None } else { self.member(own.clone(), variants, home) };
             let Some(mut node) = node else {
+                if !is_required || self.is_root() {
+                    self.note(home, DifferenceKind::LeftOut { key: name.to_owned() });
+                }
                 if is_required {
                     return None;
                 }
-                self.note(home, DifferenceKind::LeftOut { key: name.to_owned() });
                 continue;
             };
             let presence = match is_required {
                 true => Presence::Required,
+                false
+                    if self.settings.requires_nullable
+                        && node.nullable
+                        && self.passes(&own, &Tree::scalar("null")) =>
+                {
+                    Presence::NullForAbsent
+                }
                 false if self.settings.spare_keys == 0 => Presence::Optional,
                 false => {
                     self.settings.spare_keys -= 1;
@@ -280,7 +316,7 @@ impl Converter<'_> {
         }
         if ends && sure.iter().all(|rules| rules.1.count.max > prefix.len()) {
             node.keywords.retain(|kept| kept.0 != "maxItems");
-            self.keep(node, (home, "items"), "maxItems", Tree::scalar(prefix.len()));
+            self.keep(node, (home, "maxItems"), "maxItems", Tree::scalar(prefix.len()));
         }
         for &(id, rules) in &sure {
             let tuple = if schema.has_key(id, "prefixItems") { "prefixItems" } else { "items" };

@@ -97,6 +97,8 @@ pub struct Rules {
     pub type_lists: Support,
     pub enum_beside_type_list: Support,
     pub literals: Literals,
+    /// JSON output that is not an object.
+    pub output_roots: Support,
     pub refused_at_root: &'static [&'static str],
     /// A keyword that asserts, beside `anyOf`.
     pub union_siblings: Support,
@@ -126,6 +128,7 @@ const OPENAI: Rules = Rules {
     type_lists: Y,
     enum_beside_type_list: Y,
     literals: Literals::Any,
+    output_roots: N,
     refused_at_root: &["anyOf", "oneOf", "allOf", "enum", "not"],
     union_siblings: Y,
     reference_siblings: [N, N],
@@ -156,6 +159,7 @@ const ANTHROPIC: Rules = Rules {
     arrays_without_items: U,
     enum_beside_type_list: N,
     literals: Literals::Scalars,
+    output_roots: U,
     refused_at_root: &["anyOf", "oneOf", "allOf"],
     union_siblings: N,
     reference_siblings: [Y, U],
@@ -184,6 +188,7 @@ const GEMINI: Rules = Rules {
     untyped: U,
     arrays_without_items: Y,
     literals: Literals::StringsAndNumbers,
+    output_roots: Y,
     refused_at_root: &[],
     recursion: Recursion::UnderOptionalKeys,
     formats: "date-time date time",

@@ -124,6 +124,7 @@ impl<'m, 's> Finder<'m, 's> {
             let node = self.places[place].node;
             let mut aimed = match kind {
                 DifferenceKind::Dropped { keyword } => self.breaking(node, id, keyword),
+                DifferenceKind::Overlap => self.blends(node),
                 _ => self.valid(node, 0).into_iter().collect(),
             }
             .into_iter();
@@ -225,6 +226,20 @@ impl<'m, 's> Finder<'m, 's> {
         values.extend(PLAIN_VALUES.map(|json| Value::plain(Tree::scalar(json))));
         values.extend([Tree::EMPTY, Tree::Array(Vec::new())].map(Value::plain));
         values
+    }
+
+    /// Objects with the keys of two of a union's branches.
+    fn blends(&mut self, node: &'m Node) -> Vec<Value> {
+        let Shape::Union(branches) = &node.shape else { return Vec::new() };
+        let values: Vec<_> =
+            branches.iter().take(PLACES).filter_map(|branch| self.valid(branch, 0)).collect();
+        let blend = |first: &Value, second: &Value| match &second.read {
+            Tree::Object(members) => members
+                .iter()
+                .fold(first.clone(), |value, (name, member)| value.with(name, Value::plain(member.clone()))),
+            _ => first.clone(),
+        };
+        values.iter().flat_map(|first| values.iter().map(|second| blend(first, second))).collect()
     }
 
     fn first_choice(&self, id: SchemaId) -> Option<Tree> {
