@@ -62,6 +62,12 @@ impl<'schema> Plan<'schema> {
         }
     }
 
+    /// `schema` is a provider's copy, and `number`, from 1, tells it from the table's other copies.
+    pub fn of_copy(schema: &'schema Schema, number: u8, assert_format: bool) -> Self {
+        let policies = vec![Policy { assert_format, copy: number, ..Policy::default() }];
+        Self { policies, ..Self::new(Mode::new(Keys::AsWritten, Types::Strict), schema) }
+    }
+
     /// Whether the column rejects a payload for this undeclared key.
     pub fn objects_to(&self, stray: &Stray) -> bool {
         match self.keys {

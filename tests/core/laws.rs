@@ -151,3 +151,23 @@ fn a_failed_branch_leaves_no_trace() {
         }
     }
 }
+
+#[test]
+fn no_column_depends_on_the_columns_beside_it() {
+    use ajar::export::provider::{Profile, Provider};
+    let mut columns =
+        vec![Column::Provider(Profile { provider: Provider::Generic, drop: vec!["type".into()] })];
+    columns.extend(Provider::NAMED.map(|provider| Column::Provider(provider.into())));
+    columns.extend(["ajv", "zod", "python-jsonschema"].map(|name| Column::Runtime { runtime: name.into() }));
+    columns.extend(Keys::ALL.map(|keys| column(keys, Types::Strict)));
+    for (schema, payloads) in seeds().step_by(10).map(generated) {
+        let outcomes = |columns: &[Column]| {
+            Session::run(scenario(&schema, &lines(&payloads), columns)).outcomes().to_vec()
+        };
+        let together = outcomes(&columns);
+        for (index, column) in columns.iter().enumerate() {
+            let its_own: Vec<_> = together.iter().skip(index).step_by(columns.len()).copied().collect();
+            assert_eq!(its_own, outcomes(std::slice::from_ref(column)), "{column:?}\n{schema}");
+        }
+    }
+}

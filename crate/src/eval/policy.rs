@@ -21,6 +21,8 @@ pub struct Policy {
     pub keep_closest: bool,
     /// The library to follow in place of the specification.
     pub runtime: Option<Runtime>,
+    /// Which provider's copy of the schema is walked, or 0. Equal policies share a walk, so they must share a schema.
+    pub copy: u8,
 }
 
 /// Where `additionalProperties: false` and `unevaluatedProperties: false` are treated as deleted.

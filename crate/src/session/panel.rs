@@ -2,7 +2,7 @@
 
 use super::{Entry, Session};
 use crate::{
-    column::{Column, Keys, Mode, Types},
+    column::Column,
     export::provider::Provider,
     json::{Span, Tape},
     judge::{Judge, Plan},
@@ -102,13 +102,11 @@ impl Session {
         match column {
             Column::Mode(mode) => Ok(Plan::new(*mode, standard)),
             // A provider holds the model to each `format` that its copy keeps.
-            Column::Provider(profile) => Ok(Plan::new(
-                Mode {
-                    assert_format: profile.provider != Provider::Generic,
-                    ..Mode::new(Keys::AsWritten, Types::Strict)
-                },
-                self.tools.copy(tool, profile).ok_or(Problem::NoCopy)?,
-            )),
+            Column::Provider(profile) => {
+                let copy = self.tools.copy(tool, profile).ok_or(Problem::NoCopy)?;
+                let number = self.columns.iter().take_while(|&other| other != column).count() + 1;
+                Ok(Plan::of_copy(copy, number as u8, profile.provider != Provider::Generic))
+            }
             Column::Runtime { runtime: name } => {
                 let runtime =
                     Runtime::named(name).ok_or_else(|| Problem::UnknownRuntime { runtime: name.clone() })?;
