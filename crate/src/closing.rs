@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use hashbrown::HashSet;
 
 use crate::{
-    json::{NodeId, Tape},
+    json::{Cursor, Kind, NodeId, Tape},
     schema::{Force, InPlace, Schema, SchemaId},
 };
 
@@ -20,8 +20,8 @@ pub struct Mark {
 pub enum Role {
     /// This subschema applies to the object.
     Applies(SchemaId),
-    /// The object is not free-form. If `settled`, the evaluator already knows that no key is undeclared.
-    Listed { settled: bool },
+    /// The object is not free-form. `doubts` has a bit for each key that the evaluator did not see declared.
+    Listed { doubts: u32 },
     /// This subschema does not apply, but the keys it names count as declared, as those of an `if` do.
     Names(SchemaId),
     /// The value is declared whole, as by `const` or `enum`.
@@ -50,58 +50,88 @@ pub enum Standing {
 const FIRST_LOOKS: usize = 3;
 
 pub fn undeclared(schema: &Schema, tape: &Tape, trail: &[Mark]) -> Vec<Stray> {
-    if unsettled(trail).next().is_some() || schema.has_overrides {
+    if trail.iter().any(|mark| mark.doubts().is_some_and(|doubts| doubts != 0)) || schema.has_overrides {
         Applied::new(schema, tape, trail).undeclared()
     } else {
         Vec::new()
     }
 }
 
-/// An undeclared key, and one that `closed-root` objects to if there is any.
-#[inline]
-pub fn gravest(schema: &Schema, tape: &Tape, trail: &[Mark]) -> Option<Stray> {
-    if !schema.has_overrides {
-        // The top object's mark comes last, and only its keys are graver than the rest.
-        let mut objects = unsettled(trail).rev();
-        for _ in 0..FIRST_LOOKS {
-            let object = objects.next()?;
-            let bears_on_it =
-                |mark: &&Mark| mark.node == object || matches!(mark.role, Role::Names(_) | Role::Fixed);
-            let mut marks = Vec::with_capacity(trail.len());
-            marks.extend(trail.iter().filter(bears_on_it));
-            let applied = Applied::of(schema, tape, marks);
-            if let Some(stray) = applied.strays(applied.marks(object)).next() {
-                return Some(stray);
-            }
-        }
-        objects.next()?;
-    }
-    undeclared(schema, tape, trail).into_iter().max_by_key(|stray| stray.always)
+/// The bit that stands for the key that a cursor has just passed. It is never the lowest.
+#[inline(always)]
+pub fn key_bit(keys: &Cursor) -> u32 {
+    2 << (keys.remaining() % 31)
 }
 
-/// The objects that the evaluator could not clear.
-#[inline(always)]
-fn unsettled(trail: &[Mark]) -> impl DoubleEndedIterator<Item = NodeId> {
-    trail.iter().filter(|mark| matches!(mark.role, Role::Listed { settled: false })).map(|mark| mark.node)
+/// Looks for one undeclared key in row after row, with the same scratch space.
+#[derive(Default)]
+pub struct Lookout {
+    /// By node: the keys that every mark doubts.
+    doubts: Vec<u32>,
+    marks: Vec<Mark>,
+}
+
+impl Lookout {
+    /// An undeclared key, and one that `closed-root` objects to if there is any.
+    #[inline(always)]
+    pub fn gravest(&mut self, schema: &Schema, tape: &Tape, trail: &[Mark]) -> Option<Stray> {
+        let is_doubtful = trail.iter().any(|mark| mark.doubts().is_some_and(|doubts| doubts != 0));
+        if is_doubtful || schema.has_overrides { self.search(schema, tape, trail) } else { None }
+    }
+
+    fn search(&mut self, schema: &Schema, tape: &Tape, trail: &[Mark]) -> Option<Stray> {
+        if self.doubts.len() < tape.node_count() {
+            self.doubts.resize(tape.node_count(), 0);
+        }
+        for mark in trail {
+            self.doubts[mark.node as usize] = u32::MAX;
+        }
+        for mark in trail {
+            self.doubts[mark.node as usize] &= mark.doubts().unwrap_or(u32::MAX);
+        }
+        let mut looks = if schema.has_overrides { 0 } else { FIRST_LOOKS };
+        // The top object's mark comes last, and only its keys are graver than the rest.
+        for mark in trail.iter().rev() {
+            if looks == 0 {
+                return undeclared(schema, tape, trail).into_iter().max_by_key(|stray| stray.always);
+            }
+            if mark.doubts().is_some() && std::mem::take(&mut self.doubts[mark.node as usize]) != 0 {
+                looks -= 1;
+                if let Some(stray) = self.look_at(mark.node, schema, tape, trail) {
+                    return Some(stray);
+                }
+            }
+        }
+        None
+    }
+
+    fn look_at(&mut self, object: NodeId, schema: &Schema, tape: &Tape, trail: &[Mark]) -> Option<Stray> {
+        self.marks.clear();
+        for mark in trail {
+            if mark.node == object {
+                self.marks.push(*mark);
+            }
+        }
+        let applied = Applied { schema, tape, trail, marks: Vec::new(), excused: OnceCell::new() };
+        applied.strays(&self.marks).next()
+    }
 }
 
 /// A trail, grouped by value.
 pub struct Applied<'a> {
     schema: &'a Schema,
     tape: &'a Tape<'a>,
-    /// Sorted by node, and within one node from the outermost subschema in.
+    trail: &'a [Mark],
+    /// The same, sorted by node, and within one node from the outermost subschema in.
     marks: Vec<Mark>,
     excused: OnceCell<HashSet<NodeId>>,
 }
 
 impl<'a> Applied<'a> {
-    pub fn new(schema: &'a Schema, tape: &'a Tape<'a>, trail: &[Mark]) -> Self {
-        Self::of(schema, tape, trail.to_vec())
-    }
-
-    fn of(schema: &'a Schema, tape: &'a Tape<'a>, mut marks: Vec<Mark>) -> Self {
+    pub fn new(schema: &'a Schema, tape: &'a Tape<'a>, trail: &'a [Mark]) -> Self {
+        let mut marks = trail.to_vec();
         marks.sort_by_key(|mark| mark.node);
-        Self { schema, tape, marks, excused: OnceCell::new() }
+        Self { schema, tape, trail, marks, excused: OnceCell::new() }
     }
 
     pub fn marks(&self, node: NodeId) -> &[Mark] {
@@ -134,15 +164,22 @@ impl<'a> Applied<'a> {
     /// The undeclared keys of the one value that these marks are about.
     fn strays(&self, marks: &[Mark]) -> impl Iterator<Item = Stray> {
         let (object, standing) = (marks[0].node, self.standing(marks));
-        let is_closed = match standing {
-            Standing::ForcedClosed => true,
-            Standing::Closable => !marks.iter().any(|mark| mark.role == Role::Listed { settled: true }),
-            _ => false,
+        let doubts = match standing {
+            Standing::ForcedClosed => u32::MAX,
+            Standing::Closable => marks.iter().filter_map(Mark::doubts).fold(u32::MAX, |all, doubts| all & doubts),
+            _ => 0,
         };
         let always = standing == Standing::ForcedClosed || object == Tape::ROOT;
-        let keys = self.tape.keys(object).take_while(move |_| is_closed);
-        keys.filter(move |&key| !self.is_declared_by(marks, object, key))
-            .map(move |key| Stray { key, always })
+        let mut keys = self.tape.cursor(object, Kind::Object);
+        std::iter::from_fn(move || {
+            while doubts != 0 {
+                let key = keys.key(self.tape)?;
+                if doubts & key_bit(&keys) != 0 && !self.is_declared_by(marks, object, key) {
+                    return Some(Stray { key, always });
+                }
+            }
+            None
+        })
     }
 
     /// Whether a key is declared, whatever kind of object it is in.
@@ -177,7 +214,7 @@ impl<'a> Applied<'a> {
     /// Keys that count as declared although no applying subschema declares them.
     fn excused_keys(&self) -> HashSet<NodeId> {
         let (mut excused, mut naming, mut fixed) = (HashSet::new(), Vec::new(), Vec::new());
-        for mark in &self.marks {
+        for mark in self.trail {
             match mark.role {
                 Role::Names(id) => naming.push((id, mark.node)),
                 Role::Fixed => fixed.push(mark.node),
@@ -222,6 +259,11 @@ fn applying(marks: &[Mark]) -> impl Iterator<Item = SchemaId> + Clone {
 }
 
 impl Mark {
+    #[inline(always)]
+    fn doubts(&self) -> Option<u32> {
+        if let Role::Listed { doubts } = self.role { Some(doubts) } else { None }
+    }
+
     pub fn names_only(&self) -> bool {
         matches!(self.role, Role::Names(_))
     }

@@ -5,7 +5,7 @@
 //! a policy share its walk.
 
 use crate::{
-    closing::{self, Stray},
+    closing::{self, Lookout, Stray},
     column::{Conversions, Keys, Mode, Types},
     eval::{Evaluator, Lift, Policy},
     json::{Change, Tape},
@@ -98,11 +98,12 @@ impl Assessment {
 pub struct Judge<'schema, 'text> {
     pub evaluator: Evaluator<'schema, 'text>,
     known: Vec<(Policy, Assessment)>,
+    lookout: Lookout,
 }
 
 impl<'schema, 'text> Judge<'schema, 'text> {
     pub fn new(schema: &'schema Schema, payloads: &'text str) -> Self {
-        Self { evaluator: Evaluator::new(schema, Tape::new(payloads)), known: Vec::new() }
+        Self { evaluator: Evaluator::new(schema, Tape::new(payloads)), known: Vec::new(), lookout: Lookout::default() }
     }
 
     /// The tape, to read the next row onto.
@@ -116,7 +117,7 @@ impl<'schema, 'text> Judge<'schema, 'text> {
     pub fn decide(&mut self, plan: &Plan<'schema>) -> (Outcome, Policy) {
         self.evaluator.schema = plan.schema;
         let mut policy = plan.policies[0];
-        let mut found = self.assess(policy);
+        let mut found = if self.known.is_empty() { self.assess_anew(policy) } else { self.assess(policy) };
         for &next in &plan.policies[1..] {
             if found.valid || found.halted {
                 break;
@@ -156,12 +157,17 @@ impl<'schema, 'text> Judge<'schema, 'text> {
     }
 
     fn assess(&mut self, policy: Policy) -> Assessment {
-        if let Some(&(_, found)) = self.known.iter().find(|known| known.0 == policy) {
-            return found;
+        match self.known.iter().find(|known| known.0 == policy) {
+            Some(&(_, found)) => found,
+            None => self.assess_anew(policy),
         }
+    }
+
+    #[inline(always)]
+    fn assess_anew(&mut self, policy: Policy) -> Assessment {
         let valid = self.walk(policy);
         let Evaluator { schema, tape, trail, halt, .. } = &self.evaluator;
-        let stray = if valid { closing::gravest(schema, tape, trail) } else { None };
+        let stray = if valid { self.lookout.gravest(schema, tape, trail) } else { None };
         let found = Assessment { valid, halted: halt.is_some(), changed: !tape.edits().is_empty(), stray };
         self.known.push((policy, found));
         found
@@ -169,7 +175,7 @@ impl<'schema, 'text> Judge<'schema, 'text> {
 
     /// Repairs the payload as the policy allows, and says whether the result is valid. The edits stay on the tape.
     /// The verdict always comes from a walk that repairs nothing, so whatever is delivered passes as it stands.
-    #[inline]
+    #[inline(always)]
     fn walk(&mut self, policy: Policy) -> bool {
         self.evaluator.tape.undo(0);
         if let Some(runtime) = policy.runtime {
@@ -184,6 +190,7 @@ impl<'schema, 'text> Judge<'schema, 'text> {
         self.evaluator.passes_at(Tape::ROOT, policy.without_repairs())
     }
 
+    #[inline(never)]
     fn repair(&mut self, policy: Policy) {
         let evaluator = &mut self.evaluator;
         for _ in 0..MAX_ROUNDS {

@@ -20,8 +20,6 @@ mod judge;
 pub mod lesson;
 mod objects;
 pub mod read;
-#[cfg(target_arch = "wasm32")]
-mod regexp;
 pub mod report;
 pub mod runtime;
 mod sample;
@@ -32,7 +30,3 @@ mod session;
 mod wasm;
 
 pub use session::{Detail, MAX_PAYLOAD_BYTES, PinChange, PinTotals, Session};
-/// Compiling a schema makes many small allocations, which this serves faster than the standard one, in less code.
-#[cfg(target_arch = "wasm32")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -1,9 +1,12 @@
 //! The edge: the only part of the core that knows JavaScript. Text goes in and plain data comes out.
 
+mod crossing;
 mod export;
 mod large;
 mod lesson;
+pub mod regexp;
 
+use crossing::{checked_text, plain, schema_source, typed};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -12,6 +15,10 @@ use crate::{Detail, Session, audit, complete, report::Row, scenario::Scenario};
 /// The table shows the start of each list, and the editor underlines a few more.
 const IN_TABLE: Detail = Detail { limit: 8, values: false };
 const IN_INSPECTOR: Detail = Detail { limit: 200, values: true };
+
+/// Compiling a schema makes many small allocations, which this serves faster than the standard one, in less code.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 #[wasm_bindgen(start)]
 fn start() {
@@ -34,16 +41,13 @@ impl Core {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
     ) -> Result<(), JsError> {
-        self.0.set_schema(serde_wasm_bindgen::from_value(source)?);
+        self.0.set_schema(schema_source(source)?);
         Ok(())
     }
 
     #[wasm_bindgen(js_name = setPayloads)]
     pub fn set_payloads(&mut self, utf8: Vec<u8>) -> Result<(), JsError> {
-        simdutf8::basic::from_utf8(&utf8)?;
-        #[expect(unsafe_code, reason = "the standard library's own check is several times slower in wasm")]
-        // SAFETY: the line above has checked these bytes.
-        self.0.set_payloads(unsafe { String::from_utf8_unchecked(utf8) });
+        self.0.set_payloads(checked_text(utf8)?);
         Ok(())
     }
 
@@ -52,7 +56,7 @@ impl Core {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "Column[]")] columns: JsValue,
     ) -> Result<(), JsError> {
-        self.0.set_columns(serde_wasm_bindgen::from_value(columns)?);
+        self.0.set_columns(typed(columns)?);
         Ok(())
     }
 
@@ -129,7 +133,7 @@ pub fn complete_schema(
     before: &str,
     #[wasm_bindgen(unchecked_param_type = "Draft")] draft: JsValue,
 ) -> Result<JsValue, JsError> {
-    plain(&complete::in_schema(before, serde_wasm_bindgen::from_value(draft)?))
+    plain(&complete::in_schema(before, typed(draft)?))
 }
 
 #[wasm_bindgen(js_name = openScenario, unchecked_return_type = "{ Ok: Scenario } | { Err: OpenError }")]
@@ -146,7 +150,7 @@ pub fn open_link(link: &str) -> Result<JsValue, JsError> {
 pub fn audit(
     #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
 ) -> Result<JsValue, JsError> {
-    plain(&audit::audit(&serde_wasm_bindgen::from_value(source)?))
+    plain(&audit::audit(&schema_source(source)?))
 }
 
 /// Null if the schema has errors.
@@ -155,14 +159,14 @@ pub fn close_schema(
     #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
     only: Option<usize>,
 ) -> Result<JsValue, JsError> {
-    plain(&audit::close_schema(&serde_wasm_bindgen::from_value(source)?, only).ok())
+    plain(&audit::close_schema(&schema_source(source)?, only).ok())
 }
 
 #[wasm_bindgen(js_name = tryToBreak, unchecked_return_type = "Attempt[]")]
 pub fn try_to_break(
     #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
 ) -> Result<JsValue, JsError> {
-    plain(&audit::try_to_break(&serde_wasm_bindgen::from_value(source)?).unwrap_or_default())
+    plain(&audit::try_to_break(&schema_source(source)?).unwrap_or_default())
 }
 
 #[wasm_bindgen(js_name = withPayloads)]
@@ -172,18 +176,7 @@ pub fn with_payloads(
     more: Vec<String>,
 ) -> Result<Option<String>, JsError> {
     let mut session = Session::default();
-    session.set_schema(serde_wasm_bindgen::from_value(source)?);
+    session.set_schema(schema_source(source)?);
     session.set_payloads(text);
     Ok(session.with_payloads(&more))
-}
-
-/// Through JSON text: one crossing, and a key such as `__proto__` stays a key.
-fn plain(value: &impl Serialize) -> Result<JsValue, JsError> {
-    Ok(parse_json(&serde_json::to_string(value)?))
-}
-
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(js_namespace = JSON, js_name = parse)]
-    fn parse_json(text: &str) -> JsValue;
 }

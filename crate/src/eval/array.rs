@@ -3,7 +3,7 @@
 use super::{Cause, Context, Evaluator, Step};
 use crate::{
     json::{Kind, NodeId, first_repeat},
-    schema::{ArrayRules, Contains, SchemaId},
+    schema::{ArrayRules, Contains, SchemaId, Types},
 };
 
 impl Evaluator<'_, '_> {
@@ -16,14 +16,19 @@ impl Evaluator<'_, '_> {
     ) -> Step {
         let mut items = self.tape.cursor(node, Kind::Array);
         self.count::<THOROUGH>(id, node, rules.count, items.remaining(), ["minItems", "maxItems"])?;
-        let mut index = 0;
-        while items.remaining() > 0
-            && let Some(schema) = rules.item(index)
-            && let Some(item) = items.item(&self.tape)
-        {
+        for &schema in &rules.prefix {
+            let Some(item) = items.item(&self.tape) else { break };
             self.descend::<THOROUGH>(schema, item)?;
             self.note_evaluated(item, context);
-            index += 1;
+        }
+        if let Some(schema) = rules.rest {
+            let plain = if THOROUGH { Types::NONE } else { self.schema.get(schema).plain_for };
+            while let Some(item) = items.item(&self.tape) {
+                if !plain.has(self.tape.kind(item)) {
+                    self.descend::<THOROUGH>(schema, item)?;
+                }
+                self.note_evaluated(item, context);
+            }
         }
         if let Some(contains) = &rules.contains {
             self.contains::<THOROUGH>(id, contains, node, context)?;

@@ -74,12 +74,6 @@ impl Shape {
     /// They declare every key sent or allow others, so closing has nothing to object to.
     const SETTLED: Self = Self(!1);
 
-    /// The bit of the key that has so many after it.
-    #[inline(always)]
-    fn key(after: usize) -> Self {
-        Self(2 << (after % 31))
-    }
-
     #[inline(always)]
     fn without(self, flags: Self) -> Self {
         Self(self.0 & !flags.0)
@@ -150,7 +144,6 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
     }
 
     /// A quick walk over the value at `root`.
-    #[inline]
     pub fn passes_at(&mut self, root: NodeId, policy: Policy) -> bool {
         self.begin(policy);
         self.descend::<false>(Schema::ROOT, root).is_ok() && self.halt.is_none()
@@ -208,7 +201,7 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
     #[inline(always)]
     fn mark_shape(&mut self, node: NodeId, shape: Shape) {
         if shape.has(Shape::LISTED) {
-            self.trail.push(Mark { node, role: Role::Listed { settled: shape.has(Shape::SETTLED) } });
+            self.trail.push(Mark { node, role: Role::Listed { doubts: Shape::SETTLED.without(shape).0 } });
         }
     }
 
@@ -323,6 +316,7 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
     }
 
     /// Whether a value passes a subschema that declares nothing, such as `not`. Nothing is kept.
+    #[inline(never)]
     fn satisfies(&mut self, id: SchemaId, node: NodeId, context: Context) -> bool {
         let start = self.checkpoint();
         let passes = self.apply::<false>(id, node, context).is_ok();

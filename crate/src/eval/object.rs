@@ -2,6 +2,7 @@
 
 use super::{Cause, Context, Evaluator, Lift, Shape, Step, Stop};
 use crate::{
+    closing::key_bit,
     json::{Kind, NodeId},
     runtime::Runtime,
     schema::{ObjectRules, SchemaId, Subschema},
@@ -16,6 +17,7 @@ impl Evaluator<'_, '_> {
         context: Context,
     ) -> Step<Shape> {
         let (mut count, mut required, mut declared) = (0, 0, Shape::SETTLED);
+        let is_usual = rules.patterns.is_empty() && rules.names.is_none() && !context.has(Context::COLLECTING);
         let mut keys = self.tape.cursor(node, Kind::Object);
         while let Some(key) = keys.key(&self.tape) {
             if THOROUGH && self.read_null_as_absent(rules, key) {
@@ -26,28 +28,27 @@ impl Evaluator<'_, '_> {
             let property = rules.find(&self.tape, key);
             if let Some(property) = property {
                 required += usize::from(property.required);
+                if !THOROUGH && is_usual && property.plain_for.has(self.tape.kind(key + 1)) {
+                    continue;
+                }
                 if let Some(schema) = property.schema {
                     self.descend::<THOROUGH>(schema, key + 1)?;
                     handed_down = true;
                 }
             }
-            for (pattern, schema) in &rules.patterns {
-                if self.matches(id, pattern, key)? {
-                    self.descend::<THOROUGH>(*schema, key + 1)?;
-                    handed_down = true;
-                }
+            if !is_usual {
+                handed_down |= self.by_patterns::<THOROUGH>(id, rules, key)?;
             }
             if !handed_down && property.is_none() {
                 // Keys come and go in a thorough walk, which therefore trusts only a subschema that declares them all.
-                declared =
-                    if THOROUGH { Shape::default() } else { declared.without(Shape::key(keys.remaining())) };
+                declared = if THOROUGH { Shape::default() } else { declared.without(Shape(key_bit(&keys))) };
             }
             if handed_down {
                 self.note_evaluated(key, context);
             } else if let Some(schema) = rules.additional {
                 self.other_key::<THOROUGH>(id, "additionalProperties", schema, key, context)?;
             }
-            if rules.names.is_some_and(|names| !self.satisfies(names, key, Context::default())) {
+            if !is_usual && rules.names.is_some_and(|names| !self.satisfies(names, key, Context::default())) {
                 self.fail::<THOROUGH>(id, key, |_| Cause::KeyName)?;
             }
         }
@@ -75,6 +76,19 @@ impl Evaluator<'_, '_> {
         shape.add(Shape::LISTED, rules.lists_keys);
         shape.add(declared, true);
         Ok(shape)
+    }
+
+    /// Applies `patternProperties` to one key, and says whether any pattern matches it.
+    #[inline(never)]
+    fn by_patterns<const THOROUGH: bool>(&mut self, id: SchemaId, rules: &ObjectRules, key: NodeId) -> Step<bool> {
+        let mut matched = false;
+        for (pattern, schema) in &rules.patterns {
+            if self.matches(id, pattern, key)? {
+                self.descend::<THOROUGH>(*schema, key + 1)?;
+                matched = true;
+            }
+        }
+        Ok(matched)
     }
 
     /// Fails once for each of `names` that the object lacks.

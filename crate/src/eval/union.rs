@@ -4,8 +4,11 @@ use super::{Cause, Checkpoint, Context, Evaluator, Fault, Halt, Shape, Step, Sto
 use crate::{
     closing::{self, Mark},
     json::{Change, Edit, Kind, NodeId},
-    schema::{SchemaId, Union},
+    schema::{Gate, SchemaId, Union},
 };
+
+/// Up to this depth of a walk, a branch that gets past its gate by chance cannot multiply the work by much.
+const SHALLOW: u32 = 12;
 
 /// The passing branches.
 #[derive(Default)]
@@ -108,13 +111,11 @@ impl<'schema> Evaluator<'schema, '_> {
 
     /// Whether an object lacks a key that the branch requires. Finding out first saves descending into a branch that
     /// cannot pass, which in a recursive union would happen at every level.
-    fn lacks_a_key(&self, mut branch: SchemaId, node: NodeId) -> bool {
-        while let Some(target) = self.schema.get(branch).alias_of {
-            branch = target;
-        }
+    #[inline(never)]
+    fn lacks_a_key(&self, branch: SchemaId, node: NodeId) -> bool {
         let rules = self
             .schema
-            .get(branch)
+            .get(self.schema.unaliased(branch))
             .object
             .as_ref()
             .filter(|rules| rules.required > 0 && self.tape.kind(node) == Kind::Object);
@@ -134,8 +135,21 @@ impl<'schema> Evaluator<'schema, '_> {
         // Every passing branch declares keys, so only a scalar can stop at the first.
         let stops_at_first = !union.exclusive && !self.tape.kind(node).is_container();
         let (mut tally, mut all_listed) = (Tally::default(), true);
-        for (index, &branch) in union.branches.iter().enumerate() {
-            if (self.typed || by_kind) && !self.is_for(branch, node) {
+        let (gates, kind) = (self.schema.gates(union), self.tape.kind(node));
+        let tag_bit = tag.map_or(0, |value| Gate::value_bit(&self.tape, value));
+        let scalar_bit =
+            if gates.ask_for_scalars && !kind.is_container() { Gate::value_bit(&self.tape, node) } else { 0 };
+        let mut absent_keys = if gates.ask_for_keys && kind == Kind::Object { u64::MAX } else { 0 };
+        let mut keys = self.tape.cursor(node, Kind::Object);
+        while absent_keys != 0
+            && let Some(key) = keys.key(&self.tape)
+        {
+            absent_keys &= !Gate::key_bit(self.tape.hash(key));
+        }
+        for (index, gate) in gates.branches.iter().enumerate() {
+            if ((self.typed || by_kind) && !gate.kinds.has(kind))
+                || (tag_bit & !gate.tags) | (scalar_bit & !gate.scalars) | (absent_keys & gate.required_keys) != 0
+            {
                 continue;
             }
             if let (Some(value), Some(fixed)) = (tag, tag_schema(union, index)) {
@@ -144,7 +158,8 @@ impl<'schema> Evaluator<'schema, '_> {
                     continue;
                 }
             }
-            if self.lacks_a_key(branch, node) {
+            let branch = union.branches[index];
+            if self.depth > SHALLOW && self.lacks_a_key(branch, node) {
                 continue;
             }
             let start = self.checkpoint();

@@ -25,7 +25,8 @@ impl Indexes {
 /// A key's hash, spread over the 64 bits that a table reads.
 #[inline(always)]
 pub fn table_hash(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
+    let spread = u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    spread ^ spread >> 32
 }
 
 impl Tape<'_> {

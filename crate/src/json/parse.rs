@@ -117,29 +117,25 @@ impl Store {
         let (bytes, id) = (source.as_bytes(), self.open(Kind::Object, start, depth)?);
         // One bit per hash: only an object in which two keys share a bit can hold a repeat.
         let (mut seen, mut shared) = ([0_u64; 8], 0);
-        let (mut len, mut before, mut separator) = (0, start, b'{');
-        let mut at = start;
-        if let (b'}', closer) = scan::token(bytes, start + 1) {
-            return Ok(self.close(id, 0, closer + 1));
-        }
-        loop {
-            let plain =
-                if scan::byte_at(bytes, at) == separator { self.plain_key(bytes, at + 1) } else { None };
+        let (mut len, mut before) = (0, start);
+        let (mut byte, mut at) = scan::token(bytes, start + 1);
+        while len > 0 || byte != b'}' {
+            let plain = if byte == b'"' { self.plain_key(bytes, at) } else { None };
             let (hash, after_colon) = match plain {
                 Some(key) => key,
                 None => self.odd_key(source, before, len == 0)?,
             };
-            let (word, bit) = (&mut seen[(hash >> 29) as usize], 1 << (hash % 64));
+            let (word, bit) = (&mut seen[(hash >> 29) as usize], 1 << ((hash >> 23) % 64));
             shared |= *word & bit;
             *word |= bit;
             before = self.value(source, after_colon, depth + 1)?;
             len += 1;
-            let byte;
             (byte, at) = scan::token(bytes, before);
-            if byte == b'}' {
-                break;
+            match byte {
+                b',' => (byte, at) = scan::token(bytes, at + 1),
+                b'}' => break,
+                _ => byte = 0,
             }
-            separator = b',';
         }
         if shared != 0 {
             self.crowded.push(id as NodeId);
@@ -167,8 +163,7 @@ impl Store {
 
     /// A key with no escape and its colon straight after it. Returns its hash too.
     #[inline(always)]
-    fn plain_key(&mut self, bytes: &[u8], at: usize) -> Option<(u32, usize)> {
-        let (b'"', start) = scan::token(bytes, at) else { return None };
+    fn plain_key(&mut self, bytes: &[u8], start: usize) -> Option<(u32, usize)> {
         let quote = self.stops.next(bytes, start + 1);
         if bytes.get(quote..)?.first_chunk() != Some(b"\":") {
             return None;
@@ -212,12 +207,12 @@ impl Store {
         loop {
             let stop = self.stops.next(bytes, at);
             self.buffer.push_str(&source[at..stop]);
-            match scan::byte_at(bytes, stop) {
-                b'"' => return Some(stop + 1),
-                b'\\' => self.buffer.push(scan::unescaped(scan::byte_at(bytes, stop + 1))?),
-                _ => return None,
+            if scan::byte_at(bytes, stop) == b'"' {
+                return Some(stop + 1);
             }
-            at = stop + 2;
+            let (character, len) = scan::escape(&bytes[stop..])?;
+            self.buffer.push(character);
+            at = stop + len;
         }
     }
 

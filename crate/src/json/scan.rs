@@ -12,20 +12,21 @@ pub fn byte_at(bytes: &[u8], at: usize) -> u8 {
 
 /// The first byte from `at` on that is not white space, and where it is.
 #[inline(always)]
-pub fn token(bytes: &[u8], mut at: usize) -> (u8, usize) {
-    let mut byte = byte_at(bytes, at);
-    if byte == b' ' {
-        at += 1;
-        byte = byte_at(bytes, at);
+pub fn token(bytes: &[u8], at: usize) -> (u8, usize) {
+    let byte = byte_at(bytes, at);
+    if byte > b' ' {
+        return (byte, at);
     }
-    if byte <= b' ' {
-        at = blank_end(bytes, at);
-        byte = byte_at(bytes, at);
+    let next = byte_at(bytes, at + 1);
+    if byte == b' ' && next > b' ' {
+        return (next, at + 1);
     }
-    (byte, at)
+    let at = blank_end(bytes, at);
+    (byte_at(bytes, at), at)
 }
 
-#[inline(always)]
+#[cold]
+#[inline(never)]
 fn blank_end(bytes: &[u8], mut at: usize) -> usize {
     while matches!(byte_at(bytes, at), b' ' | b'\n' | b'\t' | b'\r') {
         at += 1;
@@ -36,14 +37,18 @@ fn blank_end(bytes: &[u8], mut at: usize) -> usize {
     at
 }
 
-/// The character that a backslash and `letter` stand for, unless more follows.
+/// The character that the escape at the start stands for, and the escape's length.
 #[inline(always)]
-pub fn unescaped(letter: u8) -> Option<char> {
-    match letter {
-        b'"' | b'\\' | b'/' => Some(char::from(letter)),
-        b'n' => Some('\n'),
-        b'r' => Some('\r'),
-        b't' => Some('\t'),
+pub fn escape(bytes: &[u8]) -> Option<(char, usize)> {
+    match bytes.first_chunk::<6>()? {
+        [b'\\', itself @ (b'"' | b'\\' | b'/'), ..] => Some((char::from(*itself), 2)),
+        [b'\\', b'n', ..] => Some(('\n', 2)),
+        [b'\\', b'r', ..] => Some(('\r', 2)),
+        [b'\\', b't', ..] => Some(('\t', 2)),
+        [b'\\', b'u', digits @ ..] => {
+            let code = digits.iter().try_fold(0, |code, &digit| Some(code * 16 + char::from(digit).to_digit(16)?));
+            Some((char::from_u32(code?)?, 6))
+        }
         _ => None,
     }
 }

@@ -8,6 +8,12 @@ pub enum Source<'text> {
     Shared(Arc<str>),
 }
 
+impl Source<'static> {
+    pub fn shared(text: &str) -> Self {
+        Self::Shared(text.into())
+    }
+}
+
 impl Deref for Source<'_> {
     type Target = str;
 

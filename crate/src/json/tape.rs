@@ -213,7 +213,8 @@ impl<'source> Tape<'source> {
 
     /// The values directly inside an array or object.
     pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
-        self.items(id).chain(self.keys(id).map(|key| key + 1))
+        let (mut items, mut keys) = (self.cursor(id, Kind::Array), self.cursor(id, Kind::Object));
+        std::iter::from_fn(move || items.item(self).or_else(|| Some(keys.key(self)? + 1)))
     }
 
     pub fn is_hidden(&self, key: NodeId) -> bool {

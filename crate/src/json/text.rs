@@ -50,21 +50,16 @@ impl<'a> Text<'a> {
         [words[0] & kept[0], words[1] & kept[1]]
     }
 
-    /// The hash that is stored with each key, so that look-ups in a schema need not hash it again.
+    /// The hash that is stored with each key, so that look-ups in a schema need not hash it again. Only its high bits
+    /// depend on every byte.
     #[inline(always)]
     pub fn hash(self) -> u32 {
-        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-        #[inline(always)]
-        fn mix(hash: u64, [low, high]: Head) -> u64 {
-            let sum = (hash ^ low).wrapping_mul(ODD).wrapping_add(high.wrapping_mul(ODD).rotate_left(24));
-            sum ^ sum >> 32
-        }
-        let (mut hash, mut end) = (mix((self.len as u64) << 56, self.head()), self.len);
+        let (mut hash, mut end) = (mix(0, self.head()), self.len);
         while end > BLOCK {
-            hash = mix(hash, block_before(self.onward, end));
+            hash = mix(hash.rotate_left(29) ^ end as u64, block_before(self.onward, end));
             end -= BLOCK;
         }
-        (hash.wrapping_mul(ODD) >> 32) as u32
+        (hash >> 32) as u32
     }
 
     /// Whether it equals `other`, whose head is given.
@@ -87,6 +82,11 @@ impl<'a> Text<'a> {
     pub fn equals(self, other: Text) -> bool {
         self.len == other.len && self.is(other, other.head())
     }
+}
+
+#[inline(always)]
+fn mix(hash: u64, [low, high]: Head) -> u64 {
+    (hash ^ low).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(high.wrapping_mul(0xd6e8_feb8_6659_fd93))
 }
 
 #[inline(always)]

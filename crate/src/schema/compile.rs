@@ -15,7 +15,7 @@ use crate::{
 
 /// Compiles every subschema that can be reached from `root`. Errors go to the registry.
 pub fn compile(registry: &mut Registry, root: Location, overrides: &BTreeMap<String, Force>) -> Linker {
-    let mut linker = Linker::default();
+    let mut linker = Linker::for_nodes(if root.node == Tape::ROOT { registry.tape(root).node_count() } else { 0 });
     linker.id(root);
     while let Some(&location) = linker.locations.get(linker.subschemas.len()) {
         let resource = registry.owner(location).expect("every subschema is indexed before it is compiled");
@@ -71,7 +71,9 @@ impl Compiler<'_> {
             return self.keyword("$ref", value);
         }
         for key in tape.keys(node) {
-            if let Some(keyword) = self.dialect.keyword(tape.text(key)) {
+            if let Some(keyword) = self.dialect.keyword(tape.text(key))
+                && (keyword.asserts() || keyword.name.starts_with('$'))
+            {
                 self.keyword(keyword.name, key + 1);
             }
         }
@@ -86,7 +88,7 @@ impl Compiler<'_> {
 
     fn keyword(&mut self, name: &'static str, value: NodeId) {
         let tape = self.tape;
-        let count = self.count(value);
+        let count = if tape.kind(value).is_number() { self.count(value) } else { None };
         let (min, max) = (count.unwrap_or(0), count.unwrap_or(usize::MAX));
         match name {
             "type" => self.types(value),
@@ -149,7 +151,7 @@ impl Compiler<'_> {
                 return self.out.in_place.extend(branches.into_iter().map(InPlace::AllOf));
             }
             "anyOf" | "oneOf" => {
-                InPlace::Union(Union { exclusive: name == "oneOf", branches: self.schemas(value), tag: None })
+                InPlace::Union(Union { exclusive: name == "oneOf", branches: self.schemas(value), tag: None, gates: Default::default() })
             }
             "not" => InPlace::Not(self.schema(value)),
             "if" => InPlace::If(Conditional {
@@ -163,9 +165,11 @@ impl Compiler<'_> {
     }
 
     fn types(&mut self, value: NodeId) {
-        let names = self.tape.items(value).chain([value]).filter_map(|name| self.tape.string(name));
-        let bits = names.filter_map(|name| Types::NAMES.iter().find(|known| known.0 == name));
-        self.out.types = Types(bits.fold(0, |all, known| all | known.1));
+        let bits = |name| {
+            let name = self.tape.string(name);
+            Types::NAMES.iter().find(|known| Some(known.0) == name).map_or(0, |known| known.1)
+        };
+        self.out.types = Types(self.tape.items(value).fold(bits(value), |all, name| all | bits(name)));
     }
 
     fn choices(&mut self, keyword: &'static str, values: Vec<NodeId>) {

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use crate::{
-    json::{NodeId, Patch, Paths, Positions, Range, Span, Tape},
+    json::{NodeId, Patch, Paths, Positions, Range, Source, Span, Tape},
     report::{Hint, Problem, SchemaError, SchemaPlace, Splice, TextEdit},
 };
 
@@ -21,7 +21,7 @@ pub struct Document {
 
 impl Document {
     pub fn new(name: Option<&str>, text: &str) -> Self {
-        let tape = Tape::new(text.to_owned());
+        let tape = Tape::new(Source::shared(text));
         Self {
             name: name.map(str::to_owned),
             tool: None,

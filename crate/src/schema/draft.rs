@@ -143,9 +143,9 @@ pub enum Holds {
 impl Holds {
     /// The nodes of the subschemas in a keyword's value.
     pub fn subschemas(self, tape: &Tape, value: NodeId) -> impl Iterator<Item = NodeId> {
-        let is_one = self == Self::Schemas && tape.kind(value) != Kind::Array;
-        let many = (self != Self::Data && !is_one).then(|| tape.children(value));
-        is_one.then_some(value).into_iter().chain(many.into_iter().flatten())
+        let mut one = (self == Self::Schemas && tape.kind(value) != Kind::Array).then_some(value);
+        let mut many = (self != Self::Data && one.is_none()).then(|| tape.children(value));
+        std::iter::from_fn(move || one.take().or_else(|| many.as_mut()?.next()))
     }
 }
 

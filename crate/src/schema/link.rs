@@ -26,6 +26,13 @@ pub struct Linker {
 }
 
 impl Linker {
+    /// Makes room for the subschemas of a document of so many nodes, at the usual ratio.
+    pub fn for_nodes(nodes: usize) -> Self {
+        let count = (nodes / 8).min(1 << 14);
+        let (subschemas, locations) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        Self { subschemas, locations, ids: HashMap::with_capacity(count), ..Self::default() }
+    }
+
     pub fn id(&mut self, location: Location) -> SchemaId {
         *self.ids.entry(location).or_insert_with(|| {
             self.locations.push(location);
@@ -77,12 +84,15 @@ impl Linker {
             .resolve(subschema.resource, &written)
             .map_err(|problem| registry.report(at, problem))
             .ok()?;
+        if keyword == "$ref" {
+            return Some(Reference { keyword, anchor: None, target: self.id(target) });
+        }
         // A reference is dynamic only if the place it names statically carries the same dynamic anchor.
         let fragment = uri::split(&written).1;
         let anchors = &registry.resources[registry.owner(target)? as usize].dynamic_anchors;
         let anchor = anchors
             .iter()
-            .find(|(name, node)| keyword != "$ref" && **name == *fragment && *node == target.node);
+            .find(|(name, node)| **name == *fragment && *node == target.node);
         self.dynamic |= anchor.is_some();
         Some(Reference { keyword, anchor: anchor.map(|(name, _)| name.clone()), target: self.id(target) })
     }

@@ -3,6 +3,7 @@
 mod compile;
 mod document;
 mod draft;
+mod gate;
 mod link;
 mod meta;
 mod pattern;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use document::Document;
 pub use draft::{Dialect, Draft, Flavour, Holds, Keyword};
+pub use gate::Gate;
 pub use pattern::{Pattern, Piece};
 pub use rules::*;
 pub use shape::without_loops;

@@ -161,7 +161,9 @@ impl Registry {
                     "$defs" => Holds::SchemaMap,
                     name => dialect.keyword(name).map_or(Holds::Data, |keyword| keyword.holds),
                 };
-                pending.extend(holds.subschemas(tape, key + 1).map(|child| (child, resource)));
+                for child in holds.subschemas(tape, key + 1) {
+                    pending.push((child, resource));
+                }
             }
         }
     }
@@ -169,7 +171,8 @@ impl Registry {
     /// Records a subschema's `$id` and anchors, and returns the resource it belongs to.
     fn identify(&mut self, location: Location, outer: ResourceId) -> ResourceId {
         let tape = self.tape(location);
-        if !tape.keys(location.node).any(|key| tape.text(key).starts_with('$') || tape.text(key) == "id") {
+        let identifies = |key| matches!(tape.text(key), "id" | "$id" | "$anchor" | "$dynamicAnchor" | "$recursiveAnchor");
+        if !tape.keys(location.node).any(identifies) {
             return outer;
         }
         let string = |name| tape.get(location.node, name).and_then(|value| tape.string(value));

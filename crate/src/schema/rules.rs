@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use hashbrown::HashTable;
 
-use super::{Force, Location, Pattern, ResourceId, SchemaId};
+use super::{Force, Location, Pattern, ResourceId, SchemaId, gate::Gates};
 use crate::{
     format::Format,
     json::{Decimal, Head, Kind, NodeId, Tape, Text, equal, fingerprint},
@@ -210,10 +210,12 @@ pub struct ObjectRules {
 #[derive(Debug)]
 pub struct Property {
     pub name: Box<str>,
-    hash: u32,
+    pub(super) hash: u32,
     head: Head,
     pub schema: Option<SchemaId>,
     pub required: bool,
+    /// Its subschema's [`Subschema::plain_for`], here so that most keys need no look at that.
+    pub plain_for: Types,
 }
 
 /// Keys that must be present once `trigger` is.
@@ -237,9 +239,8 @@ impl ObjectRules {
     /// The slot where a name is or would go, and its entry if it is there.
     #[inline(always)]
     fn probe(&self, hash: u32, name: Text) -> (usize, Option<&Property>) {
-        let (mut slot, mask) = (hash as usize, self.slots.len().wrapping_sub(1));
+        let mut slot = ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize;
         loop {
-            slot &= mask;
             if slot >= self.slots.len() || self.slots[slot] as usize >= self.properties.len() {
                 return (slot, None);
             }
@@ -247,7 +248,7 @@ impl ObjectRules {
             if property.hash == hash && name.is((*property.name).into(), property.head) {
                 return (slot, Some(property));
             }
-            slot += 1;
+            slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
         }
     }
 
@@ -257,7 +258,7 @@ impl ObjectRules {
             return;
         }
         self.properties.reserve(keys - self.properties.len());
-        self.slots = vec![u32::MAX; (4 * keys).next_power_of_two()];
+        self.slots = vec![u32::MAX; 4 * keys + 4];
         for index in 0..self.properties.len() {
             let property = &self.properties[index];
             let slot = self.probe(property.hash, (*property.name).into()).0;
@@ -273,7 +274,7 @@ impl ObjectRules {
         if found.is_none() {
             self.slots[slot] = self.properties.len() as u32;
             let name = tape.text(name).into();
-            self.properties.push(Property { name, hash, head: text.head(), schema: None, required: false });
+            self.properties.push(Property { name, hash, head: text.head(), schema: None, required: false, plain_for: Types::NONE });
         }
         &mut self.properties[self.slots[slot] as usize]
     }
@@ -318,6 +319,8 @@ pub struct Union {
     pub exclusive: bool,
     pub branches: Vec<SchemaId>,
     pub tag: Option<Tag>,
+    /// Made when the union is first met.
+    pub(super) gates: OnceCell<Gates>,
 }
 
 impl Union {

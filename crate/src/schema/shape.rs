@@ -3,7 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::{InPlace, Property, Schema, SchemaId, Subschema, Tag, Types, Union};
-use crate::json::Kind;
+use crate::json::{Kind, fingerprint};
 
 /// Works out the shortcuts that need every subschema compiled first.
 pub(super) fn prepare(schema: &mut Schema) {
@@ -40,6 +40,13 @@ pub(super) fn prepare(schema: &mut Schema) {
     }
     if !schema.has_dynamic_references() {
         find_aliases(schema, &grounded);
+    }
+    for id in 0..schema.subschemas.len() {
+        let Some(mut rules) = schema.subschemas[id].object.take() else { continue };
+        for property in &mut rules.properties {
+            property.plain_for = property.schema.map_or(Types::NONE, |id| schema.get(id).plain_for);
+        }
+        schema.subschemas[id].object = Some(rules);
     }
 }
 
@@ -259,6 +266,8 @@ impl Schema {
 
     /// The key that the most branches fix to differing values, if at least two do.
     fn find_tag(&self, union: &Union) -> Option<Tag> {
+        let may_have_keys = |&&id: &&SchemaId| self.get(id).object.is_some() || !self.get(id).in_place.is_empty();
+        union.branches.iter().filter(may_have_keys).nth(1)?;
         let mut candidates: Vec<(&str, Vec<(usize, SchemaId)>)> = Vec::new();
         let mut by_name = HashMap::new();
         for (index, &branch) in union.branches.iter().enumerate() {
@@ -278,7 +287,10 @@ impl Schema {
             }
         }
         let variety = |uses: &[(usize, SchemaId)]| {
-            let first_values = uses.iter().map(|&(_, id)| self.allowed_values(id).next());
+            let first_values = uses.iter().map(|&(_, id)| {
+                let subschema = self.get(id);
+                subschema.choices[0].values.first().map(|&value| fingerprint(self.tape(subschema), value))
+            });
             first_values.collect::<HashSet<_>>().len()
         };
         let scored = candidates

@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::{Core, plain};
+use super::{Core, crossing::{plain, schema_source, typed}};
 use crate::{
     Session,
     export::{
@@ -20,7 +20,7 @@ impl Core {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "Pin[]")] pins: JsValue,
     ) -> Result<(), JsError> {
-        self.0.set_pins(serde_wasm_bindgen::from_value(pins)?);
+        self.0.set_pins(typed(pins)?);
         Ok(())
     }
 
@@ -30,7 +30,7 @@ impl Core {
         column: usize,
         #[wasm_bindgen(unchecked_param_type = "PinChange")] change: JsValue,
     ) -> Result<JsValue, JsError> {
-        plain(&self.0.repinned(column, serde_wasm_bindgen::from_value(change)?))
+        plain(&self.0.repinned(column, typed(change)?))
     }
 }
 
@@ -41,7 +41,7 @@ pub fn follow_rows(
     before: String,
     after: String,
 ) -> Result<Vec<i32>, JsError> {
-    let source: SchemaSource = serde_wasm_bindgen::from_value(source)?;
+    let source: SchemaSource = schema_source(source)?;
     let [before, after] = [before, after].map(|payloads| {
         let mut session = Session::default();
         session.set_schema(source.clone());
@@ -59,7 +59,7 @@ pub fn check_provider(
     #[wasm_bindgen(unchecked_param_type = "Profile")] profile: JsValue,
 ) -> Result<JsValue, JsError> {
     plain(
-        &provider::check(&serde_wasm_bindgen::from_value(source)?, &serde_wasm_bindgen::from_value(profile)?)
+        &provider::check(&schema_source(source)?, &typed(profile)?)
             .ok(),
     )
 }
@@ -71,15 +71,15 @@ pub fn convert_schema(
     #[wasm_bindgen(unchecked_param_type = "Form")] form: JsValue,
 ) -> Result<JsValue, JsError> {
     let (source, profile) =
-        (serde_wasm_bindgen::from_value(source)?, serde_wasm_bindgen::from_value(profile)?);
-    plain(&provider::convert(&source, &profile, serde_wasm_bindgen::from_value(form)?, false).ok())
+        (schema_source(source)?, typed(profile)?);
+    plain(&provider::convert(&source, &profile, typed(form)?, false).ok())
 }
 
 #[wasm_bindgen(js_name = ruleSheet, unchecked_return_type = "RuleSheet")]
 pub fn rule_sheet(
     #[wasm_bindgen(unchecked_param_type = "Provider")] provider: JsValue,
 ) -> Result<JsValue, JsError> {
-    plain(&serde_wasm_bindgen::from_value::<Provider>(provider)?.rule_sheet())
+    plain(&typed::<Provider>(provider)?.rule_sheet())
 }
 
 #[wasm_bindgen(js_name = generateCode, unchecked_return_type = "Code | null")]
@@ -88,9 +88,9 @@ pub fn generate_code(
     #[wasm_bindgen(unchecked_param_type = "Language")] language: JsValue,
     #[wasm_bindgen(unchecked_param_type = "Column")] column: JsValue,
 ) -> Result<JsValue, JsError> {
-    let (source, column) = (serde_wasm_bindgen::from_value(source)?, serde_wasm_bindgen::from_value(column)?);
+    let (source, column) = (schema_source(source)?, typed(column)?);
     let column = provider::validator_for(&source, column);
-    plain(&code::generate(&source, serde_wasm_bindgen::from_value(language)?, &column).ok())
+    plain(&code::generate(&source, typed(language)?, &column).ok())
 }
 
 #[wasm_bindgen(js_name = generateTests, unchecked_return_type = "Code | null")]
@@ -98,6 +98,6 @@ pub fn generate_tests(
     scenario: &str,
     #[wasm_bindgen(unchecked_param_type = "Runner")] runner: JsValue,
 ) -> Result<JsValue, JsError> {
-    let runner = serde_wasm_bindgen::from_value(runner)?;
+    let runner = typed(runner)?;
     plain(&Scenario::parse(scenario).ok().and_then(|scenario| code::tests(&scenario, runner).ok()))
 }

@@ -1,4 +1,4 @@
-//! The browser's `RegExp`, as the ECMA-262 engine behind patterns. With `wasm.rs`, it is the edge.
+//! The browser's `RegExp`, as the ECMA-262 engine behind patterns.
 
 use wasm_bindgen::prelude::*;
 
