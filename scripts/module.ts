@@ -6,8 +6,11 @@ import { run, runPackage } from "./run.ts";
 import { useWasmRust, WASM_TARGET, wasmBindgen } from "./toolchain.ts";
 
 interface Module {
+  /** What its files are called. */
   name: string;
+  crate: string;
   profile: string;
+  features: string[];
   /** Cargo's folder. It is not the command's, since the toolchain may differ. */
   target: string;
   folder: string;
@@ -15,16 +18,17 @@ interface Module {
   passes: string[];
 }
 
-export function buildModule({ name, profile, target, folder, passes }: Module): void {
+export function buildModule({ name, crate, profile, features, target, folder, passes }: Module): void {
   useWasmRust();
-  const options = [`--package=${name}`, `--profile=${profile}`, `--target=${WASM_TARGET}`];
-  run("cargo", ["build", "--locked", "--lib", ...options, "--target-dir", target]);
+  const what = [`--package=${crate}`, "--lib", "--no-default-features", `--features=${features.join()}`];
+  const how = ["--locked", `--profile=${profile}`, `--target=${WASM_TARGET}`, "--target-dir", target];
+  run("cargo", ["build", ...what, ...how]);
 
-  const stem = name.replaceAll("-", "_");
-  const compiled = join(target, WASM_TARGET, profile, `${stem}.wasm`);
-  const optimised = join(folder, `${stem}.wasm`);
+  const compiled = join(target, WASM_TARGET, profile, `${crate.replaceAll("-", "_")}.wasm`);
+  const optimised = join(folder, `${name}.wasm`);
   if (existsSync(optimised) && statSync(optimised).mtimeMs >= statSync(compiled).mtimeMs) return;
-  run(wasmBindgen(), [compiled, "--target=web", "--omit-default-module-path", "--out-dir", folder]);
-  const bound = join(folder, `${stem}_bg.wasm`);
+  const output = ["--out-dir", folder, "--out-name", name];
+  run(wasmBindgen(), [compiled, "--target=web", "--omit-default-module-path", ...output]);
+  const bound = join(folder, `${name}_bg.wasm`);
   runPackage("binaryen/bin/wasm-opt", [bound, ...passes, "--strip-debug", "-o", optimised]);
 }

@@ -1,13 +1,17 @@
-// Builds the optimised core, and its TypeScript types, into web/core/pkg/.
+// Builds the core's two modules, and their TypeScript types, into web/core/pkg/.
 
 import { join } from "node:path";
 import { buildModule } from "./module.ts";
 import { root } from "./run.ts";
 
-buildModule({
-  name: "ajar",
-  profile: "release",
+// Like functions compress better side by side. `wasm-opt`'s own inlining would make the gzipped module larger.
+const passes: string[] = ["--duplicate-function-elimination", "--reorder-functions-by-name"];
+const common = {
+  crate: "ajar",
   target: join(root, "target", "wasm"),
   folder: join(root, "web", "core", "pkg"),
-  passes: ["-O3"],
-});
+  passes,
+};
+
+buildModule({ ...common, name: "ajar", profile: "table", features: ["table"] });
+buildModule({ ...common, name: "tools", profile: "tools", features: ["tools"] });

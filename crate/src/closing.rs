@@ -7,6 +7,7 @@ use hashbrown::HashSet;
 use crate::{
     json::{Cursor, Kind, NodeId, Tape},
     schema::{Force, InPlace, Schema, SchemaId},
+    sort::SortByRank,
 };
 
 /// One fact that the evaluator learnt about a value.
@@ -130,7 +131,7 @@ pub struct Applied<'a> {
 impl<'a> Applied<'a> {
     pub fn new(schema: &'a Schema, tape: &'a Tape<'a>, trail: &'a [Mark]) -> Self {
         let mut marks = trail.to_vec();
-        marks.sort_by_key(|mark| mark.node);
+        marks.sort_by_rank(|mark| mark.node.into());
         Self { schema, tape, trail, marks, excused: OnceCell::new() }
     }
 
@@ -166,14 +167,17 @@ impl<'a> Applied<'a> {
         let (object, standing) = (marks[0].node, self.standing(marks));
         let doubts = match standing {
             Standing::ForcedClosed => u32::MAX,
-            Standing::Closable => marks.iter().filter_map(Mark::doubts).fold(u32::MAX, |all, doubts| all & doubts),
+            Standing::Closable => {
+                marks.iter().filter_map(Mark::doubts).fold(u32::MAX, |all, doubts| all & doubts)
+            }
             _ => 0,
         };
         let always = standing == Standing::ForcedClosed || object == Tape::ROOT;
         let mut keys = self.tape.cursor(object, Kind::Object);
         std::iter::from_fn(move || {
-            while doubts != 0 {
-                let key = keys.key(self.tape)?;
+            while doubts != 0
+                && let Some(key) = keys.key(self.tape)
+            {
                 if doubts & key_bit(&keys) != 0 && !self.is_declared_by(marks, object, key) {
                     return Some(Stray { key, always });
                 }

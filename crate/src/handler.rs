@@ -4,6 +4,7 @@ use crate::{
     json::{Kind, Tape},
     report::plain_data,
     schema::Schema,
+    sort::SortByRank,
 };
 
 pub(crate) const KEYWORDS: &str = "False None True and as assert async await break class continue def del elif else except finally for from global if \
@@ -49,7 +50,7 @@ pub fn derive(schema: &Schema, name: Option<&str>) -> String {
         .map(|key| &*key.name)
         .collect();
     let mut names: Vec<_> = schema.top_keys().collect();
-    names.sort_by_key(|name| !required.contains(name));
+    names.sort_by_rank(|name| (!required.contains(name)).into());
     let has_others = schema.possible(Schema::ROOT).into_iter().map(|id| schema.get(id)).any(|subschema| {
         subschema.other_keys().any(|id| !schema.get(id).never)
             || subschema.object.as_ref().is_some_and(|rules| !rules.patterns.is_empty())

@@ -6,6 +6,7 @@ use crate::{
     objects::Ordered,
     report::{Issue, TextEdit, plain_data},
     schema::{Flavour, Schema, SchemaId, Types},
+    sort::{SortByRank, by},
 };
 
 /// Further groups are only counted. Data with more has keys that are really values.
@@ -79,7 +80,7 @@ impl Tally {
 
     pub fn report(&self, schema: &Schema) -> Inventory {
         let mut entries: Vec<_> = self.groups.values().collect();
-        entries.sort_by_key(|entry| (entry.home.is_none(), std::cmp::Reverse(entry.group.count)));
+        entries.sort_by_rank(|entry| by(entry.home.is_none().into(), !(entry.group.count as u32)));
         let group = |entry: &Entry| Group {
             rows: entry.rows.len(),
             types: entry.kinds.names(),

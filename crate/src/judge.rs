@@ -103,7 +103,11 @@ pub struct Judge<'schema, 'text> {
 
 impl<'schema, 'text> Judge<'schema, 'text> {
     pub fn new(schema: &'schema Schema, payloads: &'text str) -> Self {
-        Self { evaluator: Evaluator::new(schema, Tape::new(payloads)), known: Vec::new(), lookout: Lookout::default() }
+        Self {
+            evaluator: Evaluator::new(schema, Tape::new(payloads)),
+            known: Vec::new(),
+            lookout: Lookout::default(),
+        }
     }
 
     /// The tape, to read the next row onto.

@@ -26,6 +26,7 @@ mod sample;
 pub mod scenario;
 pub mod schema;
 mod session;
+mod sort;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 

@@ -14,7 +14,7 @@ import wasmUrl from "../../web/core/pkg/ajar.wasm?url";
 
 await Promise.all([init({ module_or_path: wasmUrl }), initPeer({ module_or_path: peerUrl })]);
 
-export const source = (schema) => ({ schema, draft: "2020-12", resources: {}, overrides: {} });
+const source = (schema) => ({ schema, draft: "2020-12", resources: {}, overrides: {} });
 
 const core = new Core();
 
@@ -24,7 +24,7 @@ export function ajar(schema, columns = [{ keys: "as-written", types: "strict" }]
   core.setColumns(columns);
   return (bytes) => {
     core.setPayloads(bytes);
-    while (core.advance(64 * 1024) < 1);
+    for (let slice = 1024; core.advance(slice) < 1; ) slice = Math.min(2 * slice, 256 * 1024);
     return core.passes();
   };
 }

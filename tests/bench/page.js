@@ -1,7 +1,6 @@
 // Times every contender on one data set.
 
-import { audit, closeSchema } from "../../web/core/pkg/ajar.js";
-import { ajar, PEERS, source } from "./contenders.js";
+import { ajar, PEERS } from "./contenders.js";
 import { spoilHalf } from "./spoil.js";
 
 /** The contenders take turns, so that a busy moment on the machine costs them all alike. */
@@ -68,7 +67,5 @@ globalThis.measure = (schema, payloads) => {
     failing: mixed.filter((passes) => !passes).length / mixed.length,
     objections,
     times: Object.fromEntries(Object.keys(running).map((name, index) => [name, medians(index)])),
-    audit: median(times(5, () => audit(source(schema)))),
-    close: median(times(5, () => closeSchema(source(schema)))),
   };
 };

@@ -20,7 +20,9 @@ const names = existsSync(folder) ? readdirSync(folder).filter(isSet) : [];
 if (names.length === 0) fail(`There are no data sets at ${folder}. Name their folder: npm run bench -- DIR`);
 
 buildModule({
-  name: "jsonschema-peer",
+  name: "jsonschema_peer",
+  crate: "jsonschema-peer",
+  features: [],
   profile: "release",
   target: join(root, "target/peer"),
   folder: join(root, "target/peer/pkg"),

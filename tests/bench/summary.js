@@ -44,8 +44,8 @@ export function summarise(results) {
     });
   }
   console.table(
-    mapValues(results, ({ bytes, failing, audit, close }) =>
-      mapValues({ kB: bytes / 1000, "% failing in the mix": failing * 100, audit, close }, round),
+    mapValues(results, ({ bytes, failing }) =>
+      mapValues({ kB: bytes / 1000, "% failing in the mix": failing * 100 }, round),
     ),
   );
   let agreed = true;

@@ -1,9 +1,12 @@
 // Owns the workers: starts each on demand, and ends it when it is stuck or no longer wanted.
 
 import { type Remote, wrap } from "comlink";
-import wasmUrl from "./pkg/ajar.wasm?url";
-import type { Api } from "./worker.ts";
-import CoreWorker from "./worker.ts?worker&inline";
+import tableUrl from "./pkg/ajar.wasm?url";
+import toolsUrl from "./pkg/tools.wasm?url";
+import type { ToolsApi } from "./tools-worker.ts";
+import ToolsWorker from "./tools-worker.ts?worker&inline";
+import type { Api as TableApi } from "./worker.ts";
+import TableWorker from "./worker.ts?worker&inline";
 
 /** How long a call may hold up newer work before the worker is replaced. */
 const PATIENCE_MILLISECONDS = 500;
@@ -12,7 +15,7 @@ const PATIENCE_MILLISECONDS = 500;
 export class Stopped extends Error {}
 
 /** One worker's life. What was loaded into it is lost with it. */
-export interface Run {
+export interface Run<Api = TableApi> {
   worker: Worker;
   api: Remote<Api>;
   ready: Promise<void>;
@@ -20,29 +23,40 @@ export interface Run {
   pending: Set<(reason: Error) => void>;
 }
 
-let compiled: Promise<WebAssembly.Module> | undefined;
-
-async function compile(): Promise<WebAssembly.Module> {
+async function compile(url: string): Promise<WebAssembly.Module> {
   // Compiling as it arrives needs wasm's media type, which not every host knows.
-  const { body } = await fetch(wasmUrl);
+  const { body } = await fetch(url);
   return WebAssembly.compileStreaming(
     new Response(body, { headers: { "content-type": "application/wasm" } }),
   );
 }
 
-class Engine {
-  #current: Run | undefined;
+class Engine<Api extends TableApi | ToolsApi> {
+  readonly #Worker: new () => Worker;
+  readonly #compile: () => Promise<WebAssembly.Module>;
+  #compiled: Promise<WebAssembly.Module> | undefined;
+  #current: Run<Api> | undefined;
+  #settle: () => void = () => {};
+  /** Its first call has ended, one way or the other. */
+  readonly hasAnswered = new Promise<void>((resolve) => {
+    this.#settle = resolve;
+  });
+
+  constructor(worker: new () => Worker, compile: () => Promise<WebAssembly.Module>) {
+    this.#Worker = worker;
+    this.#compile = compile;
+  }
 
   /** The live worker, started if there is none. */
-  running(): Run {
+  running(): Run<Api> {
     if (this.#current) return this.#current;
-    compiled ??= compile();
-    const worker = new CoreWorker();
+    this.#compiled ??= this.#compile();
+    const worker = new this.#Worker();
     const api = wrap<Api>(worker);
     const broken = new Promise<never>((_, reject) => worker.addEventListener("error", reject));
-    const ready = Promise.race([compiled.then((module) => api.start(module)), broken]);
+    const ready = Promise.race([this.#compiled.then((module) => api.start(module)), broken]);
     ready.catch(() => {
-      compiled = undefined;
+      this.#compiled = undefined;
     });
     this.#current = { worker, api, ready, pending: new Set() };
     return this.#current;
@@ -55,7 +69,10 @@ class Engine {
   }
 
   /** Makes one call. A worker that fails is in no state to go on, so the next call gets a new one. */
-  async call<Reply>(task: (api: Remote<Api>) => Reply, run: Run = this.running()): Promise<Awaited<Reply>> {
+  async call<Reply>(
+    task: (api: Remote<Api>) => Reply,
+    run: Run<Api> = this.running(),
+  ): Promise<Awaited<Reply>> {
     let fail: (reason: Error) => void = () => {};
     try {
       return await new Promise<Awaited<Reply>>((resolve, reject) => {
@@ -72,6 +89,7 @@ class Engine {
       throw error;
     } finally {
       run.pending.delete(fail);
+      this.#settle();
     }
   }
 
@@ -91,7 +109,9 @@ class Engine {
 }
 
 /** Fills the table. */
-export const judge = new Engine();
+export const judge = new Engine<TableApi>(TableWorker, () => compile(tableUrl));
 
-/** Works on the schema alone, which can take a while, and so never holds up the table. */
-export const auditor = new Engine();
+/** Works on the schema alone, which can take a while, and so never holds up the table. Nor does its download. */
+export const auditor = new Engine<ToolsApi>(ToolsWorker, () =>
+  judge.hasAnswered.then(() => compile(toolsUrl)),
+);

@@ -1,24 +1,7 @@
-// The core, off the main thread. Each call is short, so that newer input never waits long.
+// The part of the core that fills the table, off the main thread. Each call is short, so that newer input never waits long.
 
 import { expose } from "comlink";
-import init, {
-  audit,
-  Core,
-  checkLesson,
-  checkProvider,
-  closeSchema,
-  completeSchema,
-  convertSchema,
-  followRows,
-  generateCode,
-  generateTests,
-  openLink,
-  openScenario,
-  ruleSheet,
-  tryToBreak,
-  Upload,
-  withPayloads,
-} from "./pkg/ajar.js";
+import init, { Core, completeSchema, followRows, openLink, openScenario, Upload } from "./pkg/ajar.js";
 import { textStream } from "./text-stream.ts";
 import type { Answer, Changes, Completion, Pin, PinChange, Query, Row } from "./types.ts";
 
@@ -88,19 +71,9 @@ const api = {
   repinned: (column: number, change: PinChange): Pin[] => core.repinned(column, change),
   completePayload: (before: string): Completion[] => core.completePayload(before),
   completeSchema,
-  audit,
-  closeSchema,
-  checkProvider,
-  convertSchema,
   followRows,
-  generateCode,
-  generateTests,
-  ruleSheet,
-  tryToBreak,
-  withPayloads,
   openLink,
   openScenario,
-  checkLesson,
 };
 
 export type Api = typeof api;

@@ -6,6 +6,7 @@ use crate::{
     json::{Kind, NodeId, Tape},
     read::SchemaText,
     schema::{Dialect, Document, Draft, Holds, Keyword, Schema, SchemaSource, Types},
+    sort::SortByRank,
 };
 
 pub struct Text {
@@ -41,7 +42,7 @@ impl Text {
             .map(|(location, dialect)| Spot { node: location.node, dialect, parent: None })
             .collect();
         let in_use = schema.map(|_| pending.iter().map(|spot| spot.node).collect());
-        pending.sort_by_key(|spot| std::cmp::Reverse(spot.node));
+        pending.sort_by_rank(|spot| (!spot.node).into());
         let dialect = Dialect::standard(tool.draft.unwrap_or(source.draft)).flavoured(tool.flavour);
         pending.push(Spot {
             node: if tool.entry.is_some() { tool.node } else { Tape::ROOT },

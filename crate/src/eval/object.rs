@@ -17,7 +17,8 @@ impl Evaluator<'_, '_> {
         context: Context,
     ) -> Step<Shape> {
         let (mut count, mut required, mut declared) = (0, 0, Shape::SETTLED);
-        let is_usual = rules.patterns.is_empty() && rules.names.is_none() && !context.has(Context::COLLECTING);
+        let is_usual =
+            rules.patterns.is_empty() && rules.names.is_none() && !context.has(Context::COLLECTING);
         let mut keys = self.tape.cursor(node, Kind::Object);
         while let Some(key) = keys.key(&self.tape) {
             if THOROUGH && self.read_null_as_absent(rules, key) {
@@ -80,7 +81,12 @@ impl Evaluator<'_, '_> {
 
     /// Applies `patternProperties` to one key, and says whether any pattern matches it.
     #[inline(never)]
-    fn by_patterns<const THOROUGH: bool>(&mut self, id: SchemaId, rules: &ObjectRules, key: NodeId) -> Step<bool> {
+    fn by_patterns<const THOROUGH: bool>(
+        &mut self,
+        id: SchemaId,
+        rules: &ObjectRules,
+        key: NodeId,
+    ) -> Step<bool> {
         let mut matched = false;
         for (pattern, schema) in &rules.patterns {
             if self.matches(id, pattern, key)? {

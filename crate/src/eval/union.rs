@@ -148,7 +148,8 @@ impl<'schema> Evaluator<'schema, '_> {
         }
         for (index, gate) in gates.branches.iter().enumerate() {
             if ((self.typed || by_kind) && !gate.kinds.has(kind))
-                || (tag_bit & !gate.tags) | (scalar_bit & !gate.scalars) | (absent_keys & gate.required_keys) != 0
+                || (tag_bit & !gate.tags) | (scalar_bit & !gate.scalars) | (absent_keys & gate.required_keys)
+                    != 0
             {
                 continue;
             }

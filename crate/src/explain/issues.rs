@@ -11,6 +11,7 @@ use crate::{
     json::NodeId,
     report::{Hint, Issue, KeyValue, OtherBranch, Problem, UnionNote},
     schema::SchemaId,
+    sort::{SortByRank, by},
 };
 
 /// How many of a union's other branches are listed, and how many errors for each.
@@ -74,7 +75,8 @@ impl Explainer<'_> {
         }
         let unreported = strays.iter().filter(|stray| !by_node.contains_key(&stray.key));
         mistakes.extend(unreported.map(|stray| (stray.key, 0, Mistake::Undeclared(stray.key))));
-        mistakes.sort_by_key(|&(node, index, _)| (self.tape.node(node).span.start, node, index));
+        mistakes.sort_by_rank(|&(_, index, _)| index as u64);
+        mistakes.sort_by_rank(|&(node, ..)| by(self.tape.node(node).span.start, node));
         mistakes.into_iter().map(|(_, _, mistake)| mistake).collect()
     }
 

@@ -20,6 +20,7 @@ use crate::{
         SurpriseAt, Verdict,
     },
     schema::Schema,
+    sort::{SortByRank, by},
 };
 
 pub use groups::Occurrence;
@@ -62,7 +63,7 @@ impl<'a> Explainer<'a> {
             return Cell::bare(outcome, vec![self.halt_issue(halt, outcome)]);
         }
         let mut strays = self.applied.undeclared();
-        strays.sort_by_key(|stray| self.tape.node(stray.key).span.start);
+        strays.sort_by_rank(|stray| self.tape.node(stray.key).span.start.into());
         let surprises = self.surprises(limit);
         if outcome.verdict() != Verdict::Pass {
             strays.retain(|stray| plan.objects_to(stray));
@@ -140,7 +141,7 @@ impl<'a> Explainer<'a> {
     fn edited(&self, wanted: fn(Change) -> bool) -> Vec<NodeId> {
         let edits = self.tape.edits().iter().filter(|edit| edit.after.change.is_some_and(wanted));
         let mut nodes: Vec<_> = edits.map(|edit| (edit.after.span.start, edit.id)).collect();
-        nodes.sort_unstable();
+        nodes.sort_by_rank(|&(start, node)| by(start, node));
         nodes.dedup();
         nodes.into_iter().map(|(_, node)| node).collect()
     }
@@ -196,7 +197,7 @@ impl<'a> Explainer<'a> {
             let containers = self.tape.children(node).filter(|&child| self.tape.kind(child).is_container());
             pending.extend(containers.map(|child| (child, inside_open)));
         }
-        found.sort_by_key(|&(node, _)| self.tape.node(node).span.start);
+        found.sort_by_rank(|&(node, _)| self.tape.node(node).span.start.into());
         found
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Kind, NodeId, Span, Tape, Tree, quote};
 use crate::read::Notation;
+use crate::sort::{SortByRank, by};
 
 /// An added value is spread over lines if it is longer than this and its surroundings are.
 const INLINE_WIDTH: usize = 64;
@@ -82,7 +83,7 @@ impl Patch {
             layout.change(container, changes, &mut splices);
         }
         splices.retain(|(span, text)| span.start < span.end || !text.is_empty());
-        splices.sort_by_key(|(span, _)| (span.start, span.end));
+        splices.sort_by_rank(|(span, _)| by(span.start, span.end));
         splices
     }
 }

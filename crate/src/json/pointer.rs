@@ -9,9 +9,9 @@ pub fn push_step(pointer: &mut String, step: &str) {
 
 pub fn pointer_steps(pointer: &str) -> impl Iterator<Item = String> {
     pointer.split('/').skip(1).map(|step| match step.contains('~') {
- true => step.replace("~1", "/").replace("~0", "~"),
- false => step.to_owned(),
-})
+        true => step.replace("~1", "/").replace("~0", "~"),
+        false => step.to_owned(),
+    })
 }
 
 /// The way up from each node of a tape. Built only when there is something to report.

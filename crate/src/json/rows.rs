@@ -8,7 +8,7 @@ use jiter::Jiter;
 use super::{Span, Tape};
 
 /// The first payload `within` a span, and whether it is sound. A sound one is left on the tape.
-#[inline]
+#[inline(always)]
 pub fn next_row(tape: &mut Tape, within: Span) -> Option<(Span, bool)> {
     let (start, len) = (skip_blank(tape.source(), within.start as usize), within.end as usize);
     if start >= len {
@@ -21,7 +21,7 @@ pub fn next_row(tape: &mut Tape, within: Span) -> Option<(Span, bool)> {
 }
 
 /// Skips white space, and the byte-order mark that starts a file or each file of several joined.
-#[inline]
+#[inline(always)]
 pub fn skip_blank(source: &str, mut at: usize) -> usize {
     loop {
         match &source.as_bytes()[at..] {
@@ -33,7 +33,7 @@ pub fn skip_blank(source: &str, mut at: usize) -> usize {
 }
 
 /// Whether the rest of the line after a value is blank or starts another value.
-#[inline]
+#[inline(always)]
 fn ends_cleanly(rest: &str) -> bool {
     if rest.starts_with('\n') {
         return true;

@@ -46,7 +46,8 @@ pub fn escape(bytes: &[u8]) -> Option<(char, usize)> {
         [b'\\', b'r', ..] => Some(('\r', 2)),
         [b'\\', b't', ..] => Some(('\t', 2)),
         [b'\\', b'u', digits @ ..] => {
-            let code = digits.iter().try_fold(0, |code, &digit| Some(code * 16 + char::from(digit).to_digit(16)?));
+            let code =
+                digits.iter().try_fold(0, |code, &digit| Some(code * 16 + char::from(digit).to_digit(16)?));
             Some((char::from_u32(code?)?, 6))
         }
         _ => None,

@@ -75,8 +75,13 @@ impl Stops {
         (self.start, self.end) = (start, source.len());
         let (blocks, tail) = source[start..].as_chunks::<BLOCK>();
         let count = blocks.len().min(BLOCKS);
-        for index in 0..count {
-            self.marks[index] = marks(blocks[index]);
+        // Four blocks a turn, since the loop's own steps cost as much as a block's.
+        let (fours, rest) = blocks[..count].as_chunks::<4>();
+        for (marked, four) in self.marks.as_chunks_mut::<4>().0.iter_mut().zip(fours) {
+            *marked = [marks(four[0]), marks(four[1]), marks(four[2]), marks(four[3])];
+        }
+        for (marked, &block) in self.marks[4 * fours.len()..].iter_mut().zip(rest) {
+            *marked = marks(block);
         }
         if count < BLOCKS {
             let mut last = [0; BLOCK];

@@ -6,9 +6,15 @@ use crate::{format::fits, json::Span};
 /// A last fence may be left open. One inside a YAML string is part of that string.
 pub fn parts(text: &str) -> Vec<(Span, bool)> {
     let starts_a_line = |at: usize| {
-        text[..at].trim_end_matches([' ', '\t', '\u{feff}']).bytes().next_back().is_none_or(|end| b"\n\r".contains(&end))
+        text[..at]
+            .trim_end_matches([' ', '\t', '\u{feff}'])
+            .bytes()
+            .next_back()
+            .is_none_or(|end| b"\n\r".contains(&end))
     };
-    if !memchr::memchr_iter(b'`', text.as_bytes()).any(|at| text[at..].starts_with("```") && starts_a_line(at)) {
+    if !memchr::memchr_iter(b'`', text.as_bytes())
+        .any(|at| text[at..].starts_with("```") && starts_a_line(at))
+    {
         return Vec::new();
     }
     let (mut parts, mut start, mut end) = (Vec::new(), 0, 0);

@@ -17,6 +17,7 @@ use crate::{
     json::{Kind, Tape, Tree},
     objects::{Fact, Facts, Literal, Step},
     schema::{InPlace, Schema, SchemaId, Subschema, Types},
+    sort::SortByRank,
 };
 
 /// Tries for one value, and values tried for one payload.
@@ -175,9 +176,9 @@ impl<'s> Sampler<'s> {
             branches.iter().copied().filter(|&branch| self.facts.kinds(branch).0 & wanted != 0).collect();
         // Null tells a reader least, but it is what ends a recursion.
         let is_deep = order.depth > 1;
-        fitting.sort_by_key(|&branch| match self.facts.kinds(branch) {
-            kinds if is_deep => usize::from(kinds.has(Kind::Object)) + self.facts.required(branch).len(),
-            kinds => usize::from(kinds == Types(Kind::Null as u8)),
+        fitting.sort_by_rank(|&branch| match self.facts.kinds(branch) {
+            kinds if is_deep => u64::from(kinds.has(Kind::Object)) + self.facts.required(branch).len() as u64,
+            kinds => u64::from(kinds == Types(Kind::Null as u8)),
         });
         self.pick(&fitting, order.variant).copied()
     }
@@ -211,7 +212,7 @@ impl<'s> Sampler<'s> {
         let mut kinds =
             vec![Kind::String, Kind::Integer, Kind::Boolean, Kind::Object, Kind::Array, Kind::Null];
         kinds.retain(|&kind| allowed.has(kind));
-        kinds.sort_by_key(|kind| !is_described(kind));
+        kinds.sort_by_rank(|kind| (!is_described(kind)).into());
         match *self.pick(&kinds, order.variant / 3)? {
             Kind::Object => self.object(&subschemas, order, draft),
             Kind::Array => self.array(&subschemas, order),

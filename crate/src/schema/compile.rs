@@ -15,7 +15,8 @@ use crate::{
 
 /// Compiles every subschema that can be reached from `root`. Errors go to the registry.
 pub fn compile(registry: &mut Registry, root: Location, overrides: &BTreeMap<String, Force>) -> Linker {
-    let mut linker = Linker::for_nodes(if root.node == Tape::ROOT { registry.tape(root).node_count() } else { 0 });
+    let mut linker =
+        Linker::for_nodes(if root.node == Tape::ROOT { registry.tape(root).node_count() } else { 0 });
     linker.id(root);
     while let Some(&location) = linker.locations.get(linker.subschemas.len()) {
         let resource = registry.owner(location).expect("every subschema is indexed before it is compiled");
@@ -150,9 +151,12 @@ impl Compiler<'_> {
                 let branches = self.schemas(value);
                 return self.out.in_place.extend(branches.into_iter().map(InPlace::AllOf));
             }
-            "anyOf" | "oneOf" => {
-                InPlace::Union(Union { exclusive: name == "oneOf", branches: self.schemas(value), tag: None, gates: Default::default() })
-            }
+            "anyOf" | "oneOf" => InPlace::Union(Union {
+                exclusive: name == "oneOf",
+                branches: self.schemas(value),
+                tag: None,
+                gates: Default::default(),
+            }),
             "not" => InPlace::Not(self.schema(value)),
             "if" => InPlace::If(Conditional {
                 test: self.schema(value),

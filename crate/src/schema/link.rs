@@ -90,9 +90,7 @@ impl Linker {
         // A reference is dynamic only if the place it names statically carries the same dynamic anchor.
         let fragment = uri::split(&written).1;
         let anchors = &registry.resources[registry.owner(target)? as usize].dynamic_anchors;
-        let anchor = anchors
-            .iter()
-            .find(|(name, node)| **name == *fragment && *node == target.node);
+        let anchor = anchors.iter().find(|(name, node)| **name == *fragment && *node == target.node);
         self.dynamic |= anchor.is_some();
         Some(Reference { keyword, anchor: anchor.map(|(name, _)| name.clone()), target: self.id(target) })
     }

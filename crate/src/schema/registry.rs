@@ -171,7 +171,8 @@ impl Registry {
     /// Records a subschema's `$id` and anchors, and returns the resource it belongs to.
     fn identify(&mut self, location: Location, outer: ResourceId) -> ResourceId {
         let tape = self.tape(location);
-        let identifies = |key| matches!(tape.text(key), "id" | "$id" | "$anchor" | "$dynamicAnchor" | "$recursiveAnchor");
+        let identifies =
+            |key| matches!(tape.text(key), "id" | "$id" | "$anchor" | "$dynamicAnchor" | "$recursiveAnchor");
         if !tape.keys(location.node).any(identifies) {
             return outer;
         }

@@ -274,7 +274,14 @@ impl ObjectRules {
         if found.is_none() {
             self.slots[slot] = self.properties.len() as u32;
             let name = tape.text(name).into();
-            self.properties.push(Property { name, hash, head: text.head(), schema: None, required: false, plain_for: Types::NONE });
+            self.properties.push(Property {
+                name,
+                hash,
+                head: text.head(),
+                schema: None,
+                required: false,
+                plain_for: Types::NONE,
+            });
         }
         &mut self.properties[self.slots[slot] as usize]
     }

@@ -4,6 +4,7 @@ use hashbrown::{HashMap, HashSet};
 
 use super::{InPlace, Property, Schema, SchemaId, Subschema, Tag, Types, Union};
 use crate::json::{Kind, fingerprint};
+use crate::sort::SortByRank;
 
 /// Works out the shortcuts that need every subschema compiled first.
 pub(super) fn prepare(schema: &mut Schema) {
@@ -25,9 +26,9 @@ pub(super) fn prepare(schema: &mut Schema) {
         }
         let mut rules = std::mem::take(&mut schema.subschemas[id].in_place);
         // Conversion edits the value as evaluation goes, so whatever asks questions of it comes last.
-        rules.sort_by_key(|rule| match rule {
-            InPlace::Ref(reference) => u8::from(asks[reference.target as usize]) * 2,
-            InPlace::AllOf(branch) => u8::from(asks[*branch as usize]) * 2,
+        rules.sort_by_rank(|rule| match rule {
+            InPlace::Ref(reference) => u64::from(asks[reference.target as usize]) * 2,
+            InPlace::AllOf(branch) => u64::from(asks[*branch as usize]) * 2,
             InPlace::Union(_) => 1,
             InPlace::Dependent { .. } | InPlace::If(_) | InPlace::Not(_) => 3,
         });
@@ -105,7 +106,7 @@ pub fn without_loops(schema: &Schema) -> Vec<SchemaId> {
             }
         }
     }
-    edges.sort_unstable();
+    edges.sort_by_rank(|edge| edge.0.into());
     let mut ordered: Vec<SchemaId> =
         (0..).zip(&waiting).filter(|entry| *entry.1 == 0).map(|entry| entry.0).collect();
     let mut next = 0;
@@ -266,7 +267,8 @@ impl Schema {
 
     /// The key that the most branches fix to differing values, if at least two do.
     fn find_tag(&self, union: &Union) -> Option<Tag> {
-        let may_have_keys = |&&id: &&SchemaId| self.get(id).object.is_some() || !self.get(id).in_place.is_empty();
+        let may_have_keys =
+            |&&id: &&SchemaId| self.get(id).object.is_some() || !self.get(id).in_place.is_empty();
         union.branches.iter().filter(may_have_keys).nth(1)?;
         let mut candidates: Vec<(&str, Vec<(usize, SchemaId)>)> = Vec::new();
         let mut by_name = HashMap::new();

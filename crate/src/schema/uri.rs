@@ -22,7 +22,14 @@ const ILLEGAL: &AsciiSet = &CONTROLS
 /// A reference's address and its decoded fragment.
 pub fn split(reference: &str) -> (&str, std::borrow::Cow<'_, str>) {
     let (address, fragment) = reference.split_once('#').unwrap_or((reference, ""));
-    (address, if fragment.contains('%') { percent_decode_str(fragment).decode_utf8_lossy() } else { fragment.into() })
+    (
+        address,
+        if fragment.contains('%') {
+            percent_decode_str(fragment).decode_utf8_lossy()
+        } else {
+            fragment.into()
+        },
+    )
 }
 
 /// The normal absolute form of `address`, which has no fragment.

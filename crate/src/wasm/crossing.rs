@@ -11,21 +11,32 @@ extern "C" {
     fn parse(text: &str) -> JsValue;
 
     #[wasm_bindgen(js_namespace = JSON)]
-    fn stringify(value: &JsValue) -> JsValue;
+    fn stringify(value: &JsValue) -> Text;
 
     #[wasm_bindgen(js_namespace = Object)]
     fn assign(target: JsValue, first: &JsValue, second: JsValue) -> JsValue;
 
     #[wasm_bindgen(js_namespace = Reflect)]
-    fn get(object: &JsValue, key: &str) -> JsValue;
+    fn get(object: &JsValue, key: &str) -> Text;
 
     type TextEncoder;
 
     #[wasm_bindgen(constructor)]
     fn new() -> TextEncoder;
 
-    #[wasm_bindgen(method)]
-    fn encode(this: &TextEncoder, text: JsValue) -> Vec<u8>;
+    #[wasm_bindgen(method, js_name = encodeInto)]
+    fn encode_into(this: &TextEncoder, text: &Text, room: &mut [u8]) -> Progress;
+
+    type Progress;
+
+    #[wasm_bindgen(method, getter)]
+    fn written(this: &Progress) -> usize;
+
+    #[wasm_bindgen(js_name = String)]
+    type Text;
+
+    #[wasm_bindgen(method, getter)]
+    fn length(this: &Text) -> usize;
 }
 
 pub fn plain(value: &impl Serialize) -> Result<JsValue, JsError> {
@@ -50,11 +61,16 @@ pub fn checked_text(utf8: Vec<u8>) -> Result<String, JsError> {
 }
 
 /// `wasm-bindgen`'s own conversion copies a character at a time.
-fn text_of(string: JsValue) -> Result<String, JsError> {
+fn text_of(string: Text) -> Result<String, JsError> {
     thread_local! {
         static ENCODER: TextEncoder = TextEncoder::new();
     }
-    checked_text(ENCODER.with(|encoder| encoder.encode(string)))
+    // A UTF-16 unit takes at most three bytes.
+    let mut utf8 = vec![0; 3 * string.length()];
+    let written = ENCODER.with(|encoder| encoder.encode_into(&string, &mut utf8).written());
+    utf8.truncate(written);
+    utf8.shrink_to_fit();
+    checked_text(utf8)
 }
 
 /// Half of a surrogate pair, the only thing that `JSON.stringify` spells `\ud…`, becomes U+FFFD as in any other text.

@@ -1,55 +1,50 @@
-//! The edge's calls for exports and pins.
+//! The calls of the module that audits, closes, exports and checks lessons.
 
 use wasm_bindgen::prelude::*;
 
-use super::{Core, crossing::{plain, schema_source, typed}};
+use super::crossing::{plain, schema_source, typed};
 use crate::{
-    Session,
+    Session, audit,
     export::{
         code,
         provider::{self, Provider},
     },
     scenario::Scenario,
-    schema::SchemaSource,
 };
 
-#[wasm_bindgen]
-impl Core {
-    #[wasm_bindgen(js_name = setPins)]
-    pub fn set_pins(
-        &mut self,
-        #[wasm_bindgen(unchecked_param_type = "Pin[]")] pins: JsValue,
-    ) -> Result<(), JsError> {
-        self.0.set_pins(typed(pins)?);
-        Ok(())
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Pin[]")]
-    pub fn repinned(
-        &self,
-        column: usize,
-        #[wasm_bindgen(unchecked_param_type = "PinChange")] change: JsValue,
-    ) -> Result<JsValue, JsError> {
-        plain(&self.0.repinned(column, typed(change)?))
-    }
+#[wasm_bindgen(unchecked_return_type = "Audit")]
+pub fn audit(
+    #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
+) -> Result<JsValue, JsError> {
+    plain(&audit::audit(&schema_source(source)?))
 }
 
-/// For each row of the earlier text, its index in the later one, or -1.
-#[wasm_bindgen(js_name = followRows)]
-pub fn follow_rows(
+/// Null if the schema has errors.
+#[wasm_bindgen(js_name = closeSchema, unchecked_return_type = "Closed | null")]
+pub fn close_schema(
     #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
-    before: String,
-    after: String,
-) -> Result<Vec<i32>, JsError> {
-    let source: SchemaSource = schema_source(source)?;
-    let [before, after] = [before, after].map(|payloads| {
-        let mut session = Session::default();
-        session.set_schema(source.clone());
-        session.set_payloads(payloads);
-        session.advance(usize::MAX);
-        session
-    });
-    Ok(before.rows_in(&after).into_iter().map(|row| row.map_or(-1, |row| row as i32)).collect())
+    only: Option<usize>,
+) -> Result<JsValue, JsError> {
+    plain(&audit::close_schema(&schema_source(source)?, only).ok())
+}
+
+#[wasm_bindgen(js_name = tryToBreak, unchecked_return_type = "Attempt[]")]
+pub fn try_to_break(
+    #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
+) -> Result<JsValue, JsError> {
+    plain(&audit::try_to_break(&schema_source(source)?).unwrap_or_default())
+}
+
+#[wasm_bindgen(js_name = withPayloads)]
+pub fn with_payloads(
+    #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
+    text: String,
+    more: Vec<String>,
+) -> Result<Option<String>, JsError> {
+    let mut session = Session::default();
+    session.set_schema(schema_source(source)?);
+    session.set_payloads(text);
+    Ok(session.with_payloads(&more))
 }
 
 /// Null, here and below, if the schema has errors.
@@ -58,10 +53,7 @@ pub fn check_provider(
     #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
     #[wasm_bindgen(unchecked_param_type = "Profile")] profile: JsValue,
 ) -> Result<JsValue, JsError> {
-    plain(
-        &provider::check(&schema_source(source)?, &typed(profile)?)
-            .ok(),
-    )
+    plain(&provider::check(&schema_source(source)?, &typed(profile)?).ok())
 }
 
 #[wasm_bindgen(js_name = convertSchema, unchecked_return_type = "Converted | null")]
@@ -70,8 +62,7 @@ pub fn convert_schema(
     #[wasm_bindgen(unchecked_param_type = "Profile")] profile: JsValue,
     #[wasm_bindgen(unchecked_param_type = "Form")] form: JsValue,
 ) -> Result<JsValue, JsError> {
-    let (source, profile) =
-        (schema_source(source)?, typed(profile)?);
+    let (source, profile) = (schema_source(source)?, typed(profile)?);
     plain(&provider::convert(&source, &profile, typed(form)?, false).ok())
 }
 
@@ -100,4 +91,12 @@ pub fn generate_tests(
 ) -> Result<JsValue, JsError> {
     let runner = typed(runner)?;
     plain(&Scenario::parse(scenario).ok().and_then(|scenario| code::tests(&scenario, runner).ok()))
+}
+
+/// Null once the scenario meets its lesson's goal.
+#[wasm_bindgen(js_name = checkLesson, unchecked_return_type = "Miss | null")]
+pub fn check_lesson(json: &str) -> Result<JsValue, JsError> {
+    let scenario: Scenario = serde_json::from_str(json)?;
+    let goal = scenario.lesson.as_ref().and_then(|lesson| lesson.goal.as_ref());
+    plain(&goal.and_then(|goal| goal.check(&scenario).err()))
 }

@@ -1,29 +1,16 @@
-//! The edge: the only part of the core that knows JavaScript. Text goes in and plain data comes out.
+//! The calls of the module that fills the table.
 
-mod crossing;
-mod export;
 mod large;
-mod lesson;
-pub mod regexp;
 
-use crossing::{checked_text, plain, schema_source, typed};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::{Detail, Session, audit, complete, report::Row, scenario::Scenario};
+use super::crossing::{checked_text, plain, schema_source, typed};
+use crate::{Detail, Session, complete, report::Row, scenario::Scenario};
 
 /// The table shows the start of each list, and the editor underlines a few more.
 const IN_TABLE: Detail = Detail { limit: 8, values: false };
 const IN_INSPECTOR: Detail = Detail { limit: 200, values: true };
-
-/// Compiling a schema makes many small allocations, which this serves faster than the standard one, in less code.
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
-
-#[wasm_bindgen(start)]
-fn start() {
-    console_error_panic_hook::set_once();
-}
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -58,6 +45,24 @@ impl Core {
     ) -> Result<(), JsError> {
         self.0.set_columns(typed(columns)?);
         Ok(())
+    }
+
+    #[wasm_bindgen(js_name = setPins)]
+    pub fn set_pins(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Pin[]")] pins: JsValue,
+    ) -> Result<(), JsError> {
+        self.0.set_pins(typed(pins)?);
+        Ok(())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Pin[]")]
+    pub fn repinned(
+        &self,
+        column: usize,
+        #[wasm_bindgen(unchecked_param_type = "PinChange")] change: JsValue,
+    ) -> Result<JsValue, JsError> {
+        plain(&self.0.repinned(column, typed(change)?))
     }
 
     #[wasm_bindgen(js_name = setHandler)]
@@ -146,37 +151,20 @@ pub fn open_link(link: &str) -> Result<JsValue, JsError> {
     plain(&Scenario::from_link(link))
 }
 
-#[wasm_bindgen(unchecked_return_type = "Audit")]
-pub fn audit(
+/// For each row of the earlier text, its index in the later one, or -1.
+#[wasm_bindgen(js_name = followRows)]
+pub fn follow_rows(
     #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
-) -> Result<JsValue, JsError> {
-    plain(&audit::audit(&schema_source(source)?))
-}
-
-/// Null if the schema has errors.
-#[wasm_bindgen(js_name = closeSchema, unchecked_return_type = "Closed | null")]
-pub fn close_schema(
-    #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
-    only: Option<usize>,
-) -> Result<JsValue, JsError> {
-    plain(&audit::close_schema(&schema_source(source)?, only).ok())
-}
-
-#[wasm_bindgen(js_name = tryToBreak, unchecked_return_type = "Attempt[]")]
-pub fn try_to_break(
-    #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
-) -> Result<JsValue, JsError> {
-    plain(&audit::try_to_break(&schema_source(source)?).unwrap_or_default())
-}
-
-#[wasm_bindgen(js_name = withPayloads)]
-pub fn with_payloads(
-    #[wasm_bindgen(unchecked_param_type = "SchemaSource")] source: JsValue,
-    text: String,
-    more: Vec<String>,
-) -> Result<Option<String>, JsError> {
-    let mut session = Session::default();
-    session.set_schema(schema_source(source)?);
-    session.set_payloads(text);
-    Ok(session.with_payloads(&more))
+    before: String,
+    after: String,
+) -> Result<Vec<i32>, JsError> {
+    let source = schema_source(source)?;
+    let [before, after] = [before, after].map(|payloads| {
+        let mut session = Session::default();
+        session.set_schema(source.clone());
+        session.set_payloads(payloads);
+        session.advance(usize::MAX);
+        session
+    });
+    Ok(before.rows_in(&after).into_iter().map(|row| row.map_or(-1, |row| row as i32)).collect())
 }

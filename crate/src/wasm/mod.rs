@@ -1,0 +1,21 @@
+//! The edge: the only part of the core that knows JavaScript. Text goes in and plain data comes out.
+//!
+//! The page has two modules, each built with one feature. A module holds only the code that its calls reach.
+
+mod crossing;
+pub mod regexp;
+#[cfg(feature = "table")]
+mod table;
+#[cfg(feature = "tools")]
+mod tools;
+
+use wasm_bindgen::prelude::*;
+
+/// Compiling a schema makes many small allocations, which this serves faster than the standard one, in less code.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}
