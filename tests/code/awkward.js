@@ -361,6 +361,11 @@ components:
     ["closed", "closed-root"],
     { isExact: true, read: "auto" },
   ],
+  "a recursion through many models": [
+    Array.from({ length: 45 }).reduce((inner) => object({ a: list(inner) }), { $ref: "#" }),
+    ['{"a":[{"b":1}]}'],
+    ["closed"],
+  ],
   "a loop": [
     { ...object({ a: ref("A") }), $defs: { A: { anyOf: [text, ref("A")] } } },
     ['{"a":"x"}', "{}"],

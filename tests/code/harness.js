@@ -81,8 +81,9 @@ function exportAll(cases) {
   });
 }
 
-/** What a static type is given: the value that the column delivers, or else the payload that it rejects. */
-const assigned = (unit) => unit.cells.map((cell, at) => cell.value ?? unit.payloads[at]);
+/** What a static type is given: the value that the column delivers, or else the payload with no key repeated. */
+const assigned = (unit) =>
+  unit.cells.map((cell, at) => cell.value ?? JSON.stringify(JSON.parse(unit.payloads[at])));
 
 function write(unit, folder) {
   writeFileSync(join(folder, `${unit.file}.${isPython(unit.language) ? "py" : "ts"}`), unit.text);
@@ -121,7 +122,7 @@ function explains({ kind, inherent }, payload, cell, text) {
   if (kind.kind !== "staticType") return !inherent || kind.kind === "otherLibrary";
   if (kind.keyword === "anyOf") return true;
   const isAboutKeys =
-    cell.problems.some((problem) => problem === "undeclared" || problem === "unseen") ||
+    cell.problems.some((problem) => ["undeclared", "unseen", "ambiguous"].includes(problem)) ||
     /;\s+\[key: string\]: unknown/.test(text);
   return cell.verdict === "reject" && (kind.keyword !== "additionalProperties" || isAboutKeys);
 }
@@ -138,7 +139,11 @@ function differences(unit) {
     if (isSame && (answer === null || !hasValues || isDeepStrictEqual(read(answer), read(cell.value))))
       return [];
     const isListed = unit.losses.some((loss) => explains(loss, payload, cell, unit.text));
-    const throwsFor = ["libraryRefuses", ...(unit.language === "ajv" ? ["unevaluated"] : [])];
+    const throwsFor = [
+      "libraryRefuses",
+      "deepRecursion",
+      ...(unit.language === "ajv" ? ["unevaluated"] : []),
+    ];
     const isRefused = unit.losses.some((loss) => throwsFor.includes(loss.kind.kind));
     return [
       {

@@ -96,6 +96,7 @@ plain_data! {
         Lifted,
         TypeAsked,
         TooIntricate,
+        DeepRecursion,
         OtherLibrary { runtime: String },
         LibraryRefuses { keyword: String },
         Skipped { count: usize },

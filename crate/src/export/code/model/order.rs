@@ -15,6 +15,8 @@ pub struct Order {
     pub is_recursive: Vec<bool>,
     /// Only rules use it.
     pub is_private: Vec<bool>,
+    /// The most models that lie between the root and a recursion.
+    pub recursion_depth: usize,
 }
 
 impl Order {
@@ -23,17 +25,20 @@ impl Order {
         let (mut is_recursive, mut is_named) = (is_asked.clone(), is_asked.clone());
         // A height of zero is a type that has been entered and not finished.
         let (mut heights, mut sequence) = (vec![None; types.len()], Vec::new());
-        let mut pending = vec![(0, false)];
+        let (mut pending, mut depth, mut recursion_depth) = (vec![(0, false)], 0, 0);
         while let Some((id, is_finished)) = pending.pop() {
             if is_finished {
                 let inside = held(&types[id], types).into_iter().filter(|&inner| !is_named[inner]);
                 let height = 1 + inside.filter_map(|inner| heights[inner]).max().unwrap_or(0);
                 (heights[id], is_named[id]) = (Some(height), height >= MAX_NESTING);
                 sequence.push(id);
+                depth -= usize::from(is_class(&types[id]));
             } else if let Some(height) = heights[id] {
                 is_recursive[id] |= height == 0;
+                recursion_depth = recursion_depth.max(if height == 0 { depth } else { 0 });
             } else {
                 heights[id] = Some(0);
+                depth += usize::from(is_class(&types[id]));
                 let (mut inside, mut asked) = (held(&types[id], types), Vec::new());
                 inside.iter().for_each(|&inner| uses[inner] += 1);
                 types[id].rules.iter().for_each(|rule| rule.test.types(&mut asked));
@@ -68,7 +73,7 @@ impl Order {
             }
         }
         let is_private = (0..types.len()).map(|id| id != 0 && uses[id] == 0).collect();
-        Self { sequence, names, is_recursive, is_private }
+        Self { sequence, names, is_recursive, is_private, recursion_depth }
     }
 }
 

@@ -16,6 +16,9 @@ use crate::{handler::KEYWORDS, json::Tree, runtime::Runtime, schema::Schema};
 /// What a `BaseModel` has already, besides names that start with `model_`.
 const ATTRIBUTES: &str = "construct copy dict from_orm json parse_file parse_obj parse_raw schema schema_json update_forward_refs validate self";
 
+/// Pydantic builds the models of a recursion inside one another, on Python's stack.
+const MAX_RECURSION_DEPTH: usize = 20;
+
 impl Printer<'_, '_> {
     pub fn pydantic(&mut self) {
         self.texts = vec![String::new(); self.types.len()];
@@ -34,6 +37,9 @@ impl Printer<'_, '_> {
             };
             self.file.add(&declaration);
             self.texts[id].clone_from(name);
+        }
+        if self.order.recursion_depth > MAX_RECURSION_DEPTH {
+            self.job.lose(Schema::ROOT, "", CodeLossKind::DeepRecursion);
         }
         if self.order.is_recursive.contains(&true) {
             let models = self.order.sequence.iter().filter(|&&id| id == 0 || is_class(&self.types[id]));
