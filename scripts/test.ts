@@ -10,6 +10,7 @@ process.env.FIREFOX = await firefoxPath();
 useWasmRust();
 
 run("cargo", ["fmt", "--all", "--check"]);
+run("cargo", ["fmt", "--manifest-path", "fuzz/Cargo.toml", "--check"]);
 run("cargo", ["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"]);
 run("cargo", ["clippy", "--lib", "--locked", "--target", WASM_TARGET, "--", "-D", "warnings"]);
 runPackage("@biomejs/biome/bin/biome", ["ci", "--error-on-warnings"]);

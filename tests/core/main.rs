@@ -6,6 +6,7 @@ mod code;
 mod complete;
 mod corpora;
 mod explain;
+mod fuzzed;
 mod generate;
 mod inventory;
 mod laws;

@@ -164,6 +164,10 @@ impl Registry {
                 for child in holds.subschemas(tape, key + 1) {
                     pending.push((child, resource));
                 }
+                // A list may stand where one subschema should. It is compiled before the meta-schema objects to it.
+                if holds == Holds::Schemas && tape.kind(key + 1) == Kind::Array {
+                    pending.push((key + 1, resource));
+                }
             }
         }
     }

@@ -1,0 +1,39 @@
+//! A schema through the audit, closing, each provider and each language.
+#![no_main]
+
+use ajar::{
+    audit,
+    column::{Column, Keys, Types},
+    export::{
+        code::{self, Language, Runner},
+        provider::{self, Form, Provider},
+    },
+    schema::{Schema, SchemaSource},
+};
+use ajar_fuzz::{column, mutate, scenario};
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    mutate(data, size, max_size, seed)
+});
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let Some(mut scenario) = scenario(data) else { return };
+    let source = scenario.source();
+    audit::audit(&source);
+    let Ok(closed) = audit::close_schema(&source, None) else { return };
+    Schema::compile(&SchemaSource { schema: closed.text, ..source.clone() })
+        .expect("closing keeps a schema sound");
+    audit::try_to_break(&source).unwrap();
+    for provider in Provider::NAMED.into_iter().chain([Provider::Generic]) {
+        provider::check(&source, &provider.into()).unwrap();
+        let converted = provider::convert(&source, &provider.into(), Form::Tool, false).unwrap();
+        assert!(converted.text.starts_with(['{', '[']));
+    }
+    let chosen = column(Keys::ALL[data.len() / 5 % 5], Types::ALL[data.len() % 4]);
+    for language in Language::ALL {
+        code::generate(&source, language, &chosen).unwrap();
+    }
+    scenario.columns = vec![chosen, Column::Provider(Provider::NAMED[data.len() % 4].into())];
+    code::tests(&scenario, [Runner::Vitest, Runner::Pytest][data.len() % 2]).unwrap();
+    ajar_fuzz::show(scenario);
+});

@@ -1,0 +1,18 @@
+//! What fuzzing has found, each in its smallest form.
+
+use ajar::schema::{Holds, Keyword, Schema};
+use serde_json::json;
+
+use crate::support::source;
+
+#[test]
+fn a_list_in_place_of_one_subschema_is_a_schema_error() {
+    for keyword in Keyword::ALL.iter().filter(|keyword| keyword.holds == Holds::Schemas) {
+        let mut schema =
+            json!({ "$schema": "https://json-schema.org/draft/2019-09/schema", "if": {}, "items": [{}] });
+        schema[keyword.name] = json!(["name"]);
+        let errors = Schema::compile(&source(&schema)).err().unwrap_or_default();
+        let is_reported = errors.iter().any(|error| error.place.pointer[1..].starts_with(keyword.name));
+        assert_eq!(is_reported, keyword.name != "prefixItems", "{schema}");
+    }
+}
