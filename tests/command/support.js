@@ -20,6 +20,8 @@ export function ajar(args, files = {}, input = "") {
     input,
     encoding: "utf8",
     maxBuffer: 2 ** 26,
+    // Only so that a hang fails its test.
+    timeout: 120_000,
   });
 }
 

@@ -5,17 +5,20 @@ mod outline;
 mod rules;
 mod text;
 
+use hashbrown::HashSet;
+
 use crate::{
     close::MARKER,
     json::{NodeId, Patch},
-    objects::{Facts, Sites},
+    objects::{Facts, Guard, Members, Sites},
+    read::SchemaText,
     report::{Hint, Problem, SchemaError, SchemaPlace, TextEdit, plain_data},
     sample::{self, Sampler},
     schema::{Document, Draft, Schema, SchemaId, SchemaSource},
 };
 
 pub use crate::sample::{Attempt, Mistake};
-pub use closing::close_schema;
+pub use closing::{close_each, close_schema};
 pub use outline::{ObjectNode, Standing};
 pub use text::looks_like_a_schema;
 
@@ -63,6 +66,7 @@ pub enum Flaw {
     Nullable,
     ClosedAgainstSibling { keys: Vec<String> },
     ForbiddenRequiredKey { key: String },
+    TooTangled,
     OptionalKeys { keys: Vec<String> },
     UnboundedValues { keys: Vec<String> },
     NameWithoutUnit { key: String },
@@ -70,9 +74,30 @@ pub enum Flaw {
 }
 
 pub fn audit(source: &SchemaSource) -> Audit {
-    let compiled = Schema::compile(source);
-    let (mut findings, mut objects) = (Vec::new(), Vec::new());
-    let text = text::Text::read(source, compiled.as_ref().ok());
+    let text = SchemaText::of(source);
+    audit_tool(&text, text.pick(source.tool.as_deref()), source).0
+}
+
+/// The findings of the tool that a source names, or else of every schema in its text.
+pub fn audit_each(source: &SchemaSource) -> Vec<Finding> {
+    let text = SchemaText::of(source);
+    let (mut findings, mut covered) = (Vec::new(), HashSet::new());
+    for tool in text.asked_for(source.tool.as_deref()) {
+        if !covered.contains(&tool) {
+            let (audit, components) = audit_tool(&text, tool, source);
+            findings.extend(audit.findings);
+            covered.extend(components);
+        }
+    }
+    // An OpenAPI document's schemas refer to each other, so several may lead to one flaw.
+    without_repeats(findings)
+}
+
+/// With the components whose own audits would find nothing more.
+fn audit_tool(whole: &SchemaText, tool: usize, source: &SchemaSource) -> (Audit, Vec<usize>) {
+    let compiled = Schema::compile_tool(whole, tool, source, None);
+    let (mut findings, mut objects, mut covered) = (Vec::new(), Vec::new(), Vec::new());
+    let text = text::Text::read(whole, tool, source.draft, compiled.as_ref().ok());
     if let Some(text) = &text {
         rules::in_text(text, &mut findings);
     }
@@ -85,6 +110,7 @@ pub fn audit(source: &SchemaSource) -> Audit {
             rules::open_object::check(&sites, &leaks, &mut findings);
             rules::in_sites(&sites, &mut findings);
             objects = outline::outline(&sites, &leaks);
+            covered = components_among(whole, &sites);
         }
     }
     findings.sort_by_key(|finding| {
@@ -95,10 +121,37 @@ pub fn audit(source: &SchemaSource) -> Audit {
             finding.witness.is_none(),
         )
     });
-    // A subschema that several sites share is reported once per rule.
-    let mut seen = hashbrown::HashSet::new();
+    (Audit { findings: without_repeats(findings), objects }, covered)
+}
+
+/// A subschema that several sites share is reported once per rule.
+fn without_repeats(mut findings: Vec<Finding>) -> Vec<Finding> {
+    let mut seen = HashSet::new();
     findings.retain(|finding| seen.insert((finding.place.address(), std::mem::discriminant(&finding.flaw))));
-    Audit { findings, objects }
+    findings
+}
+
+/// The OpenAPI components that are sites here just as they are on their own, so that the work on them is done.
+/// A free-form object is not, since it is a worse flaw at the top. Nor is any, where what leaks depends on a witness.
+fn components_among(text: &SchemaText, sites: &Sites) -> Vec<usize> {
+    let schema = sites.facts.schema;
+    let needs_proof = || has_been_closed(schema) && sites.all.iter().any(|site| !site.leaks.is_empty());
+    if !schema.is_a_component() || sites.all.iter().any(|site| site.opaque) || needs_proof() {
+        return Vec::new();
+    }
+    let is_free_form = |members: &Members| members.when_unlisted(&members.roots, &[]) == Guard::Always;
+    let alone: HashSet<_> = sites
+        .plain()
+        .filter(|(_, site)| site.sources.len() == 1 && !site.object.as_ref().is_some_and(is_free_form))
+        .map(|(_, site)| site.subschema())
+        .collect();
+    (0..)
+        .zip(schema.subschemas())
+        .filter(|&(id, subschema)| {
+            subschema.location.document == 0 && alone.contains(&sites.facts.essence(id))
+        })
+        .filter_map(|(_, subschema)| text.component_at(schema.document(), subschema.location.node))
+        .collect()
 }
 
 /// A valid payload, and payloads with the mistakes that models make.
@@ -110,7 +163,8 @@ pub fn try_to_break(source: &SchemaSource) -> Result<Vec<Attempt>, Vec<SchemaErr
 
 /// The constraints that closing writes for unions are too involved to prove closed, so there only a witness counts.
 fn has_been_closed(schema: &Schema) -> bool {
-    schema.document().tape.source().contains(MARKER)
+    let tape = &schema.document().tape;
+    (0..tape.node_count() as NodeId).any(|node| tape.string(node) == Some(MARKER))
 }
 
 /// For each site, whether it leaks, and the proof.

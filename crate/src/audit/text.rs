@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 
 use crate::{
     json::{Kind, NodeId, Tape},
-    read::SchemaText,
+    read::{SchemaText, node_at},
     schema::{Dialect, Document, Draft, Holds, Keyword, Schema, SchemaSource, Types},
     sort::SortByRank,
 };
@@ -26,9 +26,8 @@ pub struct Spot {
 }
 
 impl Text {
-    pub fn read(source: &SchemaSource, schema: Option<&Schema>) -> Option<Self> {
-        let text = SchemaText::of(source);
-        let tool = text.tools.get(text.pick(source.tool.as_deref()))?;
+    pub fn read(text: &SchemaText, tool: usize, draft: Draft, schema: Option<&Schema>) -> Option<Self> {
+        let tool = text.tools.get(tool)?;
         let document = text.document(tool);
         let tape = &document.tape;
         let compiled = schema.into_iter().flat_map(|schema| {
@@ -43,9 +42,9 @@ impl Text {
             .collect();
         let in_use = schema.map(|_| pending.iter().map(|spot| spot.node).collect());
         pending.sort_by_rank(|spot| (!spot.node).into());
-        let dialect = Dialect::standard(tool.draft.unwrap_or(source.draft)).flavoured(tool.flavour);
+        let dialect = Dialect::standard(tool.draft.unwrap_or(draft)).flavoured(tool.flavour);
         pending.push(Spot {
-            node: if tool.entry.is_some() { tool.node } else { Tape::ROOT },
+            node: node_at(tape, tool.entry.as_deref().unwrap_or_default())?,
             dialect,
             parent: None,
         });
@@ -99,8 +98,8 @@ pub fn looks_like_a_schema(text: &str) -> Option<bool> {
     if text.how.wrapper.is_some() {
         // Configuration files have lists of things with names and parameters too.
         return Some(text.tools.iter().any(|tool| {
-            let tape = text.document(tool).tape;
-            tool.entry.is_some() || (!tool.is_implied && describes_a_value(&tape, Tape::ROOT))
+            tool.entry.is_some()
+                || (!tool.is_implied && describes_a_value(&text.document(tool).tape, Tape::ROOT))
         }));
     }
     let tape = text.into_document().ok()?.tape;

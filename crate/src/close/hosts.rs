@@ -1,10 +1,11 @@
 //! Which subschemas can take an edit without changing any verdict but by closing.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 
 use crate::{
-    json::{Kind, Tape, pointer_steps},
+    json::{Kind, Tape},
     objects::{Child, Guard, Key, KeyRule, Member, Members, Site, Sites, Step, declared_keys},
+    read::walk_compositions,
     schema::{InPlace, Schema, SchemaId},
 };
 
@@ -169,41 +170,19 @@ impl<'s> Hosts<'s> {
 
 /// The subschemas that another of an OpenAPI document's schemas builds on. Closing one would break that other.
 fn composed_elsewhere(schema: &Schema) -> Vec<SchemaId> {
-    let tape = &schema.document().tape;
+    if !schema.is_a_component() {
+        return Vec::new();
+    }
     let own: HashMap<_, _> = (0..)
         .zip(schema.subschemas())
         .filter(|entry| entry.1.location.document == 0)
         .map(|(id, own)| (own.location.node, id))
         .collect();
-    let (mut found, mut pending) =
-        (Vec::new(), Vec::from_iter(schema.is_a_component().then_some((Tape::ROOT, false))));
-    let mut seen = HashSet::new();
-    while let Some((node, composed)) = pending.pop() {
-        if !seen.insert((node, composed)) {
-            continue;
-        }
-        if let Some(&id) = own.get(&node) {
-            found.extend(composed.then_some(id));
-            continue;
-        }
-        let pointer = tape
-            .get(node, "$ref")
-            .and_then(|value| tape.string(value)?.strip_prefix('#'))
-            .filter(|_| composed);
-        pending.extend(
-            pointer
-                .and_then(|pointer| {
-                    pointer_steps(pointer).try_fold(Tape::ROOT, |node, step| tape.get(node, &step))
-                })
-                .map(|target| (target, true)),
-        );
-        pending.extend(tape.items(node).map(|item| (item, composed)));
-        pending.extend(
-            tape.keys(node).map(|key| {
-                (key + 1, composed || matches!(tape.text(key), "allOf" | "anyOf" | "oneOf" | "not"))
-            }),
-        );
-    }
+    let mut found = Vec::new();
+    walk_compositions(&schema.document().tape, |node, is_composed| {
+        found.extend(own.get(&node).filter(|_| is_composed));
+        !own.contains_key(&node)
+    });
     found
 }
 

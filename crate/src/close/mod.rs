@@ -10,6 +10,7 @@ mod plan;
 mod write;
 
 use crate::{
+    json::Patch,
     objects::{Doubt, Sites},
     report::{SchemaPlace, plain_data},
 };
@@ -32,7 +33,12 @@ plain_data! {
 
 /// Closes the sites that are `wanted`.
 pub fn close(sites: &Sites, wanted: &[bool]) -> Closed {
-    let schema = sites.facts.schema;
+    let (patch, left_open) = edits(sites, wanted);
+    Closed { text: patch.apply(&sites.facts.schema.document().tape), changed: !patch.is_empty(), left_open }
+}
+
+/// The edits that close them, and what those leave open.
+pub fn edits(sites: &Sites, wanted: &[bool]) -> (Patch, Vec<LeftOpen>) {
     let attempt = |trusting| {
         let hosts = hosts::Hosts::new(sites, wanted, trusting);
         write::write(sites, &plan::Plan::new(sites, &hosts, wanted))
@@ -42,12 +48,7 @@ pub fn close(sites: &Sites, wanted: &[bool]) -> Closed {
     if !failures.is_empty() {
         (patch, failures) = attempt(false);
     }
-    let tape = &schema.document().tape;
-    Closed {
-        text: patch.apply(tape),
-        changed: !patch.is_empty(),
-        left_open: left_open(sites, wanted, &failures),
-    }
+    (patch, left_open(sites, wanted, &failures))
 }
 
 /// The wanted leaks that a failure, or a child whose cases are not all known, cuts off.

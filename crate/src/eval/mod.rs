@@ -164,11 +164,21 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
     #[inline]
     fn begin(&mut self, policy: Policy) {
         (self.policy, self.typed, self.halt) = (policy, !policy.unchecked, None);
-        self.fuel = BASE_FUEL + 4 * self.tape.node_count() as u64 * self.schema.subschemas().len() as u64;
+        self.fuel = self.full_tank();
         self.trail.clear();
         self.evaluated.clear();
         self.faults.clear();
         self.surprises.clear();
+    }
+
+    #[inline]
+    fn full_tank(&self) -> u64 {
+        BASE_FUEL + 4 * self.tape.node_count() as u64 * self.schema.subschemas().len() as u64
+    }
+
+    /// How many references the last walk followed.
+    pub fn fuel_used(&self) -> u64 {
+        self.full_tank().saturating_sub(self.fuel)
     }
 
     /// Applies a subschema that was handed down to a value.

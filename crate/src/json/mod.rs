@@ -23,7 +23,7 @@ pub use build::Builder;
 pub use equal::{equal, fingerprint, first_repeat};
 pub use number::Decimal;
 pub use parse::MAX_NESTING;
-pub use patch::Patch;
+pub use patch::{Patch, spliced};
 pub use pointer::{Paths, pointer_steps, push_step};
 pub use position::{Positions, Range};
 pub use rows::{broken_row_end, next_row, skip_blank};

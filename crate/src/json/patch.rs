@@ -61,13 +61,7 @@ impl Patch {
     }
 
     pub fn apply(&self, tape: &Tape) -> String {
-        let (mut out, mut copied) = (String::new(), 0);
-        for (span, text) in self.splices(tape) {
-            out += &tape.source()[copied..span.start as usize];
-            out += &text;
-            copied = span.end as usize;
-        }
-        out + &tape.source()[copied..]
+        spliced(tape.source(), &self.splices(tape))
     }
 
     /// What to put where, in order.
@@ -86,6 +80,17 @@ impl Patch {
         splices.sort_by_rank(|(span, _)| by(span.start, span.end));
         splices
     }
+}
+
+/// A text with splices applied. They are in order and apart.
+pub fn spliced<'a>(source: &str, splices: impl IntoIterator<Item = &'a (Span, String)>) -> String {
+    let (mut out, mut copied) = (String::new(), 0);
+    for (span, text) in splices {
+        out += &source[copied..span.start as usize];
+        out += text;
+        copied = span.end as usize;
+    }
+    out + &source[copied..]
 }
 
 /// How a document is laid out.
@@ -179,8 +184,8 @@ impl<'a> Layout<'a> {
         } else {
             before.chars().count()
         };
-        let separator =
-            format!("{}{}", if source.contains("\r\n") { "\r\n" } else { "\n" }, " ".repeat(column));
+        let is_crlf = source.split_once('\n').is_some_and(|(first_line, _)| first_line.ends_with('\r'));
+        let separator = format!("{}{}", if is_crlf { "\r\n" } else { "\n" }, " ".repeat(column));
         let entry = |(name, value): &(Option<String>, Tree)| {
             let is_plain = |name: &&String| {
                 name.len() > 5

@@ -72,24 +72,48 @@ impl Layout {
         if !starts_a_list || !self.reading.split.unwrap_or(!self.takes_arrays) {
             return;
         }
-        let (mut tape, mut loader) = (Tape::new(text), Loader::new(self, text));
-        let Some((record, true)) = loader.parse_next(&mut tape, only) else { return };
-        let items: Vec<_> = tape.items(Tape::ROOT).collect();
-        let is_whole =
-            skip_blank(&text[..only.span.end as usize], record.span.end as usize) == only.span.end as usize;
-        let is_evident = items.len() > 1 && items.iter().all(|&item| tape.kind(item) == Kind::Object);
+        let (mut items, mut responses, mut is_all_talk) = (Vec::new(), 0, !self.takes_arrays);
+        let is_chosen = self.reading.split == Some(true);
+        let is_list = self.each_item(text, only, |tape, item| {
+            items.push(Record { span: tape.node(item).span, ..only });
+            let is_response = is_all_talk && self.is_response(tape, item);
+            responses += usize::from(is_response);
+            is_all_talk = is_response || (is_all_talk && calls::is_talk(tape, item));
+            is_chosen || tape.kind(item) == Kind::Object
+        });
         // A conversation is no list of payloads: its calls are taken out of it when it is loaded.
-        let is_conversation =
-            self.holds_responses(&tape) && items.iter().any(|&item| !self.is_response(&tape, item));
-        self.splits = is_whole
-            && !is_conversation
-            && tape.kind(Tape::ROOT) == Kind::Array
-            && (is_evident || self.reading.split == Some(true));
+        let is_conversation = is_all_talk && 0 < responses && responses < items.len();
+        self.splits = is_list && !is_conversation && (is_chosen || items.len() > 1);
         // YAML's items cannot be read apart from their list, so the loader takes them from it.
         if self.splits && only.notation != Notation::Yaml {
-            self.stretches =
-                items.into_iter().map(|item| Record { span: tape.node(item).span, ..only }).collect();
+            self.stretches = items;
         }
+    }
+
+    /// Whether a stretch is one array and `accept` takes each of its items. JSON's are read one at a time, since the
+    /// array may be a whole log.
+    fn each_item(&self, text: &str, stretch: Record, mut accept: impl FnMut(&Tape, NodeId) -> bool) -> bool {
+        let (mut tape, text) = (Tape::new(text), &text[..stretch.span.end as usize]);
+        let is_end = |at| skip_blank(text, at) == text.len();
+        if matches!(stretch.notation, Notation::Yaml | Notation::Python) {
+            let first = Loader::new(self, text).parse_next(&mut tape, stretch);
+            return first.is_some_and(|(record, is_sound)| is_sound && is_end(record.span.end as usize))
+                && tape.kind(Tape::ROOT) == Kind::Array
+                && tape.items(Tape::ROOT).all(|item| accept(&tape, item));
+        }
+        let after = |mark, at: usize| {
+            let rest = text[at..].trim_start_matches([' ', '\t', '\r', '\n']).strip_prefix(mark)?;
+            Some(text.len() - rest.len())
+        };
+        let mut next = after('[', skip_blank(text, stretch.span.start as usize));
+        let mut end = next;
+        while let Some(Ok(item_end)) = next.map(|at| tape.read_value(Span::new(at, text.len()))) {
+            if !accept(&tape, Tape::ROOT) {
+                return false;
+            }
+            (next, end) = (after(',', item_end), Some(item_end));
+        }
+        end.and_then(|end| after(']', end)).is_some_and(is_end)
     }
 
     #[inline]

@@ -1,6 +1,8 @@
 //! A schema's text, in whatever notation and wrapping.
 
-use super::{HowRead, Notation, Read, Reading, Tool, fence, python, tools, yaml};
+use std::cell::OnceCell;
+
+use super::{HowRead, Notation, Read, Reading, Tool, components::Components, fence, python, tools, yaml};
 use crate::{
     format::fits,
     json::{Change, Kind, NodeId, Span, SyntaxError, Tape, skip_blank},
@@ -11,6 +13,7 @@ use crate::{
 pub struct SchemaText {
     whole: Document,
     pub tools: Vec<Tool>,
+    components: OnceCell<Components>,
     pub how: HowRead,
     /// Why it could not be read. There are then no tools.
     pub error: Option<SchemaError>,
@@ -87,12 +90,53 @@ impl SchemaText {
             offer: is_yaml.then_some(Notation::Yaml),
             yaml_words,
         };
-        Self { whole, tools: error.is_none().then(Tool::alone).into_iter().collect(), how, error }
+        let tools = error.is_none().then(Tool::alone).into_iter().collect();
+        Self { whole, tools, components: OnceCell::new(), how, error }
     }
 
     /// The tool of this name, or else the first.
     pub fn pick(&self, name: Option<&str>) -> usize {
         self.tools.iter().position(|tool| name.is_some() && tool.name.as_deref() == name).unwrap_or(0)
+    }
+
+    /// The tool of this name, or else all of them.
+    pub fn asked_for(&self, name: Option<&str>) -> Vec<usize> {
+        if name.is_some() { vec![self.pick(name)] } else { (0..self.tools.len().max(1)).collect() }
+    }
+
+    /// The tools whose text a tool's schema depends on. Nothing if that may be any part of the text.
+    pub fn reach(&self, tool: usize) -> Option<Vec<usize>> {
+        self.components().map_or(Some(vec![tool]), |components| components.reach(tool))
+    }
+
+    /// The tool whose text is changed by an edit that was made for `tool`. Nothing if the edit is outside them all.
+    pub fn edited_by(&self, tool: usize, edit: Span) -> Option<usize> {
+        if self.components().is_none() {
+            return Some(tool);
+        }
+        let span = |tool: &Tool| self.whole.tape.node(tool.node).span;
+        let last = self.tools.partition_point(|tool| span(tool).start <= edit.start).checked_sub(1)?;
+        // What is added to a block of YAML goes after any comment on its last line.
+        let after = self.whole.tape.source().get(span(&self.tools[last]).end as usize..edit.start as usize);
+        let is_inside = after.is_none_or(|after| {
+            after.is_empty() || (self.how.notation == Notation::Yaml && !after.contains(['\n', '{']))
+        });
+        is_inside.then_some(last)
+    }
+
+    /// The component that a node of a [`document`](Self::document) is.
+    pub fn component_at(&self, document: &Document, node: NodeId) -> Option<usize> {
+        let start = document.tape.node(node).span.start;
+        let index = self
+            .tools
+            .binary_search_by_key(&start, |tool| self.whole.tape.node(tool.node).span.start)
+            .ok()?;
+        (*self.tools[index].entry.as_ref()? == document.place(node).pointer).then_some(index)
+    }
+
+    fn components(&self) -> Option<&Components> {
+        self.tools.first()?.entry.as_ref()?;
+        Some(self.components.get_or_init(|| Components::new(&self.whole.tape, &self.tools)))
     }
 
     /// The schemas that go in one request with the picked one: a list's tools, but not an OpenAPI document's components.
@@ -122,8 +166,9 @@ impl SchemaText {
     pub fn document(&self, tool: &Tool) -> Document {
         let mut document = Document::new(self.whole.name.as_deref(), "");
         let whole = &self.whole.tape;
+        document.positions = self.whole.positions.clone();
         document.tape = if tool.entry.is_some() || tool.node == Tape::ROOT {
-            whole.clone()
+            self.part_for(tool).unwrap_or_else(|| whole.clone())
         } else {
             whole.extract(tool.node)
         };
@@ -135,6 +180,14 @@ impl SchemaText {
             document.tape.commit();
         }
         document
+    }
+
+    /// As much of an OpenAPI document as one component needs, unless that is most of it.
+    fn part_for(&self, tool: &Tool) -> Option<Tape<'static>> {
+        let (components, whole) = (self.components()?, &self.whole.tape);
+        let index = self.tools.binary_search_by_key(&tool.node, |tool| tool.node).ok()?;
+        let kept = components.reach(index).filter(|kept| 2 * kept.len() < self.tools.len())?;
+        (whole.kind(tool.node) == Kind::Object).then(|| components.extract(whole, &self.tools, &kept).ok())?
     }
 }
 

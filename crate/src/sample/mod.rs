@@ -13,7 +13,7 @@ use hashbrown::HashMap;
 pub use mistakes::{Attempt, Mistake, mistakes};
 
 use crate::{
-    eval::Evaluator,
+    eval::{Evaluator, Halt},
     json::{Kind, Tape, Tree},
     objects::{Fact, Facts, Literal, Step},
     schema::{InPlace, Schema, SchemaId, Subschema, Types},
@@ -27,6 +27,11 @@ const FUEL: usize = 4000;
 const MAX_DEPTH: usize = 24;
 /// Nothing longer is made: a witness is for reading.
 const MAX_LENGTH: usize = 5000;
+/// Work is counted in bytes written and references followed: so much for one payload, and for all of a schema's.
+/// Without it, required keys that double at each level would fill the memory.
+const WORK_PER_PAYLOAD: u64 = 1_000_000;
+const BASE_WORK: u64 = 8_000_000;
+const WORK_PER_SUBSCHEMA: u64 = 4000;
 
 /// One step towards the part of a payload that is wanted, and the branches that lead there.
 #[derive(Clone)]
@@ -62,8 +67,11 @@ pub struct Sampler<'s> {
     evaluator: Evaluator<'s, 'static>,
     random: Rng,
     fuel: usize,
-    /// The plainest value for each set of subschemas.
-    plainest: HashMap<Vec<SchemaId>, Tree>,
+    work: u64,
+    /// The work at which the payload in hand is given up.
+    work_limit: u64,
+    /// The plainest value for each set of subschemas, and its size.
+    plainest: HashMap<Vec<SchemaId>, (Tree, usize)>,
 }
 
 impl<'s> Sampler<'s> {
@@ -75,6 +83,8 @@ impl<'s> Sampler<'s> {
             evaluator: Evaluator::new(schema, Tape::default()),
             random,
             fuel: 0,
+            work: 0,
+            work_limit: total_work(schema),
             plainest: HashMap::new(),
         }
     }
@@ -82,12 +92,17 @@ impl<'s> Sampler<'s> {
     /// A valid payload that reaches the goal.
     fn payload(&mut self, goal: &[Hop<'s>], variant: usize) -> Option<Tree> {
         self.fuel = FUEL;
+        self.work_limit = total_work(self.schema).min(self.work + WORK_PER_PAYLOAD);
         self.value(Order { ids: &[Schema::ROOT], goal, variant, depth: 0 })
     }
 
     fn value(&mut self, order: Order<'_, 's>) -> Option<Tree> {
         let is_plainest = order.goal.is_empty() && order.variant == 0;
-        if let Some(known) = self.plainest.get(order.ids).filter(|_| is_plainest) {
+        if self.is_spent() {
+            return None;
+        }
+        if let Some((known, size)) = self.plainest.get(order.ids).filter(|_| is_plainest) {
+            self.work += *size as u64;
             return Some(known.clone());
         }
         if order.depth > MAX_DEPTH {
@@ -109,7 +124,8 @@ impl<'s> Sampler<'s> {
             };
             if self.passes(order.ids, &value) {
                 if is_plainest {
-                    self.plainest.insert(order.ids.to_vec(), value.clone());
+                    let size = self.evaluator.tape.source().len();
+                    self.plainest.insert(order.ids.to_vec(), (value.clone(), size));
                 }
                 return Some(value);
             }
@@ -224,8 +240,21 @@ impl<'s> Sampler<'s> {
     }
 
     fn passes(&mut self, ids: &[SchemaId], value: &Tree) -> bool {
-        self.evaluator.passes_all(ids, value)
+        if self.is_spent() {
+            return false;
+        }
+        let passes = self.evaluator.passes_all(ids, value);
+        self.work += self.evaluator.tape.source().len() as u64 + self.evaluator.effort(ids);
+        passes
     }
+
+    fn is_spent(&self) -> bool {
+        self.work >= self.work_limit
+    }
+}
+
+fn total_work(schema: &Schema) -> u64 {
+    BASE_WORK + WORK_PER_SUBSCHEMA * schema.subschemas().len() as u64
 }
 
 impl Evaluator<'_, 'static> {
@@ -233,6 +262,15 @@ impl Evaluator<'_, 'static> {
     pub fn passes_all(&mut self, ids: &[SchemaId], value: &Tree) -> bool {
         self.tape = Tape::new(value.inline(""));
         self.tape.read_document().is_ok() && ids.iter().all(|&id| self.passes_subschema(id))
+    }
+
+    /// The work that `passes_all` just did for these subschemas, beyond reading the value.
+    pub fn effort(&self, ids: &[SchemaId]) -> u64 {
+        match self.halt {
+            _ if ids.is_empty() => 0,
+            Some(Halt::SlowPattern(..)) => WORK_PER_PAYLOAD,
+            _ => self.fuel_used(),
+        }
     }
 }
 

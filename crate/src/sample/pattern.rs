@@ -1,12 +1,14 @@
 //! Strings that match a pattern. They are spelt from its pieces, and the pattern itself has the last word.
 
-use super::{MAX_LENGTH, Sampler};
+use super::{MAX_LENGTH, Sampler, WORK_PER_PAYLOAD};
 use crate::schema::{Pattern, Piece};
 
 /// The characters to draw from a class, the most readable first.
 const READABLE: &str = "abcxyzABCXYZ1234567890defghijklmnopqrstuvwDEFGHIJKLMNOPQRSTUVW_-./: ";
 /// For a class that has none of those and names none of its own, such as `\p{Script=Greek}`.
 const FOREIGN: &str = "\t\néÉαΩжЖאع中あア한€😀";
+
+const MAX_STEPS: usize = 20 * MAX_LENGTH;
 
 /// A string as it is being spelt.
 struct Spelling {
@@ -23,11 +25,17 @@ impl Sampler<'_> {
     pub fn matching(&mut self, pattern: &Pattern, variant: usize, shortest: usize) -> Option<String> {
         let whole = pattern.pieces()?;
         (variant..variant + 12).find_map(|variant| {
+            if self.is_spent() {
+                return None;
+            }
             let spare = shortest.max(variant / 2 + 1).saturating_sub(whole.shortest());
-            let mut spelling = Spelling { text: String::new(), variant, spare, steps: 20 * MAX_LENGTH };
+            let mut spelling = Spelling { text: String::new(), variant, spare, steps: MAX_STEPS };
             self.spell(whole, &mut spelling);
             let padded = format!("{:a<shortest$}", spelling.text);
-            pattern.is_match(&padded).then_some(padded)
+            let is_match = pattern.test(&padded);
+            self.work +=
+                if is_match.is_some() { (MAX_STEPS - spelling.steps) as u64 } else { WORK_PER_PAYLOAD };
+            is_match?.then_some(padded)
         })
     }
 

@@ -1,6 +1,6 @@
 //! A parsed schema text, and places in it.
 
-use std::cell::OnceCell;
+use std::{cell::OnceCell, rc::Rc};
 
 use crate::{
     json::{NodeId, Patch, Paths, Positions, Range, Source, Span, Tape},
@@ -16,7 +16,8 @@ pub struct Document {
     pub tool: Option<String>,
     pub tape: Tape<'static>,
     paths: OnceCell<Paths>,
-    pub positions: Positions,
+    /// Shared by the documents of one text.
+    pub positions: Rc<Positions>,
 }
 
 impl Document {
@@ -27,7 +28,7 @@ impl Document {
             tool: None,
             tape,
             paths: OnceCell::new(),
-            positions: Positions::default(),
+            positions: Rc::default(),
         }
     }
 

@@ -4,7 +4,8 @@
 
 use crate::{
     audit::{Finding, Flaw, Severity, text::Text},
-    json::{Patch, Tape, Tree, pointer_steps},
+    json::{Patch, Tape, Tree},
+    read::node_at,
     report::{Hint, Problem, SchemaError},
 };
 
@@ -29,9 +30,7 @@ pub(in crate::audit) fn check(text: Option<&Text>, errors: &[SchemaError], findi
 
 /// Takes the quotes off a boolean or number, or writes the value that was evidently meant.
 fn fix(tape: &Tape, pointer: &str, problem: &Problem, hint: &Option<Hint>) -> Option<Patch> {
-    let step =
-        |node, step: String| tape.get(node, &step).or_else(|| tape.items(node).nth(step.parse().ok()?));
-    let node = pointer_steps(pointer).try_fold(Tape::ROOT, step)?;
+    let node = node_at(tape, pointer)?;
     let text = tape.string(node)?;
     let json = match (problem, hint) {
         (_, Some(Hint::DidYouMean { name })) => name.as_str(),

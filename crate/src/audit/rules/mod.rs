@@ -17,6 +17,7 @@ mod name_without_unit;
 mod nullable;
 pub(super) mod open_object;
 mod optional_keys;
+mod too_tangled;
 mod unbounded_values;
 mod untyped_property;
 mod unused_open_definition;
@@ -61,6 +62,7 @@ pub(super) fn in_text(text: &Text, findings: &mut Vec<Finding>) {
 
 pub(super) fn in_sites(sites: &Sites, findings: &mut Vec<Finding>) {
     for (index, site) in sites.plain() {
+        too_tangled::check(sites.facts.schema, site, findings);
         array_without_items::check(site, findings);
         if let Some(members) = &site.object {
             let object = Object::new(sites, index, members);

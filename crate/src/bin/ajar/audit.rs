@@ -1,14 +1,13 @@
 //! `ajar audit` and `ajar close`.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashMap,
     io::{self, Write},
     path::{Path, PathBuf},
 };
 
 use ajar::{
-    audit::{Finding, Severity, audit as audit_schema, close_schema, looks_like_a_schema},
-    close::Closed,
+    audit::{Finding, Severity, audit_each, close_each, looks_like_a_schema},
     json::abridge,
     schema::{Draft, Schema, SchemaSource},
 };
@@ -55,18 +54,7 @@ pub fn audit(
         let is_own = |finding: &Finding| {
             finding.place.resource.is_none() || words::name_of(&finding.flaw, "rule") == "invalid-schema"
         };
-        let mut seen = HashSet::new();
-        for tool in input::each_tool(&found.source) {
-            let own = audit_schema(&SchemaSource { tool, ..found.source.clone() })
-                .findings
-                .into_iter()
-                .filter(is_own);
-            // An OpenAPI document's schemas refer to each other, so several may lead to one flaw.
-            let fresh = own.filter(|finding| {
-                seen.insert((finding.place.address(), words::name_of(&finding.flaw, "rule")))
-            });
-            findings.extend(fresh.map(|finding| (found, finding)));
-        }
+        findings.extend(audit_each(&found.source).into_iter().filter(is_own).map(|finding| (found, finding)));
     }
     let count = |severity| findings.iter().filter(|(_, finding)| finding.severity == severity).count();
     let totals = json!({
@@ -92,8 +80,8 @@ pub fn audit(
                 place.resource.as_ref().and_then(|uri| source.resources.get(uri)).unwrap_or(&source.schema);
             let lines = lines
                 .entry((&found.path, &place.resource))
-                .or_insert_with(|| text.lines().collect::<Vec<_>>());
-            print_finding(out, found, finding, lines.get(place.range.line as usize - 1).unwrap_or(&""))?;
+                .or_insert_with(|| text.lines().map(Line::new).collect::<Vec<_>>());
+            print_finding(out, found, finding, lines.get(place.range.line as usize - 1))?;
         }
         writeln!(out, "{}", say("cli.found", &totals))?;
         if !with_advice && count(Severity::Advice) > 0 {
@@ -112,12 +100,7 @@ pub fn audit(
 
 /// Whether it was closed exactly.
 pub fn close(out: &mut impl Write, file: &str, source: &SchemaSource) -> Result<bool, Failure> {
-    let mut closed = Closed { text: source.schema.clone(), changed: false, left_open: Vec::new() };
-    for tool in input::each_tool(source) {
-        let source = SchemaSource { schema: closed.text, tool, ..source.clone() };
-        let next = close_schema(&source, None).map_err(|errors| Failure::schema(file, &errors))?;
-        closed = Closed { left_open: [closed.left_open, next.left_open].concat(), ..next };
-    }
+    let closed = close_each(source).map_err(|errors| Failure::schema(file, &errors))?;
     write!(
         out,
         "{}{}",
@@ -205,15 +188,37 @@ fn as_data(found: &Found, finding: &Finding) -> serde_json::Value {
     })
 }
 
-fn print_finding(out: &mut impl Write, found: &Found, finding: &Finding, line: &str) -> io::Result<()> {
+/// A minified schema is one line, which has many findings.
+struct Line<'text> {
+    text: &'text str,
+    /// Where every [`EXCERPT_WIDTH`]th character starts.
+    marks: Vec<usize>,
+}
+
+impl<'text> Line<'text> {
+    fn new(text: &'text str) -> Self {
+        Self { text, marks: text.char_indices().step_by(EXCERPT_WIDTH).map(|(at, _)| at).collect() }
+    }
+
+    /// From a little before a column, if the line is long.
+    fn around(&self, column: usize) -> String {
+        let skipped = if self.text.len() > EXCERPT_WIDTH { column.saturating_sub(20) } else { 0 };
+        let rest = self.marks.get(skipped / EXCERPT_WIDTH).map_or("", |&at| &self.text[at..]);
+        rest.chars().skip(skipped % EXCERPT_WIDTH).take(2 * EXCERPT_WIDTH).collect()
+    }
+}
+
+fn print_finding(
+    out: &mut impl Write,
+    found: &Found,
+    finding: &Finding,
+    line: Option<&Line>,
+) -> io::Result<()> {
     let (place, rule) = (&finding.place, words::name_of(&finding.flaw, "rule"));
     let headline = format!("{} [{rule}]: {}", words::name(&finding.severity), words::flaw(&finding.flaw));
     writeln!(out, "{}", inert(&words::at(&found.path.display().to_string(), place, &headline)))?;
 
-    // A minified schema is one line, so the excerpt starts near the place.
-    let skipped =
-        if line.len() > EXCERPT_WIDTH { (place.range.column as usize).saturating_sub(20) } else { 0 };
-    let excerpt: String = line.chars().skip(skipped).take(2 * EXCERPT_WIDTH).collect();
+    let excerpt = line.map(|line| line.around(place.range.column as usize)).unwrap_or_default();
     writeln!(
         out,
         "{:>6} | {}",

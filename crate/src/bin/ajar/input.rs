@@ -112,9 +112,3 @@ fn is_link(text: &str) -> bool {
 pub fn tool_names(source: &SchemaSource) -> Vec<String> {
     SchemaText::of(source).tools.into_iter().filter_map(|tool| tool.name).collect()
 }
-
-/// The `tool` of each schema that a source asks for: the one it names, or else all of them.
-pub fn each_tool(source: &SchemaSource) -> Vec<Option<String>> {
-    let names = if source.tool.is_some() { Vec::new() } else { tool_names(source) };
-    if names.is_empty() { vec![source.tool.clone()] } else { names.into_iter().map(Some).collect() }
-}

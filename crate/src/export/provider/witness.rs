@@ -129,12 +129,19 @@ impl<'m, 's> Finder<'m, 's> {
             }
             .into_iter();
             (0..aimed.len() + GUESSES).find_map(|_| {
-                let value = aimed.next().or_else(|| self.guess(node, id))?;
+                let value = aimed.next().or_else(|| self.guess(node, id)).filter(|_| self.fuel > 0)?;
                 let judged = if kind.is_encoding() { &value.sent } else { &value.read };
-                (!self.evaluator.passes_all(&[id], judged))
-                    .then(|| self.proof(place, value, kind.is_encoding()))?
+                (!self.passes(&[id], judged)).then(|| self.proof(place, value, kind.is_encoding()))?
             })
         })
+    }
+
+    /// A large value, or references that multiply, use up fuel too.
+    fn passes(&mut self, ids: &[SchemaId], value: &Tree) -> bool {
+        let passes = self.evaluator.passes_all(ids, value);
+        let work = self.evaluator.effort(ids) as usize / 16 + self.evaluator.tape.source().len() / 256;
+        self.fuel = self.fuel.saturating_sub(work);
+        passes
     }
 
     /// The whole payload around a value, if it proves what it should.
@@ -157,11 +164,10 @@ impl<'m, 's> Finder<'m, 's> {
         self.fuel = self.fuel.checked_sub(text.len() / 16)?;
         let mut copy = Evaluator::new(self.copy.as_ref()?, Tape::new(text.clone()));
         copy.tape.read_document().ok()?;
-        let mut rejects =
-            |value| !self.evaluator.passes_all(&[Schema::ROOT], value) && self.evaluator.halt.is_none();
-        let is_proof = copy.passes_at(Tape::ROOT, Policy { assert_format: true, ..Policy::default() })
-            && rejects(&value.sent)
-            && (is_encoding || rejects(&value.read));
+        let is_allowed = copy.passes_at(Tape::ROOT, Policy { assert_format: true, ..Policy::default() });
+        self.fuel = self.fuel.saturating_sub(copy.effort(&[Schema::ROOT]) as usize / 16);
+        let mut rejects = |value| !self.passes(&[Schema::ROOT], value) && self.evaluator.halt.is_none();
+        let is_proof = is_allowed && rejects(&value.sent) && (is_encoding || rejects(&value.read));
         is_proof.then_some(text)
     }
 
@@ -263,6 +269,8 @@ impl<'m, 's> Finder<'m, 's> {
     /// The plainest value that the original takes too, or failing that the plainest.
     fn valid(&mut self, node: &'m Node, depth: usize) -> Option<Value> {
         if let Some(known) = self.valid.get(&std::ptr::from_ref(node)) {
+            // A copy costs as much as making it did, or nested arrays would multiply for nothing.
+            self.fuel = self.fuel.checked_sub(known.as_ref().map_or(0, |known| size(&known.sent)) / 16)?;
             return known.clone();
         }
         // A recursion that comes back here finds nothing, and takes another way.
@@ -271,7 +279,7 @@ impl<'m, 's> Finder<'m, 's> {
         let mut tries = plainest.clone().into_iter();
         let value = (1..24).find_map(|variant| {
             let value = tries.next().or_else(|| self.make(node, variant, depth))?;
-            self.evaluator.passes_all(&node.ids, &value.read).then_some(value)
+            self.passes(&node.ids, &value.read).then_some(value)
         });
         let value = value.or(plainest);
         match &value {
@@ -363,6 +371,14 @@ impl<'m, 's> Finder<'m, 's> {
         // The copy asserts a format that the original only names, and only the first variants meet it.
         let has_format = node.keywords.iter().any(|kept| kept.0 == "format");
         if has_format && variant > 0 { self.scalar(node, name, 0) } else { made.or(fixed).or(Some(plain)) }
+    }
+}
+
+fn size(tree: &Tree) -> usize {
+    match tree {
+        Tree::Scalar(json) => 1 + json.len() / 16,
+        Tree::Array(items) => 1 + items.iter().map(size).sum::<usize>(),
+        Tree::Object(members) => 1 + members.iter().map(|member| size(&member.1)).sum::<usize>(),
     }
 }
 
