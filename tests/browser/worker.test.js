@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { cell, cells, eventually, headline, link, open, pageTest, paste } from "./support.js";
 
-/** A modifier leaves the pattern to the browser's engine, which has no limit. */
-const BACKTRACKS = '{"pattern": "^(?i:a+)+$"}';
+/** A backreference that ignores case leaves the pattern to the browser's engine, which has no limit. */
+const BACKTRACKS = JSON.stringify({ pattern: "^(?i:(a+)+\\1)$" });
 const NEVER_ENDS = JSON.stringify(`${"a".repeat(80)}!`);
 
 pageTest("a long table holds only the rows in view", async (page) => {

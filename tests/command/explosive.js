@@ -40,7 +40,7 @@ export const EXPLOSIVE = [
   },
   {
     name: "a backtracking pattern",
-    schema: holding({ type: "string", pattern: "^(a+)+\\1b$", minLength: 40, default: "a".repeat(40) }),
+    schema: holding({ type: "string", pattern: "^(?i:a+)+(?=b)", minLength: 40, default: "a".repeat(40) }),
     payloads: json({ a: "a".repeat(40) }),
     verdict: "unknown",
     says: /backtracks too much/,

@@ -7,10 +7,10 @@ use fastrand::Rng;
 const ATOMS: &[&str] = &[
     "a", "b", "-", "é", "中", "😀", ".", r"\d", r"\D", r"\w", r"\W", r"\s", r"\S", r"\n", r"\.", r"\x61", r"\u00e9",
     r"\u{1F600}", r"\ud83d\ude00", r"\cJ", r"\0", r"\p{L}", r"\P{Ll}", "[ab]", "[^a]", "[a-é]", r"[^\S\n]", r"[\d-]",
-    r"[\w-.]", r"[^\p{L}1]", r"[\b]", "[]", "[^]", "[--1]", r"\_", "{", "]", "a{,",
+    r"[\w-.]", r"[^\p{L}1]", r"[\b]", "[]", "[^]", "[--1]", r"\_", "{", "]", "a{,", r"\055", r"[\141-\1429]",
 ];
 const EDGES: &[&str] = &["^", "$", r"\b", r"\B"];
-const GROUPS: &[&str] = &["(", "(", "(?:", "(?<n>", "(?=", "(?!", "(?<=", "(?<!"];
+const GROUPS: &[&str] = &["(", "(", "(?:", "(?<n>", "(?=", "(?!", "(?<=", "(?<!", "(?i:", "(?ms:", "(?s-i:"];
 /// They come last, since the engine is wrong about one that is inside its own group.
 const BACKREFERENCES: &[&str] = &["", "", "", r"\1", r"\2", r"\1+b", r"\k<n>"];
 const COUNTS: &[&str] = &["*", "+", "?", "*?", "+?", "{2}", "{0}", "{1,2}", "{2,}", "{0,2}?"];
@@ -32,7 +32,7 @@ fn pattern(random: &mut Rng, depth: usize) -> String {
 
 #[test]
 fn random_patterns_match_as_the_engine_does() {
-    let characters: Vec<char> = "aaabb1-_. \n\0éÉ中😀\u{2028}".chars().collect();
+    let characters: Vec<char> = "aaAbb1-_. \n\0éÉ中😀\u{2028}".chars().collect();
     let (mut random, mut counts) = (Rng::with_seed(1), [0, 0]);
     for round in 0..10_000 {
         let source = pattern(&mut random, round % 3) + BACKREFERENCES[round % BACKREFERENCES.len()];

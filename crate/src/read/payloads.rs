@@ -246,11 +246,8 @@ impl<'a> Loader<'a> {
                     .flatten();
                 let end = python.filter(|&end| {
                     !text[end..]
-                        .lines()
-                        .next()
-                        .unwrap_or_default()
-                        .trim_start()
-                        .starts_with(|next| !"{[".contains(next))
+                        .trim_start_matches(|next: char| next.is_whitespace() && next != '\n')
+                        .starts_with(|next| !"{[\n".contains(next))
                 });
                 let span = if is_block {
                     stretch.span

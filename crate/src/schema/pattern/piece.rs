@@ -56,9 +56,9 @@ impl Class {
         class
     }
 
-    /// `escape` is a whole `\p{…}` or `\P{…}`.
-    pub(super) fn property(escape: &str) -> Option<Self> {
-        let engine = Engine::compile(escape, "u").ok()?;
+    /// `atom` is a pattern for one character, such as `\p{L}`.
+    pub(super) fn matched_by(atom: &str, unicode: bool) -> Option<Self> {
+        let engine = Engine::compile(atom, if unicode { "u" } else { "" }).ok()?;
         let has = |byte: &u8| engine.test(char::from(*byte).encode_utf8(&mut [0; 4]));
         let ascii = (0..128).filter(has).fold(0, |bits, byte| bits | 1 << byte);
         Some(Self { ascii, properties: vec![engine], ..Self::default() })

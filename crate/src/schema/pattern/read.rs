@@ -1,4 +1,5 @@
-//! Takes apart a pattern that the engine has accepted. It declines modifiers such as `(?i:…)`, and legacy escapes.
+//! Takes apart a pattern that the engine has accepted. It declines a few oddities, such as a backreference under
+//! `(?i:…)`.
 
 use regex_automata::util::look::Look;
 
@@ -24,7 +25,7 @@ const SPACE: &[(char, char)] = &[
 ];
 
 pub fn read(source: &str, unicode: bool) -> Option<Piece> {
-    let mut reader = Reader { rest: source, unicode, groups: Vec::new() };
+    let mut reader = Reader { rest: source, unicode, modifiers: String::new(), groups: Vec::new() };
     reader.either(0).filter(|_| reader.rest.is_empty())
 }
 
@@ -32,6 +33,8 @@ struct Reader<'source> {
     rest: &'source str,
     /// The `u` flag.
     unicode: bool,
+    /// Those of `i`, `m` and `s` that are in force.
+    modifiers: String,
     /// The name of each group so far, which may be empty.
     groups: Vec<&'source str>,
 }
@@ -108,7 +111,18 @@ impl<'source> Reader<'source> {
     }
 
     fn atom(&mut self, depth: usize) -> Option<Piece> {
+        let (start, ignores_case) = (self.rest, self.modifiers.contains('i'));
         let member = match self.next()? {
+            edge @ ('^' | '$') if self.modifiers.contains('m') => {
+                let piece = Box::new(Piece::Character(Class::of(LINE_BREAKS).negated_if(true)));
+                return Some(Piece::Around { piece, behind: edge == '^', negated: true });
+            }
+            '\\' if ignores_case
+                && matches!(self.rest.as_bytes(), [b'b' | b'B' | b'k' | b'1'..=b'9', ..]) =>
+            {
+                return None;
+            }
+            '.' if self.modifiers.contains('s') => Member::Many(Class::default().negated_if(true)),
             '^' => return Some(Piece::Edge(Look::Start)),
             '$' => return Some(Piece::Edge(Look::End)),
             '(' if depth == MAX_DEPTH => return None,
@@ -132,6 +146,11 @@ impl<'source> Reader<'source> {
             other => Member::One(other.into()),
         };
         Some(Piece::Character(match member {
+            // Only the engine knows which characters differ in nothing but case.
+            _ if ignores_case && !start.starts_with('.') => {
+                let written = &start[..start.len() - self.rest.len()];
+                Class::matched_by(&format!("(?i:{written})"), self.unicode)?
+            }
             Member::Many(class) => class,
             one => {
                 let mut class = Class::default();
@@ -142,8 +161,16 @@ impl<'source> Reader<'source> {
     }
 
     fn group(&mut self, depth: usize) -> Option<Piece> {
-        if self.take("?:") {
-            return self.either(depth);
+        if let Some(rest) = self.rest.strip_prefix('?')
+            && rest.trim_start_matches(['i', 'm', 's', '-']).starts_with(':')
+        {
+            let (changes, outer) = (&self.until(':')?[1..], self.modifiers.clone());
+            let (on, off) = changes.split_once('-').unwrap_or((changes, ""));
+            self.modifiers.retain(|modifier| !off.contains(modifier));
+            self.modifiers += on;
+            let piece = self.either(depth);
+            self.modifiers = outer;
+            return piece;
         }
         for (start, behind, negated) in
             [("?=", false, false), ("?!", false, true), ("?<=", true, false), ("?<!", true, true)]
@@ -197,10 +224,19 @@ impl<'source> Reader<'source> {
             'w' | 'W' => return many(WORD),
             's' | 'S' => return many(SPACE),
             'p' | 'P' if self.unicode => {
-                return Class::property(&format!("\\{letter}{}}}", self.until('}')?)).map(Member::Many);
+                return Class::matched_by(&format!("\\{letter}{}}}", self.until('}')?), true)
+                    .map(Member::Many);
             }
-            '0' if !matches!(self.rest.as_bytes(), [b'0'..=b'9', ..]) => 0,
-            '0'..='9' => return None,
+            // Without the `u` flag, up to three octal digits that make a byte.
+            '0'..='7' => {
+                let mut code = letter.to_digit(8)?;
+                for _ in 0..2 {
+                    if code < 32 && matches!(self.rest.as_bytes(), [b'0'..=b'7', ..]) {
+                        code = 8 * code + self.next()?.to_digit(8)?;
+                    }
+                }
+                code
+            }
             'b' => 8,
             't' => 9,
             'n' => 10,
