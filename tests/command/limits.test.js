@@ -52,6 +52,19 @@ test("the audit and closing say where references keep them from an answer", () =
   }
 });
 
+test("objects deeper than any payload are reported with the end of their path", () => {
+  const $defs = Array.from({ length: 250 }, (_, index) => ({
+    properties: { a: { $ref: `#/$defs/${index + 1}` } },
+  }));
+  const schema = json({ $ref: "#/$defs/0", $defs: { ...$defs, 250: true } });
+  const { findings } = JSON.parse(ajar(["audit", "schema", "--json"], { schema }).stdout);
+  const leaks = findings.filter(({ rule }) => rule === "open-object");
+  assert.equal(leaks.length, 250);
+  assert.equal(leaks[1].witness, '{"a": {"unexpected": true}}');
+  assert.equal(leaks[249].witness, null);
+  assert.match(leaks[249].message, /…(\/a){200}(?!\/)/);
+});
+
 test("every command names the limit that a schema is past", () => {
   const cases = [
     [ALIASES, /YAML aliases/],

@@ -10,6 +10,7 @@ use crate::{
     read::{SchemaText, node_at},
     report::SchemaError,
     schema::{Schema, SchemaSource},
+    sort::{SortByRank, by},
 };
 
 /// Closing some objects can make room to close others that had to be left open.
@@ -79,7 +80,7 @@ fn close_tools(
             only.is_none() && round.number < MAX_ROUNDS && (round.number > 1 || !round.left_open.is_empty())
         };
         waiting.extend(rounds.iter().filter(goes_on).map(|round| (round.tool, round.number + 1)));
-        waiting.sort_unstable();
+        waiting.sort_by_rank(|entry| entry.0 as u64);
         if !rounds.is_empty() {
             let next = apply(source, &rounds);
             reread = (!waiting.is_empty()).then(|| SchemaText::of(&next));
@@ -149,13 +150,13 @@ fn keep_progress(source: &SchemaSource, rounds: Vec<Round>) -> Result<Vec<Round>
 
 fn apply(source: &SchemaSource, rounds: &[Round]) -> SchemaSource {
     let mut splices: Vec<_> = rounds.iter().flat_map(|round| &round.splices).collect();
-    splices.sort_by_key(|(span, _)| (span.start, span.end));
+    splices.sort_by_rank(|(span, _)| by(span.start, span.end));
     SchemaSource { schema: crate::json::spliced(&source.schema, splices), ..source.clone() }
 }
 
 /// Each object once, by tool, at its place in the text as it was given.
 fn placed_in(original: &SchemaText, mut found: Vec<(usize, LeftOpen)>) -> Vec<LeftOpen> {
-    found.sort_by_key(|entry| entry.0);
+    found.sort_by_rank(|entry| entry.0 as u64);
     let mut seen = HashSet::new();
     found.retain(|(_, open)| seen.insert(open.place.address()));
     for group in found.chunk_by_mut(|a, b| a.0 == b.0) {

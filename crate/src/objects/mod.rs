@@ -18,7 +18,7 @@ pub use members::{Member, Members};
 pub use steps::{Child, Doubt, Step};
 
 use crate::{
-    json::Kind,
+    json::{Kind, MAX_NESTING},
     schema::{Schema, SchemaId},
 };
 
@@ -114,18 +114,20 @@ impl<'s> Sites<'s> {
         self.all.iter().enumerate().filter(|(index, _)| *index == 0 || !self.ways_in[*index].is_empty())
     }
 
-    /// The shortest way from the root that ends with `last`.
+    /// The shortest way from the root that ends with `last`. Of one that is longer than any payload is deep, the end.
     pub fn way_through(&self, last: Option<Edge>) -> Vec<Edge> {
-        let mut way: Vec<_> =
-            std::iter::successors(last, |edge| self.ways_in[edge.from].first().copied()).collect();
+        let mut way: Vec<_> = std::iter::successors(last, |edge| self.ways_in[edge.from].first().copied())
+            .take(MAX_NESTING)
+            .collect();
         way.reverse();
         way
     }
 
     /// Where a site is in a payload, as a pointer with `*` for any key or item.
     pub fn path(&self, site: usize) -> String {
-        let mut path = String::new();
-        for edge in self.way_through(self.ways_in[site].first().copied()) {
+        let way = self.way_through(self.ways_in[site].first().copied());
+        let mut path = String::from(if way.first().is_some_and(|edge| edge.from != 0) { "…" } else { "" });
+        for edge in way {
             match self.child(edge).step {
                 Step::Key(name) => crate::json::push_step(&mut path, name),
                 Step::Item(index) => path += &format!("/{index}"),

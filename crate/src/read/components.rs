@@ -4,7 +4,10 @@ use hashbrown::{HashMap, HashSet};
 use percent_encoding::percent_decode_str;
 
 use super::Tool;
-use crate::json::{Builder, Kind, NodeId, Span, SyntaxError, Tape, pointer_steps};
+use crate::{
+    json::{Builder, Kind, NodeId, Span, SyntaxError, Tape, pointer_steps},
+    sort::SortByRank,
+};
 
 /// Components are numbered as the text's tools are.
 pub struct Components {
@@ -62,7 +65,7 @@ impl Components {
             }
         }
         let mut found = Vec::from_iter(found);
-        found.sort_unstable();
+        found.sort_by_rank(|&index| index as u64);
         Some(found)
     }
 

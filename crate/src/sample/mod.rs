@@ -14,7 +14,7 @@ pub use mistakes::{Attempt, Mistake, mistakes};
 
 use crate::{
     eval::{Evaluator, Halt},
-    json::{Kind, Tape, Tree},
+    json::{Kind, MAX_NESTING, Tape, Tree},
     objects::{Fact, Facts, Literal, Step},
     schema::{InPlace, Schema, SchemaId, Subschema, Types},
     sort::SortByRank,
@@ -91,6 +91,9 @@ impl<'s> Sampler<'s> {
 
     /// A valid payload that reaches the goal.
     fn payload(&mut self, goal: &[Hop<'s>], variant: usize) -> Option<Tree> {
+        if goal.len() > MAX_NESTING {
+            return None;
+        }
         self.fuel = FUEL;
         self.work_limit = total_work(self.schema).min(self.work + WORK_PER_PAYLOAD);
         self.value(Order { ids: &[Schema::ROOT], goal, variant, depth: 0 })
