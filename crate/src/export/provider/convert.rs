@@ -4,78 +4,26 @@
 use hashbrown::HashSet;
 
 use super::{
-    CauseKind, DifferenceKind, Measure,
+    CauseKind, DifferenceKind,
     cycles::Cycles,
     generic::Copier,
     model::{Model, Node, Shape},
-    rules::{Recursion, Rules},
+    rules::Rules,
+    settings::Settings,
 };
 use crate::{
     eval::Evaluator,
-    json::{Kind, Tape, Tree},
+    json::{Tape, Tree},
     objects::{Facts, Ordered},
-    schema::{InPlace, Schema, SchemaId, Types, Union},
+    schema::{InPlace, Schema, SchemaId, Types},
 };
 
-/// The most nodes in a copy, beyond a few per subschema, and the deepest.
+/// The most nodes in a copy, beyond a few per subschema.
 const MAX_NODES: usize = 20_000;
-const MAX_DEPTH: usize = 90;
-/// A union is flattened where its branches would repeat more keys than this, or multiply other unions' past it.
-const MAX_REPEATS: usize = 200;
-/// Of a union with more branches, only a tag shows that they exclude each other.
-const COMPARED_BRANCHES: usize = 48;
 
 /// Annotations that no provider is known to take, and that tell a model something.
 const GUIDANCE: [&str; 5] =
     ["examples", "deprecated", "contentEncoding", "contentMediaType", "contentSchema"];
-
-/// What a copy gives up to fit a provider's limits.
-#[derive(Clone, Copy)]
-pub struct Settings {
-    pub recursion: bool,
-    /// How many levels of a recursion are written out, where there can be none.
-    pub levels: usize,
-    /// Unions of objects become one object.
-    pub flatten: bool,
-    /// How many optional keys become required and nullable.
-    pub spare_keys: usize,
-    /// Optional keys that can be null already become required, which costs nothing.
-    pub requires_nullable: bool,
-    /// The root need not be an object.
-    pub any_root: bool,
-}
-
-impl Settings {
-    pub fn faithful(rules: &Rules, is_output: bool) -> Self {
-        let spare_keys = if rules.requires_every_key { usize::MAX } else { 0 };
-        Self {
-            recursion: rules.recursion != Recursion::Nowhere,
-            levels: 3,
-            flatten: false,
-            spare_keys,
-            requires_nullable: false,
-            any_root: is_output && rules.output_roots.is_kept(),
-        }
-    }
-
-    /// The next thing to give up for this cause, if anything is left that might help.
-    pub fn to_avoid(self, cause: &CauseKind) -> Option<Self> {
-        match cause {
-            CauseKind::Recursion if self.recursion => Some(Self { recursion: false, ..self }),
-            CauseKind::TooLarge | CauseKind::Limit { .. } if !self.flatten => {
-                Some(Self { flatten: true, levels: 2, ..self })
-            }
-            CauseKind::TooLarge if self.levels > 1 => Some(Self { levels: 1, ..self }),
-            CauseKind::Limit { measure: Measure::OptionalKeys, .. } if !self.requires_nullable => {
-                Some(Self { requires_nullable: true, ..self })
-            }
-            &CauseKind::Limit { measure: Measure::OptionalKeys, limit, actual } if self.spare_keys == 0 => {
-                Some(Self { spare_keys: actual - limit, ..self })
-            }
-            _ => None,
-        }
-    }
-}
 
 /// What applies to one value.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -87,7 +35,7 @@ pub struct Parts {
     /// The keys that every branch of a flattened union requires.
     pub required: Vec<String>,
     /// How many of the unions in `sure` are dealt with.
-    settled: usize,
+    pub settled: usize,
 }
 
 pub struct Converter<'s> {
@@ -105,8 +53,8 @@ pub struct Converter<'s> {
     /// What each definition stands for, by its essential parts, and what to build it from.
     definitions: Ordered<Parts, Parts>,
     /// The essential parts of the nodes being built.
-    stack: Vec<Parts>,
-    nodes_left: usize,
+    pub stack: Vec<Parts>,
+    pub nodes_left: usize,
 }
 
 pub fn convert<'s>(
@@ -218,133 +166,8 @@ impl<'s> Converter<'s> {
         Some(node)
     }
 
-    /// Gives each branch of the next union all that applies beside it. `copies` is how often that has multiplied it.
-    fn build(&mut self, parts: &Parts, copies: usize) -> Option<Node> {
-        self.nodes_left = self.nodes_left.saturating_sub(1);
-        if self.nodes_left == 0 || self.stack.len() > MAX_DEPTH {
-            (self.obstacle, self.nodes_left) = (Some(CauseKind::TooLarge), 0);
-            return None;
-        }
-        let mut parts = parts.clone();
-        while let Some((holder, union)) = self.next_union(&parts) {
-            let shared_keys = self.schema.properties(parts.sure.iter().copied()).count();
-            let is_object = |&&id: &&SchemaId| self.facts.kinds(id).has(Kind::Object);
-            let is_costly =
-                self.types(&parts).has(Kind::Object) && union.branches.iter().filter(is_object).count() > 1;
-            if (self.settings.flatten
-                && is_costly
-                && self.types(&parts).0 & !(Kind::Null as u8) == Kind::Object as u8)
-                || (copies - 1 + shared_keys * copies) * union.branches.len() > MAX_REPEATS
-            {
-                self.flatten(&mut parts, holder, union);
-                continue;
-            }
-            self.note_overlap(&parts, holder, union);
-            let mut nodes = Vec::new();
-            for &branch in &union.branches {
-                let adds_nothing = parts.maybe.is_empty()
-                    && self.unions(&parts).count() == 1
-                    && parts.sure.iter().all(|&id| !self.says_more_than(id, branch));
-                nodes.extend(match adds_nothing {
-                    true => self.node(Parts::of(vec![branch], Vec::new())),
-                    false => self.merged(&parts, branch, copies * union.branches.len()),
-                });
-            }
-            let mut node = Node::union(&parts.sure, nodes)?;
-            node.ids.extend((!node.ids.contains(&holder)).then_some(holder));
-            return Some(node);
-        }
-        self.typed(&parts)
-    }
-
-    fn merged(&mut self, parts: &Parts, branch: SchemaId, copies: usize) -> Option<Node> {
-        let mut both = Parts { settled: parts.settled + 1, ..parts.clone() };
-        both.sure.push(branch);
-        let both = self.expand(both);
-        let mut node = self.build(&both, copies)?;
-        self.annotate(&mut node, &both.sure[parts.sure.len()..]);
-        Some(node)
-    }
-
-    /// Whether a subschema checks anything, its unions aside, that a branch does not.
-    fn says_more_than(&self, id: SchemaId, branch: SchemaId) -> bool {
-        let subschema = self.schema.get(id);
-        let is_implied = self
-            .schema
-            .certain(branch)
-            .iter()
-            .any(|&id| self.schema.get(id).types.0 & !subschema.types.0 == 0);
-        let only_types = subschema.choices.is_empty()
-            && subschema.number.is_empty()
-            && (subschema.string.is_none() && subschema.array.is_none() && subschema.object.is_none())
-            && subschema.unevaluated_items.or(subschema.unevaluated_properties).is_none()
-            && !subschema.admits_null;
-        !(only_types && is_implied)
-            || subschema
-                .in_place
-                .iter()
-                .any(|rule| !rule.always_applies() && !matches!(rule, InPlace::Union(_)))
-    }
-
-    fn flatten(&mut self, parts: &mut Parts, holder: SchemaId, union: &Union) {
-        let objects = || union.branches.iter().copied().filter(|&id| self.facts.kinds(id).has(Kind::Object));
-        let mut common = objects().next().map(|first| self.facts.required(first)).unwrap_or_default();
-        for branch in objects() {
-            let required = self.facts.required(branch);
-            common.retain(|key| required.contains(key));
-        }
-        parts.settled += 1;
-        if let [only] = union.branches[..] {
-            parts.sure.push(only);
-        } else {
-            parts.required.extend(common.into_iter().map(str::to_owned));
-            parts.maybe.extend(&union.branches);
-            self.note(holder, DifferenceKind::Flattened { keyword: union.keyword() });
-        }
-        *parts = self.expand(std::mem::take(parts));
-    }
-
-    fn note_overlap(&mut self, parts: &Parts, holder: SchemaId, union: &Union) {
-        let (facts, types) = (self.facts, self.types(parts));
-        let present: Vec<_> = parts.sure.iter().flat_map(|&id| facts.required(id)).collect();
-        let keys = |id| {
-            self.schema.properties(self.schema.possible(id)).map(|key| &*key.name).collect::<HashSet<_>>()
-        };
-        let base: HashSet<_> =
-            self.schema.properties(parts.sure.iter().copied()).map(|key| &*key.name).collect();
-        // Once closed, the first cannot have a key that the second requires.
-        let lacks = |a, b| facts.required(b).iter().any(|key| !keys(a).contains(key) && !base.contains(key));
-        let overlap = |a: SchemaId, b: SchemaId| {
-            let shared = Types(types.0 & facts.kinds(a).0 & facts.kinds(b).0);
-            let as_objects = shared.has(Kind::Object) && !facts.are_disjoint(a, b, Kind::Object, &present);
-            match union.exclusive {
-                true => {
-                    (as_objects && !(self.rules.closes_objects && lacks(a, b) && lacks(b, a)))
-                        || (shared.0 & !(Kind::Object as u8) != 0 && !facts.values_differ(a, b, 2))
-                }
-                false => {
-                    as_objects && !keys(a).is_subset(&keys(b)) && !keys(b).is_subset(&keys(a)) && {
-                        !keys(a).is_subset(&base) && !keys(b).is_subset(&base)
-                    }
-                }
-            }
-        };
-        let overlaps = match &union.branches[..] {
-            all if all.len() > COMPARED_BRANCHES => {
-                union.tag.is_none() && all.iter().any(|&id| self.schema.get(id).choices.is_empty())
-            }
-            all => all.iter().enumerate().any(|(index, &a)| all[..index].iter().any(|&b| overlap(a, b))),
-        };
-        if overlaps {
-            self.note(
-                holder,
-                if union.exclusive { DifferenceKind::Overlap } else { DifferenceKind::OneBranch },
-            );
-        }
-    }
-
     /// Adds what references and `allOf` bring, each where it is written. What was there keeps its order.
-    fn expand(&self, parts: Parts) -> Parts {
+    pub fn expand(&self, parts: Parts) -> Parts {
         let (mut sure, mut seen, mut maybe) = (Vec::new(), HashSet::new(), parts.maybe);
         let mut pending: Vec<_> = parts.sure.into_iter().rev().collect();
         while let Some(id) = pending.pop() {
@@ -382,27 +205,13 @@ impl<'s> Converter<'s> {
         }
     }
 
-    fn unions(&self, parts: &Parts) -> impl Iterator<Item = (SchemaId, &'s Union)> {
-        let schema = self.schema;
-        parts.sure.iter().flat_map(move |&id| {
-            schema.get(id).in_place.iter().filter_map(move |rule| match rule {
-                InPlace::Union(union) => Some((id, union)),
-                _ => None,
-            })
-        })
-    }
-
-    fn next_union(&self, parts: &Parts) -> Option<(SchemaId, &'s Union)> {
-        self.unions(parts).nth(parts.settled)
-    }
-
     pub fn types(&self, parts: &Parts) -> Types {
         let own = |id: SchemaId| self.schema.get(id).types.0 & self.facts.kinds(id).0;
         Types(parts.sure.iter().fold(Types::ALL.0, |all, &id| all & own(id)))
     }
 
     /// The outermost title and default win. A lone branch's description follows its union's.
-    fn annotate(&mut self, node: &mut Node, ids: &[SchemaId]) {
+    pub fn annotate(&mut self, node: &mut Node, ids: &[SchemaId]) {
         let first = |keyword| {
             ids.iter()
                 .map(|&id| self.schema.keyword_text(id, keyword))

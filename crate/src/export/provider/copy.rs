@@ -1,11 +1,8 @@
 //! One schema's copy: the most faithful that the provider would take.
 
 use super::{
-    Cause, CauseKind, Profile, Provider, Support, check,
-    convert::{Settings, convert},
-    definition, generic,
-    model::Model,
-    print::print,
+    Cause, CauseKind, Profile, Provider, Support, check, convert::convert, definition, generic, model::Model,
+    print::print, settings::Settings,
 };
 use crate::{
     json::Tree,

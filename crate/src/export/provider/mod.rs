@@ -14,6 +14,10 @@ mod model;
 mod object;
 mod print;
 mod rules;
+mod settings;
+mod union;
+mod values;
+mod walk;
 mod witness;
 
 use serde::{Deserialize, Serialize};
