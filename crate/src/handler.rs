@@ -1,5 +1,7 @@
 //! What `handler(**arguments)` does in Python with a delivered value. The signature is only read, never run.
 
+use hashbrown::{HashMap, HashSet};
+
 use crate::{
     json::{Kind, Tape},
     report::plain_data,
@@ -29,6 +31,8 @@ plain_data! {
 #[derive(Debug, Default)]
 pub struct Signature {
     parameters: Vec<Parameter>,
+    /// Each parameter's index.
+    by_name: HashMap<String, usize>,
     /// The name of its `**` parameter.
     rest: Option<String>,
 }
@@ -44,7 +48,7 @@ struct Parameter {
 
 /// A function with a parameter for each key that the schema's top object declares.
 pub fn derive(schema: &Schema, name: Option<&str>) -> String {
-    let required: Vec<_> = schema
+    let required: HashSet<_> = schema
         .properties(schema.certain(Schema::ROOT))
         .filter(|key| key.required)
         .map(|key| &*key.name)
@@ -113,7 +117,7 @@ impl Signature {
         let (mut signature, mut keyword_only) = (Self::default(), false);
         for (index, part) in split_parameters(&list)?.iter().enumerate() {
             let name = part.trim_start_matches('*').split([':', '=']).next()?.trim().to_owned();
-            let is_new = is_identifier(&name) && signature.parameters.iter().all(|known| known.name != name);
+            let is_new = is_identifier(&name) && !signature.by_name.contains_key(&name);
             match part.len() - part.trim_start_matches('*').len() {
                 _ if signature.rest.is_some() => return None,
                 0 if part == "/" => {
@@ -126,10 +130,11 @@ impl Signature {
                         (index == 0 && matches!(name.as_str(), "self" | "cls"), !part.contains('='));
                     if required
                         && !keyword_only
-                        && signature.parameters.iter().any(|earlier| !earlier.required)
+                        && signature.parameters.last().is_some_and(|earlier| !earlier.required)
                     {
                         return None;
                     }
+                    signature.by_name.insert(name.clone(), signature.parameters.len());
                     signature.parameters.push(Parameter { name, required, positional_only: false, bound });
                 }
                 _ => return None,
@@ -145,8 +150,8 @@ impl Signature {
         }
         let (mut swallowed, mut overriding) = (Vec::new(), Vec::new());
         for key in tape.keys(Tape::ROOT).map(|key| tape.text(key).to_owned()) {
-            match self.parameters.iter().find(|parameter| parameter.name == key && !parameter.positional_only)
-            {
+            let named = self.by_name.get(&key).map(|&index| &self.parameters[index]);
+            match named.filter(|parameter| !parameter.positional_only) {
                 Some(parameter) if parameter.bound => return Call::MultipleValues { key },
                 None if self.rest.is_none() => return Call::UnexpectedKeyword { key },
                 _ if is_declared(&key) => {}

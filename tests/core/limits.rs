@@ -127,3 +127,72 @@ fn any_other_pattern_backtracks_only_so_far() {
     }
     assert_eq!(matched("^(?:(?!ab).)*$", "a".repeat(200_000)).0, Verdict::Pass);
 }
+
+#[test]
+fn references_that_double_pay_for_the_size_of_the_value() {
+    let doubling = |leaf| {
+        let mut schema = chain(60, |next| json!({ "allOf": [next, next] }));
+        schema["$defs"]["60"] = leaf;
+        schema
+    };
+    for (leaf, payload) in [
+        (json!({ "additionalProperties": { "type": "integer" } }), keyed(5000, |index| json!(index))),
+        (json!({ "items": { "type": "integer" } }), (0..5000).collect()),
+        (json!({ "pattern": "^a*$" }), json!("a".repeat(100_000))),
+    ] {
+        let cell = cell(&doubling(leaf), &payload.to_string(), Keys::AsWritten, Types::Strict);
+        assert_eq!(errors(&cell)[0][1], json!({ "kind": "tooMuchWork" }));
+    }
+}
+
+/// Large enough that quadratic work would take minutes.
+const MANY: usize = 40_000;
+
+fn keyed(count: usize, value: impl Fn(usize) -> Value) -> Value {
+    Value::Object((0..count).map(|index| (format!("key_{index}"), value(index))).collect())
+}
+
+fn names(prefix: &str) -> Value {
+    (0..MANY).map(|index| format!("{prefix}_{index}")).collect()
+}
+
+fn error_count(schema: &Value, payload: Value) -> usize {
+    cell(schema, &payload.to_string(), Keys::Closed, Types::Controlled).errors.len()
+}
+
+#[test]
+fn each_of_many_keys_is_found_missed_or_undeclared() {
+    let schema =
+        json!({ "properties": keyed(MANY, |_| json!({ "type": "integer" })), "required": names("key") });
+    assert_eq!(error_count(&schema, keyed(MANY, |index| json!(index.to_string()))), 0);
+    assert_eq!(error_count(&schema, keyed(10, |index| json!(index))), MANY - 10);
+    assert_eq!(
+        error_count(&json!({ "properties": keyed(MANY / 2, |_| json!({})) }), keyed(MANY, |_| json!(0))),
+        MANY / 2
+    );
+}
+
+#[test]
+fn the_last_of_many_repeats_of_a_key_counts() {
+    let members: Vec<_> = (0..MANY).map(|index| format!(r#""a":{index}"#)).collect();
+    let schema = json!({ "properties": { "a": { "const": MANY - 1 } } });
+    let payload = format!("{{{}}}", members.join(","));
+    assert_eq!(cell(&schema, &payload, Keys::Closed, Types::Strict).verdict, Verdict::Pass);
+}
+
+#[test]
+fn many_items_meet_a_large_enum_and_differ() {
+    let schema = json!({ "items": { "enum": names("key") }, "uniqueItems": true });
+    assert_eq!(error_count(&schema, names("key")), 0);
+    assert_eq!(error_count(&schema, names("kex")), MANY);
+    let large = keyed(MANY, |index| json!(index));
+    assert_eq!(error_count(&json!({ "uniqueItems": true }), json!([large, 1, large])), 1);
+}
+
+#[test]
+fn many_resources_each_have_a_draft() {
+    let draft = "http://json-schema.org/draft-07/schema#";
+    let resources =
+        keyed(MANY / 2, |index| json!({ "$id": index.to_string(), "$schema": draft, "items": [false] }));
+    assert_eq!(error_count(&json!({ "properties": resources }), json!({ "key_7": [1] })), 1);
+}

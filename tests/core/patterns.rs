@@ -40,6 +40,10 @@ fn random_patterns_match_as_the_engine_does() {
         let Ok(ours) = Pattern::new(&source) else { continue };
         let engine =
             regress::Regex::with_flags(&source, "u").or_else(|_| regress::Regex::new(&source)).unwrap();
+        // A new pattern is searched at first, and only later has an automaton.
+        if round % 4 < 2 {
+            (0..100).for_each(|_| _ = ours.test(""));
+        }
         for _ in 0..12 {
             let text: String = (0..random.usize(..6)).map(|_| random.choice(&characters).unwrap()).collect();
             let expected = engine.find(&text).is_some();

@@ -15,6 +15,7 @@ impl Evaluator<'_, '_> {
         context: Context,
     ) -> Step {
         let mut items = self.tape.cursor(node, Kind::Array);
+        self.spend_on(items.remaining());
         self.count::<THOROUGH>(id, node, rules.count, items.remaining(), ["minItems", "maxItems"])?;
         for &schema in &rules.prefix {
             let Some(item) = items.item(&self.tape) else { break };

@@ -2,10 +2,7 @@
 
 use std::{cmp::Reverse, rc::Rc};
 
-use super::{
-    Cause, Context, Evaluator, FailedUnion, Fault, Shape,
-    union::{Attempt, tag_schema},
-};
+use super::{Cause, Context, Evaluator, FailedUnion, Fault, Shape, union::Attempt};
 use crate::{
     closing::{Mark, Role},
     json::NodeId,
@@ -75,7 +72,7 @@ impl Evaluator<'_, '_> {
             .filter(|attempt| !attempt.ruled_out && !attempt.faults.iter().any(is_other_kind))
             .collect();
         let mut tag = self.tag_value(union, node);
-        let is_tagged = |attempt: &&Attempt| tag_schema(union, attempt.index).is_some();
+        let is_tagged = |attempt: &&Attempt| self.schema.tag_schema(union, attempt.index).is_some();
         match tag {
             Some(value) if plausible.iter().any(is_tagged) => {
                 // A runtime tries every branch in full, so one that the tag rules out is still here.
@@ -92,7 +89,8 @@ impl Evaluator<'_, '_> {
                 if plausible.is_empty()
                     && attempts.iter().all(|attempt| attempt.ruled_out || !is_tagged(&attempt)) =>
             {
-                let choices = (0..attempts.len()).filter_map(|index| tag_schema(union, index)).collect();
+                let choices =
+                    (0..attempts.len()).filter_map(|index| self.schema.tag_schema(union, index)).collect();
                 return Blame::Shared(value, Cause::Expected { keyword, types: Types::NONE, choices });
             }
             _ => tag = None,
@@ -100,7 +98,7 @@ impl Evaluator<'_, '_> {
         if plausible.is_empty() {
             return Blame::Shared(node, anything_allowed(keyword, node, attempts));
         }
-        if let Some(name) = union.tag.as_ref().map(|tag| &tag.name)
+        if let Some(name) = self.schema.tag(union).map(|tag| &tag.name)
             && plausible.len() > 1
             && plausible.iter().all(|attempt| missing_keys(attempt, node).any(|missing| missing == name))
         {

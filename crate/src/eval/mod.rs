@@ -29,9 +29,12 @@ use crate::{
 /// room for about 1,300.
 const MAX_DEPTH: u32 = 1000;
 
-/// A walk may follow this many references, and then a few more per pair of node and subschema.
-/// Only references that multiply at every level need more.
+/// A walk may follow this many references, and then a few more per pair of node and subschema. Going through a large
+/// value counts as following some. Only references that multiply at every level need more.
 const BASE_FUEL: u64 = 1_000_000;
+
+/// Matching so many bytes against a pattern counts as much as a key or an item.
+const BYTES_PER_NODE: usize = 16;
 
 pub struct Evaluator<'schema, 'text> {
     pub schema: &'schema Schema,
@@ -173,12 +176,22 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
 
     #[inline]
     fn full_tank(&self) -> u64 {
-        BASE_FUEL + 4 * self.tape.node_count() as u64 * self.schema.subschemas().len() as u64
+        // The bytes' share is enough for each subschema to match all of the text once.
+        let bytes = self.tape.node(Tape::ROOT).span.bytes().len();
+        BASE_FUEL
+            + (4 * self.tape.node_count() + bytes / (4 * BYTES_PER_NODE)) as u64
+                * self.schema.subschemas().len() as u64
     }
 
     /// How many references the last walk followed.
     pub fn fuel_used(&self) -> u64 {
         self.full_tank().saturating_sub(self.fuel)
+    }
+
+    /// Pays for going through so many keys or items. Only a reference stops for want of fuel.
+    #[inline(always)]
+    fn spend_on(&mut self, children: usize) {
+        self.fuel = self.fuel.saturating_sub(children as u64 / 4);
     }
 
     /// Applies a subschema that was handed down to a value.

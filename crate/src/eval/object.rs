@@ -20,6 +20,7 @@ impl Evaluator<'_, '_> {
         let is_usual =
             rules.patterns.is_empty() && rules.names.is_none() && !context.has(Context::COLLECTING);
         let mut keys = self.tape.cursor(node, Kind::Object);
+        self.spend_on(keys.remaining());
         while let Some(key) = keys.key(&self.tape) {
             if THOROUGH && self.read_null_as_absent(rules, key) {
                 continue;
@@ -185,6 +186,7 @@ impl Evaluator<'_, '_> {
             |evaluator: &Self, child| evaluator.evaluated[known.clone()].binary_search(&child).is_err();
         let (mut items, mut keys) =
             (self.tape.cursor(node, Kind::Array), self.tape.cursor(node, Kind::Object));
+        self.spend_on(items.remaining() + keys.remaining());
         while let Some(schema) = subschema.unevaluated_items
             && let Some(item) = items.item(&self.tape)
         {

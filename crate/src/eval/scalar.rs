@@ -49,9 +49,7 @@ impl Evaluator<'_, '_> {
     ) -> Step {
         let mut allowed = self.is_among(subschema, choices, node);
         if THOROUGH && !allowed && self.policy.converts() {
-            let tape = self.schema.tape(subschema);
-            let kinds = Types(choices.values.iter().fold(0, |kinds, &value| kinds | tape.kind(value) as u8));
-            allowed = self.convert(id, node, kinds, &|evaluator, candidate| {
+            allowed = self.convert(id, node, choices.kinds, &|evaluator, candidate| {
                 evaluator.has_type(subschema, candidate) && evaluator.is_among(subschema, choices, candidate)
             });
         }

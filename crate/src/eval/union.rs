@@ -153,7 +153,7 @@ impl<'schema> Evaluator<'schema, '_> {
             {
                 continue;
             }
-            if let (Some(value), Some(fixed)) = (tag, tag_schema(union, index)) {
+            if let (Some(value), Some(fixed)) = (tag, self.schema.tag_schema(union, index)) {
                 let fixed = self.schema.get(fixed);
                 if !self.is_among(fixed, &fixed.choices[0], value) {
                     continue;
@@ -191,7 +191,7 @@ impl<'schema> Evaluator<'schema, '_> {
 
     #[inline(always)]
     pub(super) fn tag_value(&self, union: &Union, node: NodeId) -> Option<NodeId> {
-        self.tape.get(node, &union.tag.as_ref()?.name)
+        self.tape.get(node, &self.schema.tag(union)?.name)
     }
 
     /// No branch passes as things stand. Takes the one that is cheapest to repair, or else explains the failure.
@@ -225,9 +225,10 @@ impl<'schema> Evaluator<'schema, '_> {
     ) -> Attempt {
         let (start, branch) = (self.checkpoint(), union.branches[index]);
         let may_vanish = |&value: &NodeId| self.policy.convert.nulls && self.tape.kind(value) == Kind::Null;
-        if let (Some(value), Some(fixed)) =
-            (self.tag_value(union, node).filter(|value| !may_vanish(value)), tag_schema(union, index))
-        {
+        if let (Some(value), Some(fixed)) = (
+            self.tag_value(union, node).filter(|value| !may_vanish(value)),
+            self.schema.tag_schema(union, index),
+        ) {
             let _stopped_only_by_a_halt = self.descend::<true>(fixed, value);
         }
         if self.has_branch_for(union, node) && !self.is_for(branch, node) {
@@ -309,9 +310,4 @@ impl<'schema> Evaluator<'schema, '_> {
         self.evaluated.extend_from_slice(&attempt.evaluated);
         attempt.shape
     }
-}
-
-#[inline(always)]
-pub(super) fn tag_schema(union: &Union, index: usize) -> Option<SchemaId> {
-    union.tag.as_ref()?.schemas[index]
 }

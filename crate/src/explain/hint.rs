@@ -18,6 +18,9 @@ const SEARCHED_OBJECTS: usize = 200;
 /// The most keys of one object that a missing key is compared with.
 const COMPARED_KEYS: usize = 100;
 
+/// The most names that are looked at for one cell's hints. Each of many mistakes would look at each of many names.
+pub(super) const MAX_GUESSES: usize = 100_000;
+
 /// Longer names are not compared: nobody misspells them, and comparing takes quadratic time.
 const LONGEST_NAME: usize = 64;
 
@@ -31,9 +34,11 @@ impl Explainer<'_> {
         }
         let declared =
             self.schema.properties(self.applied.subschemas(object)).map(|property| &*property.name);
-        let near = declared.filter_map(|declared| Some((distance(name, declared)?, declared)));
+        let near = declared
+            .take_while(|_| self.may_guess())
+            .filter_map(|declared| Some((distance(name, declared)?, declared)));
         let nearest =
-            near.filter(|(_, declared)| self.member(object, declared).is_none()).min_by_key(|near| near.0);
+            near.filter(|(_, declared)| self.tape.get(object, declared).is_none()).min_by_key(|near| near.0);
         let spelling = nearest.map(|(_, name)| Hint::DidYouMean { name: name.to_owned() });
         match nearest {
             Some((0, _)) => spelling,
@@ -55,7 +60,9 @@ impl Explainer<'_> {
                         .iter()
                         .filter_map(|&value| self.schema.tape(subschema).string(value))
                 });
-                let near = allowed.filter_map(|allowed| Some((distance(sent, allowed)?, allowed)));
+                let near = allowed
+                    .take_while(|_| self.may_guess())
+                    .filter_map(|allowed| Some((distance(sent, allowed)?, allowed)));
                 near.min_by_key(|near| near.0).map(|(_, name)| Hint::DidYouMean { name: quote(name) })
             }
             _ => None,
@@ -68,14 +75,14 @@ impl Explainer<'_> {
             .tape
             .sent_keys(object)
             .take(COMPARED_KEYS)
+            .take_while(|_| self.may_guess())
             .filter_map(|key| Some((distance(self.tape.text(key), name)?, key)));
         near.filter(|&(_, key)| !self.is_declared(key)).min().map(|(_, key)| key)
     }
 
-    /// As [`Tape::get`], by an index, since each of a large object's keys may need a hint.
-    fn member(&self, object: NodeId, name: &str) -> Option<NodeId> {
-        let index = || self.tape.keys(object).map(|key| (self.tape.text(key), key + 1)).collect();
-        self.members.borrow_mut().entry(object).or_insert_with(index).get(name).copied()
+    /// Whether another name may be looked at.
+    fn may_guess(&self) -> bool {
+        self.guesses.replace(self.guesses.get().saturating_sub(1)) > 0
     }
 
     /// When a branch of this subschema that does not apply would declare the key.
@@ -110,7 +117,7 @@ impl Explainer<'_> {
         let naming: Vec<_> =
             (0..union.branches.len()).filter(|&index| would_declare(union.branches[index])).collect();
         let &first = naming.first()?;
-        let by_tag = union.tag.as_ref().and_then(|tag| {
+        let by_tag = self.schema.tag(union).and_then(|tag| {
             let fixed: Vec<_> = naming.iter().map(|&index| tag.schemas[index]).collect::<Option<_>>()?;
             let values: Vec<_> = fixed.into_iter().flat_map(|id| self.schema.allowed_values(id)).collect();
             // If the tag is right, the branch fails for another reason.
@@ -154,8 +161,8 @@ impl Explainer<'_> {
             )]);
             while let Some((path, node, ids)) = pending.pop_front().filter(|_| seen.len() < SEARCHED_OBJECTS)
             {
-                let has_room = node.is_none_or(|node| self.member(node, name).is_none());
-                for property in self.schema.properties(ids) {
+                let has_room = node.is_none_or(|node| self.tape.get(node, name).is_none());
+                for property in self.schema.properties(ids).take_while(|_| self.may_guess()) {
                     if *property.name == *name && has_room {
                         return Some(if node == Some(Tape::ROOT) {
                             Hint::BelongsAtTop
@@ -171,7 +178,7 @@ impl Explainer<'_> {
                         push_step(&mut path, &property.name);
                         pending.push_back((
                             path,
-                            node.and_then(|node| self.member(node, &property.name)),
+                            node.and_then(|node| self.tape.get(node, &property.name)),
                             self.schema.possible(schema),
                         ));
                     }

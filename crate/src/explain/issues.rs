@@ -18,6 +18,9 @@ use crate::{
 const OTHER_BRANCHES: usize = 12;
 const ERRORS_PER_BRANCH: usize = 3;
 
+/// How many faults of one value are compared with its other faults, and with its keys.
+const COMPARED_FAULTS: usize = 100;
+
 #[derive(Clone, Copy)]
 pub(super) enum Mistake<'a> {
     Fault(&'a Fault),
@@ -64,26 +67,36 @@ impl Explainer<'_> {
                 .map(|fault| fault.node),
         );
         let mut mistakes = Vec::new();
-        for (index, fault) in by_node.values().flat_map(|faults| faults.iter().enumerate()) {
-            let here = &by_node[&fault.node];
-            let repeats = here[..index]
-                .iter()
-                .any(|earlier| !is_echo(earlier, here) && self.say_the_same(earlier, fault));
-            if !repeats && !is_echo(fault, here) && !self.is_misnamed(fault, &extra_keys) {
-                mistakes.push((fault.node, index, Mistake::Fault(fault)));
+        for here in by_node.values_mut() {
+            if here.iter().any(|fault| is_wrong_type(fault)) {
+                here.retain(|fault| !is_echo(fault));
+            }
+        }
+        // In the order of the walk, so that it is always the same mistakes that use up the guesses.
+        let mut seen = HashSet::new();
+        for here in faults.iter().filter(|fault| seen.insert(fault.node)).map(|fault| &by_node[&fault.node]) {
+            let mut missing = HashSet::new();
+            for (index, fault) in here.iter().enumerate() {
+                let repeats = match &fault.cause {
+                    Cause::Missing { names, .. } => !missing.insert(names),
+                    _ => here[..index.min(COMPARED_FAULTS)]
+                        .iter()
+                        .any(|earlier| self.say_the_same(earlier, fault)),
+                };
+                if !repeats && !(index < COMPARED_FAULTS && self.is_misnamed(fault, &extra_keys)) {
+                    mistakes.push((fault.node, Mistake::Fault(fault)));
+                }
             }
         }
         let unreported = strays.iter().filter(|stray| !by_node.contains_key(&stray.key));
-        mistakes.extend(unreported.map(|stray| (stray.key, 0, Mistake::Undeclared(stray.key))));
-        mistakes.sort_by_rank(|&(_, index, _)| index as u64);
-        mistakes.sort_by_rank(|&(node, ..)| by(self.tape.node(node).span.start, node));
-        mistakes.into_iter().map(|(_, _, mistake)| mistake).collect()
+        mistakes.extend(unreported.map(|stray| (stray.key, Mistake::Undeclared(stray.key))));
+        mistakes.sort_by_rank(|&(node, _)| by(self.tape.node(node).span.start, node));
+        mistakes.into_iter().map(|(_, mistake)| mistake).collect()
     }
 
     fn say_the_same(&self, a: &Fault, b: &Fault) -> bool {
         match (&a.cause, &b.cause) {
             (Cause::ExtraKey { .. }, Cause::ExtraKey { .. }) => true,
-            (Cause::Missing { names: x, .. }, Cause::Missing { names: y, .. }) => x == y,
             (x, y) => {
                 std::mem::discriminant(x) == std::mem::discriminant(y) && self.problem(a) == self.problem(b)
             }
@@ -132,7 +145,7 @@ impl Explainer<'_> {
     /// The `null` that was read as absent, if that is why a key is missing.
     fn required_null(&self, fault: &Fault) -> Option<NodeId> {
         let Cause::Missing { names, .. } = &fault.cause else { return None };
-        let mut keys = self.tape.sent_keys(fault.node);
+        let mut keys = self.tape.sent_keys(fault.node).take_while(|_| !self.edits.is_empty());
         keys.find(|&key| {
             self.tape.node(key).change.is_some() && names.iter().any(|name| **name == *self.tape.text(key))
         })
@@ -181,12 +194,15 @@ impl Explainer<'_> {
     }
 }
 
-/// Whether a fault only follows from the value being of the wrong kind, which `others` at the same value report.
-fn is_echo(fault: &Fault, others: &[&Fault]) -> bool {
-    let wrong_type = |fault: &Fault| matches!(fault.cause, Cause::Expected { keyword: "type", .. });
+fn is_wrong_type(fault: &Fault) -> bool {
+    matches!(fault.cause, Cause::Expected { keyword: "type", .. })
+}
+
+/// Whether a fault would only follow from the value being of the wrong kind.
+fn is_echo(fault: &Fault) -> bool {
     let follows = matches!(
         fault.cause,
         Cause::Expected { .. } | Cause::Not | Cause::Ambiguous { .. } | Cause::NoBranch { .. }
     );
-    follows && !wrong_type(fault) && others.iter().any(|other| wrong_type(other))
+    follows && !is_wrong_type(fault)
 }

@@ -6,7 +6,7 @@ mod hint;
 mod issues;
 mod problem;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 
 use hashbrown::{HashMap, HashSet};
 
@@ -36,7 +36,8 @@ pub struct Explainer<'a> {
     positions: &'a Positions,
     applied: Applied<'a>,
     paths: OnceCell<Paths>,
-    members: RefCell<HashMap<NodeId, HashMap<&'a str, NodeId>>>,
+    /// How many more names may be looked at in search of hints.
+    guesses: std::cell::Cell<usize>,
     edits: HashMap<NodeId, &'a Edit>,
 }
 
@@ -52,7 +53,7 @@ impl<'a> Explainer<'a> {
             positions,
             applied: Applied::new(schema, tape, trail),
             paths: OnceCell::new(),
-            members: RefCell::default(),
+            guesses: hint::MAX_GUESSES.into(),
             edits,
         }
     }

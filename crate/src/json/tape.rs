@@ -178,6 +178,7 @@ impl<'source> Tape<'source> {
         self.node(key).link
     }
 
+    #[inline(always)]
     pub fn string(&self, id: NodeId) -> Option<&str> {
         (self.kind(id) == Kind::String).then(|| self.text(id))
     }

@@ -154,7 +154,7 @@ impl Compiler<'_> {
             "anyOf" | "oneOf" => InPlace::Union(Union {
                 exclusive: name == "oneOf",
                 branches: self.schemas(value),
-                tag: None,
+                tag: Default::default(),
                 gates: Default::default(),
             }),
             "not" => InPlace::Not(self.schema(value)),
@@ -177,7 +177,7 @@ impl Compiler<'_> {
     }
 
     fn choices(&mut self, keyword: &'static str, values: Vec<NodeId>) {
-        self.out.choices.push(Choices::new(keyword, values));
+        self.out.choices.push(Choices::new(keyword, self.tape, values));
     }
 
     /// Draft 4 makes a bound exclusive with a boolean beside it.

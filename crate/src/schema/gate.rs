@@ -56,7 +56,7 @@ impl Schema {
             let required = self.properties([target]).filter(|property| property.required);
             let gate = Gate {
                 kinds: self.get(branch).kinds,
-                tags: self.value_bits(union.tag.as_ref().and_then(|tag| tag.schemas[index])),
+                tags: self.value_bits(self.tag_schema(union, index)),
                 scalars: self.value_bits(Some(target).filter(|&id| !self.get(id).admits_null)),
                 required_keys: required.fold(0, |bits, property| bits | Gate::key_bit(property.hash)),
             };

@@ -16,9 +16,15 @@ const MAX_ERRORS: usize = 100;
 
 /// The errors of every resource in use that the user gave.
 pub(super) fn check(registry: &mut Registry, source: &SchemaSource) -> Vec<SchemaError> {
-    let standing: Vec<_> = registry.resources.iter().filter(|resource| resource.stands_alone).collect();
+    let standing = || registry.resources.iter().zip(0_usize..).filter(|(resource, _)| resource.stands_alone);
+    let mut embedded = vec![Vec::new(); registry.resources.len()];
+    for (inner, _) in standing() {
+        if let Some(outer) = inner.within {
+            embedded[outer as usize].push(inner.root.node);
+        }
+    }
     let mut errors = Vec::new();
-    for resource in standing.iter().filter(|resource| resource.used && resource.fault.is_none()) {
+    for (resource, id) in standing().filter(|(resource, _)| resource.used && resource.fault.is_none()) {
         let root = resource.root;
         if root.document as usize >= registry.given {
             continue;
@@ -32,11 +38,9 @@ pub(super) fn check(registry: &mut Registry, source: &SchemaSource) -> Vec<Schem
         };
         // A resource embedded with a dialect of its own is checked on its own, and is blank to this one.
         let document = &mut registry.documents[root.document as usize];
-        for inner in standing.iter().map(|inner| inner.root).filter(|inner| inner.document == root.document) {
-            if inner.node > root.node {
-                let blank = document.tape.push_leaf(Kind::Object, "");
-                document.tape.replace(inner.node, blank, Change::Converted, Schema::ROOT);
-            }
+        for &inner in &embedded[id] {
+            let blank = document.tape.push_leaf(Kind::Object, "");
+            document.tape.replace(inner, blank, Change::Converted, Schema::ROOT);
         }
         let mut found = errors_under(&meta, document, root.node);
         document.tape.undo(0);

@@ -21,6 +21,8 @@ pub struct Resource {
     pub custom_meta: Option<String>,
     /// It starts a document or names its own dialect, so it has its own meta-schema to meet.
     pub stands_alone: bool,
+    /// The nearest resource around it that stands alone.
+    pub within: Option<ResourceId>,
     /// Why its `$schema` cannot be honoured. That matters only once the resource is used.
     pub fault: Option<Problem>,
     anchors: HashMap<String, NodeId>,
@@ -111,6 +113,7 @@ impl Registry {
             dialect,
             custom_meta,
             stands_alone,
+            within: None,
             fault,
             anchors,
             dynamic_anchors,
@@ -209,7 +212,13 @@ impl Registry {
                 self.resources[outer as usize].base = base;
                 outer
             }
-            Some(base) => self.add_resource(location, base, dialect),
+            Some(base) => {
+                let around = &self.resources[outer as usize];
+                let within = if around.stands_alone { Some(outer) } else { around.within };
+                let inner = self.add_resource(location, base, dialect);
+                self.resources[inner as usize].within = within;
+                inner
+            }
         };
         let resource = &mut self.resources[owner as usize];
         resource.anchors.extend(names.into_iter().map(|name| (name, location.node)));

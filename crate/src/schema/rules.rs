@@ -91,6 +91,7 @@ pub struct Choices {
     pub keyword: &'static str,
     /// Nodes of the subschema's own document.
     pub values: Vec<NodeId>,
+    pub kinds: Types,
     /// The same by their fingerprints, once they have been searched, if they are too many to scan.
     table: OnceCell<HashTable<NodeId>>,
 }
@@ -98,8 +99,9 @@ pub struct Choices {
 impl Choices {
     const SCANNED: usize = 8;
 
-    pub(super) fn new(keyword: &'static str, values: Vec<NodeId>) -> Self {
-        Self { keyword, values, table: OnceCell::new() }
+    pub(super) fn new(keyword: &'static str, tape: &Tape, values: Vec<NodeId>) -> Self {
+        let kinds = Types(values.iter().fold(0, |kinds, &value| kinds | tape.kind(value) as u8));
+        Self { keyword, values, kinds, table: OnceCell::new() }
     }
 
     /// Whether a value on `tape` is one of these, which are on `own`.
@@ -325,8 +327,8 @@ pub struct Union {
     /// `oneOf`, not `anyOf`.
     pub exclusive: bool,
     pub branches: Vec<SchemaId>,
-    pub tag: Option<Tag>,
-    /// Made when the union is first met.
+    /// These two are worked out when they are first needed.
+    pub(super) tag: OnceCell<Option<Tag>>,
     pub(super) gates: OnceCell<Gates>,
 }
 

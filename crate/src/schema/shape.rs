@@ -21,7 +21,7 @@ pub(super) fn prepare(schema: &mut Schema) {
     for id in 0..schema.subschemas.len() {
         schema.subschemas[id].plain_for = plain_kinds(&schema.subschemas[id]);
         schema.subschemas[id].simple_for = simple_kinds(schema, &schema.subschemas[id]);
-        if schema.subschemas[id].in_place.is_empty() {
+        if schema.subschemas[id].in_place.len() < 2 {
             continue;
         }
         let mut rules = std::mem::take(&mut schema.subschemas[id].in_place);
@@ -32,11 +32,6 @@ pub(super) fn prepare(schema: &mut Schema) {
             InPlace::Union(_) => 1,
             InPlace::Dependent { .. } | InPlace::If(_) | InPlace::Not(_) => 3,
         });
-        for rule in &mut rules {
-            if let InPlace::Union(union) = rule {
-                union.tag = schema.find_tag(union);
-            }
-        }
         schema.subschemas[id].in_place = rules;
     }
     if !schema.has_dynamic_references() {
@@ -55,9 +50,7 @@ fn possible_kinds(schema: &Schema, subschema: &Subschema) -> Types {
     // `1.0` may be an integer, and equals `1`.
     let numbers = Kind::Integer as u8 | Kind::Decimal as u8;
     let widened = |kinds: u8| if kinds & numbers == 0 { kinds } else { kinds | numbers };
-    let fixed = subschema.choices.iter().map(|choices| {
-        choices.values.iter().fold(0, |all, &value| all | schema.tape(subschema).kind(value) as u8)
-    });
+    let fixed = subschema.choices.iter().map(|choices| choices.kinds.0);
     let applying =
         subschema.in_place.iter().filter(|rule| rule.always_applies() || matches!(rule, InPlace::Union(_)));
     let inherited =
@@ -265,7 +258,19 @@ impl Schema {
         self.subschemas.iter().flat_map(Subschema::other_keys).any(|id| self.get(id).never)
     }
 
+    #[inline(always)]
+    pub fn tag<'a>(&self, union: &'a Union) -> Option<&'a Tag> {
+        union.tag.get_or_init(|| self.find_tag(union)).as_ref()
+    }
+
+    /// The subschema whose `const` or `enum` the tag must meet in one branch.
+    #[inline(always)]
+    pub fn tag_schema(&self, union: &Union, branch: usize) -> Option<SchemaId> {
+        self.tag(union)?.schemas[branch]
+    }
+
     /// The key that the most branches fix to differing values, if at least two do.
+    #[cold]
     fn find_tag(&self, union: &Union) -> Option<Tag> {
         let may_have_keys =
             |&&id: &&SchemaId| self.get(id).object.is_some() || !self.get(id).in_place.is_empty();

@@ -285,7 +285,7 @@ impl Table {
             self.outcomes.push(outcome);
         }
         let mut known = self.outcomes[first..].iter().filter(|&&outcome| outcome != Outcome::Unknown);
-        if known.next().is_some_and(|first| known.any(|other| other != first)) {
+        if self.totals.len() > 1 && known.next().is_some_and(|first| known.any(|other| other != first)) {
             self.disagreements.push(row);
         }
         if loaded == Err(Outcome::Unreadable) {

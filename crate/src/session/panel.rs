@@ -39,7 +39,7 @@ impl<'session> Panel<'session> {
     }
 
     /// Puts a row's payload at the root of the tape, and says which tool it is for.
-    #[inline]
+    #[inline(always)]
     pub fn load(&mut self, entry: Entry) -> Result<usize, Box<Unjudged>> {
         let (tape, tools) = (self.judge.next_tape(), &self.session.tools);
         self.loader.load(tape, entry.record);
@@ -82,7 +82,7 @@ impl<'session> Panel<'session> {
     }
 
     /// How a column judges a tool's payloads, or why it cannot.
-    #[inline]
+    #[inline(always)]
     pub fn plan(
         &mut self,
         tool: usize,

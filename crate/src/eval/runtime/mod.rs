@@ -8,7 +8,7 @@ mod model;
 mod model_union;
 mod printed;
 
-use super::{Cause, Context, Evaluator, Halt, Shape, Step};
+use super::{BYTES_PER_NODE, Cause, Context, Evaluator, Halt, Shape, Step};
 use crate::{
     json::{Change, Decimal, Kind, NodeId, Tape},
     runtime::{Library, Runtime, Surprise, javascript, predict_match},
@@ -139,6 +139,7 @@ impl Evaluator<'_, '_> {
     /// Whether a string or key matches, in the dialect of the runtime if there is one.
     #[inline(never)]
     pub(super) fn matches(&mut self, id: SchemaId, pattern: &Pattern, node: NodeId) -> Step<bool> {
+        self.spend_on(self.tape.size(node) / BYTES_PER_NODE);
         // One slow search is enough, however many branches are still to be tried.
         let is_too_late = self.fuel == 0 && self.halt.is_some();
         let Some(standard) = (!is_too_late).then(|| pattern.test(self.tape.text(node))).flatten() else {

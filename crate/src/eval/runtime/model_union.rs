@@ -62,7 +62,7 @@ impl Evaluator<'_, '_> {
         if is_tagged && self.tape.kind(node) == Kind::Object {
             // Whether a tag may be left to its default differs between the libraries and their versions.
             let is_required = |branch| {
-                union.tag.as_ref().is_some_and(|tag| {
+                self.schema.tag(union).is_some_and(|tag| {
                     self.schema
                         .properties(self.schema.certain(branch))
                         .any(|key| key.required && key.name == tag.name)
@@ -134,7 +134,7 @@ impl Evaluator<'_, '_> {
 
     fn is_discriminated(&self, union: &Union) -> bool {
         let Some(fixed) =
-            union.tag.as_ref().and_then(|tag| tag.schemas.iter().copied().collect::<Option<Vec<_>>>())
+            self.schema.tag(union).and_then(|tag| tag.schemas.iter().copied().collect::<Option<Vec<_>>>())
         else {
             return false;
         };

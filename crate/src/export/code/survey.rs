@@ -116,7 +116,7 @@ pub fn is_rounded(tape: &Tape, node: NodeId, is_python: bool) -> bool {
 
 /// The key that tells a union's objects apart, if each must have it and gives it strings of its own.
 pub fn tag<'s>(schema: &'s Schema, owner: SchemaId, union: &'s Union) -> Option<&'s str> {
-    let (tag, mut seen) = (union.tag.as_ref()?, HashSet::new());
+    let (tag, mut seen) = (schema.tag(union)?, HashSet::new());
     let requires = |id| {
         let mut rules = schema.certain(id).into_iter().filter_map(|id| schema.get(id).object.as_ref());
         rules.any(|rules| rules.named(&tag.name).is_some_and(|key| key.required))

@@ -133,7 +133,8 @@ impl<'s> Converter<'s> {
         };
         let overlaps = match &union.branches[..] {
             all if all.len() > COMPARED_BRANCHES => {
-                union.tag.is_none() && all.iter().any(|&id| self.schema.get(id).choices.is_empty())
+                self.schema.tag(union).is_none()
+                    && all.iter().any(|&id| self.schema.get(id).choices.is_empty())
             }
             all => all.iter().enumerate().any(|(index, &a)| all[..index].iter().any(|&b| overlap(a, b))),
         };

@@ -8,7 +8,7 @@ mod read;
 mod search;
 
 use std::{
-    cell::{OnceCell, RefCell},
+    cell::{Cell, OnceCell, RefCell},
     hash::{Hash, Hasher},
     rc::Rc,
 };
@@ -17,6 +17,10 @@ use automaton::Automaton;
 use engine::Engine;
 pub use piece::Piece;
 use search::Search;
+
+/// Searching for this long costs about as much as building an automaton, which most patterns then never need.
+const TRIAL_STEPS: u64 = 2000;
+const STEPS_TO_START: u64 = 20;
 
 #[derive(Clone, Debug)]
 pub struct Pattern(Rc<Compiled>);
@@ -28,6 +32,8 @@ struct Compiled {
     engine: Engine,
     pieces: OnceCell<Option<Piece>>,
     automaton: RefCell<Automaton>,
+    /// How many more steps may be spent on searching before an automaton is built.
+    trial: Cell<u64>,
 }
 
 impl PartialEq for Pattern {
@@ -53,7 +59,14 @@ impl Pattern {
     fn compile(source: &str, unicode: bool) -> Result<Self, String> {
         let engine = Engine::compile(source, if unicode { "u" } else { "" })?;
         let (pieces, automaton) = Default::default();
-        Ok(Self(Rc::new(Compiled { source: source.into(), unicode, engine, pieces, automaton })))
+        Ok(Self(Rc::new(Compiled {
+            source: source.into(),
+            unicode,
+            engine,
+            pieces,
+            automaton,
+            trial: Cell::new(TRIAL_STEPS),
+        })))
     }
 
     /// Also takes what ECMA-262 allows only without the `u` flag, such as `\_` and `[\w-.]`, which real schemas are
@@ -73,6 +86,15 @@ impl Pattern {
     /// Whether the text holds a match. Nothing if finding out takes too long.
     pub fn test(&self, text: &str) -> Option<bool> {
         let Some(pieces) = self.pieces() else { return Some(self.0.engine.test(text)) };
+        if self.0.trial.get() > 0 {
+            let mut search = Search::new(text);
+            search.steps = self.0.trial.get();
+            let found = search.test(pieces);
+            self.0.trial.set(search.steps.saturating_sub(STEPS_TO_START));
+            if found.is_some() {
+                return found;
+            }
+        }
         self.0.automaton.borrow_mut().test(pieces, text).or_else(|| Search::new(text).test(pieces))
     }
 

@@ -13,7 +13,8 @@ type Capture = Option<(usize, usize)>;
 
 pub struct Search<'a> {
     text: &'a str,
-    steps: u64,
+    /// How many are left.
+    pub steps: u64,
     /// Each change to a group, the latest last, so that backtracking only has to forget.
     captures: Vec<(usize, Capture)>,
     /// What is left to match, as lists that share their tails: a task, and the index of the one after it.

@@ -48,7 +48,7 @@ impl<'s> Builder<'_, 's> {
                 request.sources.push(Source { id: branch, naming: false });
                 request.taken.push(branch);
             }
-            let value = union.tag.as_ref().and_then(|tag| schema.allowed_values(tag.schemas[index]?).next());
+            let value = schema.tag(union).and_then(|tag| schema.allowed_values(tag.schemas[index]?).next());
             let hint = match value {
                 Some(value) => format!("{value} {}", place.hint),
                 None => format!("{} option", place.hint),
