@@ -22,6 +22,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let exacting =
         Mode { assert_format: true, strict_integers: true, ..Mode::new(Keys::Closed, Types::Loose) };
     scenario.columns.push(Column::Mode(exacting));
+    // The cost grows with the square of the columns, so each input has the four that the law is about, and four more.
+    let mut random = fastrand::Rng::with_seed(data.iter().map(|&byte| u64::from(byte)).sum());
+    random.shuffle(&mut scenario.columns[4..]);
+    scenario.columns.truncate(8);
     let session = show(scenario);
     for row in session.outcomes().chunks(session.columns().len()) {
         for pair in row[..4].windows(2) {
