@@ -81,16 +81,16 @@ pub fn audit(source: &SchemaSource) -> Audit {
 /// The findings of the tool that a source names, or else of every schema in its text.
 pub fn audit_each(source: &SchemaSource) -> Vec<Finding> {
     let text = SchemaText::of(source);
-    let (mut findings, mut covered) = (Vec::new(), HashSet::new());
+    let (mut findings, mut covered, mut is_new) = (Vec::new(), HashSet::new(), first_of_each());
     for tool in text.asked_for(source.tool.as_deref()) {
         if !covered.contains(&tool) {
             let (audit, components) = audit_tool(&text, tool, source);
-            findings.extend(audit.findings);
+            // An OpenAPI document's schemas refer to each other, so several may lead to one flaw.
+            findings.extend(audit.findings.into_iter().filter(&mut is_new));
             covered.extend(components);
         }
     }
-    // An OpenAPI document's schemas refer to each other, so several may lead to one flaw.
-    without_repeats(findings)
+    findings
 }
 
 /// With the components whose own audits would find nothing more.
@@ -121,14 +121,14 @@ fn audit_tool(whole: &SchemaText, tool: usize, source: &SchemaSource) -> (Audit,
             finding.witness.is_none(),
         )
     });
-    (Audit { findings: without_repeats(findings), objects }, covered)
+    findings.retain(first_of_each());
+    (Audit { findings, objects }, covered)
 }
 
-/// A subschema that several sites share is reported once per rule.
-fn without_repeats(mut findings: Vec<Finding>) -> Vec<Finding> {
+/// A filter by which a subschema that several sites share is reported once per rule.
+fn first_of_each() -> impl FnMut(&Finding) -> bool {
     let mut seen = HashSet::new();
-    findings.retain(|finding| seen.insert((finding.place.address(), std::mem::discriminant(&finding.flaw))));
-    findings
+    move |finding| seen.insert((finding.place.address(), std::mem::discriminant(&finding.flaw)))
 }
 
 /// The OpenAPI components that are sites here just as they are on their own, so that the work on them is done.
