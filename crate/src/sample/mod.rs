@@ -246,8 +246,8 @@ impl<'s> Sampler<'s> {
         if self.is_spent() {
             return false;
         }
-        let passes = self.evaluator.passes_all(ids, value);
-        self.work += self.evaluator.tape.source().len() as u64 + self.evaluator.effort(ids);
+        let (passes, effort) = self.evaluator.passes_with_effort(ids, value);
+        self.work += self.evaluator.tape.source().len() as u64 + effort;
         passes
     }
 
@@ -263,14 +263,25 @@ fn total_work(schema: &Schema) -> u64 {
 impl Evaluator<'_, 'static> {
     /// Whether a value that Ajar made passes each of these subschemas. It stays on the tape.
     pub fn passes_all(&mut self, ids: &[SchemaId], value: &Tree) -> bool {
-        self.tape = Tape::new(value.inline(""));
-        self.tape.read_document().is_ok() && ids.iter().all(|&id| self.passes_subschema(id))
+        self.passes_with_effort(ids, value).0
     }
 
-    /// The work that `passes_all` just did for these subschemas, beyond reading the value.
-    pub fn effort(&self, ids: &[SchemaId]) -> u64 {
+    /// The same, and the work that it took beyond reading the value.
+    pub fn passes_with_effort(&mut self, ids: &[SchemaId], value: &Tree) -> (bool, u64) {
+        self.tape = Tape::new(value.inline(""));
+        let mut effort = 0;
+        let passes = self.tape.read_document().is_ok()
+            && ids.iter().all(|&id| {
+                let passes = self.passes_subschema(id);
+                effort += self.effort();
+                passes
+            });
+        (passes, effort)
+    }
+
+    /// The work of the walk that has just ended.
+    pub fn effort(&self) -> u64 {
         match self.halt {
-            _ if ids.is_empty() => 0,
             Some(Halt::SlowPattern(..)) => WORK_PER_PAYLOAD,
             _ => self.fuel_used(),
         }

@@ -129,8 +129,8 @@ impl<'m, 's> Finder<'m, 's> {
 
     /// A large value, or references that multiply, use up fuel too.
     pub fn passes(&mut self, ids: &[SchemaId], value: &Tree) -> bool {
-        let passes = self.evaluator.passes_all(ids, value);
-        let work = self.evaluator.effort(ids) as usize / 16 + self.evaluator.tape.source().len() / 256;
+        let (passes, effort) = self.evaluator.passes_with_effort(ids, value);
+        let work = effort as usize / 16 + self.evaluator.tape.source().len() / 256;
         self.fuel = self.fuel.saturating_sub(work);
         passes
     }
@@ -156,7 +156,7 @@ impl<'m, 's> Finder<'m, 's> {
         let mut copy = Evaluator::new(self.copy.as_ref()?, Tape::new(text.clone()));
         copy.tape.read_document().ok()?;
         let is_allowed = copy.passes_at(Tape::ROOT, Policy { assert_format: true, ..Policy::default() });
-        self.fuel = self.fuel.saturating_sub(copy.effort(&[Schema::ROOT]) as usize / 16);
+        self.fuel = self.fuel.saturating_sub(copy.effort() as usize / 16);
         let mut rejects = |value| !self.passes(&[Schema::ROOT], value) && self.evaluator.halt.is_none();
         let is_proof = is_allowed && rejects(&value.sent) && (is_encoding || rejects(&value.read));
         is_proof.then_some(text)
