@@ -5,7 +5,7 @@ import { buildModule } from "./module.ts";
 import { root } from "./run.ts";
 
 // Like functions compress better side by side. `wasm-opt`'s own inlining would make the gzipped module larger.
-const passes: string[] = ["--duplicate-function-elimination", "--reorder-functions-by-name"];
+const passes: string[] = ["-O2", "--skip-pass=inlining-optimizing", "--reorder-functions-by-name"];
 const common = {
   crate: "ajar",
   target: join(root, "target", "wasm"),

@@ -70,9 +70,14 @@ impl<'schema> Plan<'schema> {
 
     /// Whether the column rejects a payload for this undeclared key.
     pub fn objects_to(&self, stray: &Stray) -> bool {
+        self.objects(stray.always)
+    }
+
+    #[inline(always)]
+    fn objects(&self, always: bool) -> bool {
         match self.keys {
             Keys::AsWritten | Keys::Open => false,
-            Keys::ClosedRoot => stray.always,
+            Keys::ClosedRoot => always,
             Keys::Closed | Keys::Strip => true,
         }
     }
@@ -80,15 +85,28 @@ impl<'schema> Plan<'schema> {
 
 /// What one policy makes of a payload, whichever column asks.
 #[derive(Clone, Copy)]
+#[repr(align(4))]
 struct Assessment {
     valid: bool,
     halted: bool,
     changed: bool,
-    /// The undeclared key that the most columns would object to.
-    stray: Option<Stray>,
+    /// Whether there is an undeclared key, and if so whether `closed-root` objects to one too.
+    stray: Option<bool>,
 }
 
 impl Assessment {
+    #[inline(always)]
+    fn outcome(self, plan: &Plan) -> Outcome {
+        match self {
+            Self { halted: true, .. } => Outcome::Unknown,
+            Self { valid: false, .. } => Outcome::Rejected,
+            Self { stray: Some(always), .. } if plan.objects(always) => Outcome::Rejected,
+            Self { stray: Some(_), .. } => Outcome::Slipped,
+            Self { changed: true, .. } => Outcome::Changed,
+            _ => Outcome::Clean,
+        }
+    }
+
     fn is_closed(self) -> bool {
         self.valid && self.stray.is_none()
     }
@@ -116,82 +134,78 @@ impl<'schema, 'text> Judge<'schema, 'text> {
         &mut self.evaluator.tape
     }
 
+    /// The column's outcome alone. The first policy usually decides it.
+    #[inline(always)]
+    pub fn outcome(&mut self, plan: &Plan<'schema>) -> Outcome {
+        self.evaluator.schema = plan.schema;
+        let found = self.assess(&plan.policies[0]);
+        if found.is_closed() || (plan.policies.len() == 1 && plan.keys != Keys::Strip) {
+            return found.outcome(plan);
+        }
+        self.decide(plan).0
+    }
+
     /// The column's outcome, and the policy that decided it.
-    #[inline]
     pub fn decide(&mut self, plan: &Plan<'schema>) -> (Outcome, Policy) {
         self.evaluator.schema = plan.schema;
         let mut policy = plan.policies[0];
-        let mut found = if self.known.is_empty() { self.assess_anew(policy) } else { self.assess(policy) };
+        let mut found = self.assess(&policy);
         for &next in &plan.policies[1..] {
             if found.valid || found.halted {
                 break;
             }
-            (policy, found) = (next, self.assess(next));
+            (policy, found) = (next, self.assess(&next));
         }
         // Conversion comes before closing: a key may be undeclared only because its branch needs a conversion to pass.
         if let Some(&last) = plan
             .policies
             .last()
-            .filter(|last| last.converts() && found.stray.is_some_and(|stray| plan.objects_to(&stray)))
+            .filter(|last| last.converts() && found.stray.is_some_and(|always| plan.objects(always)))
         {
             let wide = Policy { widen: true, lift: policy.lift, ..last };
-            if self.assess(wide).valid {
-                (policy, found) = (wide, self.assess(wide));
+            if self.assess(&wide).valid {
+                (policy, found) = (wide, self.assess(&wide));
             }
         }
         if plan.keys == Keys::Strip && !found.halted && !found.is_closed() {
             policy.strip = true;
-            found = self.assess(policy);
+            found = self.assess(&policy);
             // Leniency can bring in a branch that stripping cannot satisfy, where a stricter policy had none.
             for stricter in plan.policies.iter().rev().map(|&other| Policy { strip: true, ..other }) {
-                if !found.is_closed() && !found.halted && self.assess(stricter).is_closed() {
-                    (policy, found) = (stricter, self.assess(stricter));
+                if !found.is_closed() && !found.halted && self.assess(&stricter).is_closed() {
+                    (policy, found) = (stricter, self.assess(&stricter));
                 }
             }
         }
-        let outcome = match found {
-            Assessment { halted: true, .. } => Outcome::Unknown,
-            Assessment { valid: false, .. } => Outcome::Rejected,
-            Assessment { stray: Some(stray), .. } if plan.objects_to(&stray) => Outcome::Rejected,
-            Assessment { stray: Some(_), .. } => Outcome::Slipped,
-            Assessment { changed: true, .. } => Outcome::Changed,
-            _ => Outcome::Clean,
-        };
-        (outcome, policy)
+        (found.outcome(plan), policy)
     }
 
-    fn assess(&mut self, policy: Policy) -> Assessment {
-        match self.known.iter().find(|known| known.0 == policy) {
-            Some(&(_, found)) => found,
-            None => self.assess_anew(policy),
+    fn assess(&mut self, policy: &Policy) -> Assessment {
+        if let Some(&(_, found)) = self.known.iter().find(|known| known.0 == *policy) {
+            return found;
         }
-    }
-
-    #[inline(always)]
-    fn assess_anew(&mut self, policy: Policy) -> Assessment {
         let valid = self.walk(policy);
         let Evaluator { schema, tape, trail, halt, .. } = &self.evaluator;
-        let stray = if valid { self.lookout.gravest(schema, tape, trail) } else { None };
+        let stray =
+            if valid { self.lookout.gravest(schema, tape, trail).map(|stray| stray.always) } else { None };
         let found = Assessment { valid, halted: halt.is_some(), changed: !tape.edits().is_empty(), stray };
-        self.known.push((policy, found));
+        self.known.push((*policy, found));
         found
     }
 
     /// Repairs the payload as the policy allows, and says whether the result is valid. The edits stay on the tape.
     /// The verdict always comes from a walk that repairs nothing, so whatever is delivered passes as it stands.
     #[inline(always)]
-    fn walk(&mut self, policy: Policy) -> bool {
+    fn walk(&mut self, policy: &Policy) -> bool {
         self.evaluator.tape.undo(0);
         if let Some(runtime) = policy.runtime {
-            return self.evaluator.predict(policy, runtime, false);
+            return self.evaluator.predict(*policy, runtime, false);
         }
-        if policy.repairs() {
-            self.repair(policy);
-            if self.evaluator.halt.is_some() {
-                return false;
-            }
+        if !policy.repairs() {
+            return self.evaluator.passes_at(Tape::ROOT, *policy);
         }
-        self.evaluator.passes_at(Tape::ROOT, policy.without_repairs())
+        self.repair(*policy);
+        self.evaluator.halt.is_none() && self.evaluator.passes_at(Tape::ROOT, policy.without_repairs())
     }
 
     #[inline(never)]
@@ -218,11 +232,11 @@ impl<'schema, 'text> Judge<'schema, 'text> {
             self.evaluator.predict(policy, runtime, true);
             return;
         }
-        if self.walk(policy) || self.evaluator.halt.is_some() {
+        if self.walk(&policy) || self.evaluator.halt.is_some() {
             return;
         }
-        if policy.repairs() && self.walk(Policy { keep_closest: true, ..policy }) {
-            self.walk(policy);
+        if policy.repairs() && self.walk(&Policy { keep_closest: true, ..policy }) {
+            self.walk(&policy);
         }
         self.evaluator.examine_at(Tape::ROOT, policy.without_repairs());
     }

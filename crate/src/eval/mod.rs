@@ -34,7 +34,7 @@ const MAX_DEPTH: u32 = 1000;
 const BASE_FUEL: u64 = 1_000_000;
 
 /// Matching so many bytes against a pattern counts as much as a key or an item.
-const BYTES_PER_NODE: usize = 16;
+const BYTES_PER_NODE: usize = 32;
 
 pub struct Evaluator<'schema, 'text> {
     pub schema: &'schema Schema,
@@ -179,7 +179,7 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
         // The bytes' share is enough for each subschema to match all of the text once.
         let bytes = self.tape.node(Tape::ROOT).span.bytes().len();
         BASE_FUEL
-            + (4 * self.tape.node_count() + bytes / (4 * BYTES_PER_NODE)) as u64
+            + (4 * self.tape.node_count() + bytes / BYTES_PER_NODE) as u64
                 * self.schema.subschemas().len() as u64
     }
 
@@ -191,7 +191,7 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
     /// Pays for going through so many keys or items. Only a reference stops for want of fuel.
     #[inline(always)]
     fn spend_on(&mut self, children: usize) {
-        self.fuel = self.fuel.saturating_sub(children as u64 / 4);
+        self.fuel = self.fuel.saturating_sub(children as u64);
     }
 
     /// Applies a subschema that was handed down to a value.

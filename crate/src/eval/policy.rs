@@ -2,8 +2,9 @@
 
 use crate::{column::Conversions, runtime::Runtime};
 
-/// The default is the specification.
+/// The default is the specification. It is copied for every row, and aligned so that this takes two moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(8))]
 pub struct Policy {
     pub assert_format: bool,
     pub strict_integers: bool,
@@ -35,10 +36,12 @@ pub enum Lift {
 }
 
 impl Policy {
+    #[inline(always)]
     pub fn converts(self) -> bool {
         self.convert != Conversions::default()
     }
 
+    #[inline(always)]
     pub fn repairs(self) -> bool {
         self.converts() || self.strip
     }

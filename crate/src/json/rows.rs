@@ -35,9 +35,11 @@ pub fn skip_blank(source: &str, mut at: usize) -> usize {
 /// Whether the rest of the line after a value is blank or starts another value.
 #[inline(always)]
 fn ends_cleanly(rest: &str) -> bool {
-    if rest.starts_with('\n') {
-        return true;
-    }
+    matches!(rest.as_bytes(), [b'\n' | b'\r', ..]) || ends_within_a_line(rest)
+}
+
+#[cold]
+fn ends_within_a_line(rest: &str) -> bool {
     let next = rest.trim_start_matches([' ', '\t', '\u{feff}']);
     next.is_empty()
         || next.starts_with(['\n', '\r', '{', '['])

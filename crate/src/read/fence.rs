@@ -13,7 +13,7 @@ pub fn parts(text: &str) -> Vec<(Span, bool)> {
             .is_none_or(|end| b"\n\r".contains(&end))
     };
     if !memchr::memchr_iter(b'`', text.as_bytes())
-        .any(|at| text[at..].starts_with("```") && starts_a_line(at))
+        .any(|at| text.as_bytes()[at..].first_chunk() == Some(b"```") && starts_a_line(at))
     {
         return Vec::new();
     }

@@ -129,6 +129,7 @@ impl Layout {
     #[inline]
     fn holds_responses(&self, tape: &Tape) -> bool {
         !self.takes_arrays
+            && tape.kind(Tape::ROOT) == Kind::Array
             && tape.items(Tape::ROOT).all(|item| self.is_response(tape, item) || calls::is_talk(tape, item))
             && tape.items(Tape::ROOT).any(|item| self.is_response(tape, item))
     }
@@ -195,6 +196,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Loads a record that was found before, unless it is still there.
+    #[inline]
     pub fn load(&mut self, tape: &mut Tape, record: Record) {
         tape.undo(0);
         if self.current != Some(record) {

@@ -278,7 +278,7 @@ impl Table {
         let loaded = panel.load(entry).map_err(|unjudged| unjudged.outcome);
         for (column, totals) in self.totals.iter_mut().enumerate() {
             let outcome = loaded.map_or_else(std::convert::identity, |tool| match panel.plan(tool, column) {
-                (Ok(plan), judge) => judge.decide(plan).0,
+                (Ok(plan), judge) => judge.outcome(plan),
                 (Err(_), _) => Outcome::Unknown,
             });
             totals.count(outcome);
