@@ -73,7 +73,12 @@ const exported = (target) => ["export", "--to", target, "schema"];
 export const WORKLOADS = [
   ["check: rows", 100_000, check(), (size) => [json(order), rows(size)]],
   ["check --json: rows", 20_000, check("--json"), (size) => [json(order), rows(size)]],
-  ["check: items of one list of payloads", 20_000, check(), (size) => [json(order), json(times(size, row))]],
+  [
+    "check: items of one list of payloads",
+    20_000,
+    check("--split"),
+    (size) => [json(order), json(times(size, row))],
+  ],
   [
     "check: keys in one object",
     50_000,
