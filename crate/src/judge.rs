@@ -184,33 +184,55 @@ impl<'schema, 'text> Judge<'schema, 'text> {
         if let Some(&(_, found)) = self.known.iter().find(|known| known.0 == *policy) {
             return found;
         }
-        let valid = self.walk(policy);
-        let Evaluator { schema, tape, trail, halt, .. } = &self.evaluator;
-        let stray =
-            if valid { self.lookout.gravest(schema, tape, trail).map(|stray| stray.always) } else { None };
-        let found = Assessment { valid, halted: halt.is_some(), changed: !tape.edits().is_empty(), stray };
+        self.prepare(policy);
+        let Evaluator { tape, halt, .. } = &self.evaluator;
+        let found = if policy.repairs() && halt.is_none() && tape.edits().is_empty() {
+            self.assess(&policy.without_repairs())
+        } else {
+            let valid = self.verdict(policy);
+            let Evaluator { schema, tape, trail, halt, .. } = &self.evaluator;
+            let stray = if valid { self.lookout.gravest(schema, tape, trail) } else { None };
+            let (halted, changed) = (halt.is_some(), !tape.edits().is_empty());
+            Assessment { valid, halted, changed, stray: stray.map(|stray| stray.always) }
+        };
         self.known.push((*policy, found));
         found
     }
 
     /// Repairs the payload as the policy allows, and says whether the result is valid. The edits stay on the tape.
+    fn walk(&mut self, policy: &Policy) -> bool {
+        self.prepare(policy);
+        self.verdict(policy)
+    }
+
+    #[inline(always)]
+    fn prepare(&mut self, policy: &Policy) {
+        self.evaluator.tape.undo(0);
+        if policy.repairs() {
+            self.repair(*policy);
+        }
+    }
+
     /// The verdict always comes from a walk that repairs nothing, so whatever is delivered passes as it stands.
     #[inline(always)]
-    fn walk(&mut self, policy: &Policy) -> bool {
-        self.evaluator.tape.undo(0);
-        if let Some(runtime) = policy.runtime {
-            return self.evaluator.predict(*policy, runtime, false);
+    fn verdict(&mut self, policy: &Policy) -> bool {
+        match policy.runtime {
+            Some(runtime) => self.evaluator.predict(*policy, runtime, false),
+            None if !policy.repairs() => self.evaluator.passes_at(Tape::ROOT, *policy),
+            None => {
+                self.evaluator.halt.is_none()
+                    && self.evaluator.passes_at(Tape::ROOT, policy.without_repairs())
+            }
         }
-        if !policy.repairs() {
-            return self.evaluator.passes_at(Tape::ROOT, *policy);
-        }
-        self.repair(*policy);
-        self.evaluator.halt.is_none() && self.evaluator.passes_at(Tape::ROOT, policy.without_repairs())
     }
 
     #[inline(never)]
     fn repair(&mut self, policy: Policy) {
         let evaluator = &mut self.evaluator;
+        evaluator.halt = None;
+        if !policy.strip && !evaluator.may_convert(policy) {
+            return;
+        }
         for _ in 0..MAX_ROUNDS {
             let edits = evaluator.tape.edits().len();
             evaluator.examine_at(Tape::ROOT, policy);

@@ -1,23 +1,16 @@
 // Times the shipped wasm beside four peers in one Chromium session. Usage: npm run bench -- [DIR]
-// DIR holds one folder per data set, each with schema.json and instances.jsonl.
 
-import { existsSync, readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { build, preview } from "vite";
 import { buildModule } from "../../scripts/module.ts";
-import { fail, root } from "../../scripts/run.ts";
+import { root } from "../../scripts/run.ts";
 import { chromiumPath } from "../../scripts/toolchain.ts";
+import { dataSets } from "./sets.js";
 import { summarise } from "./summary.js";
 
-const folder = resolve(
-  process.env.INIT_CWD ?? root,
-  process.argv[2] ?? join(process.env.AJAR_SHARED ?? join(root, "../shared"), "corpora/bench"),
-);
-const isSet = (name) => existsSync(join(folder, name, "schema.json"));
-const names = existsSync(folder) ? readdirSync(folder).filter(isSet) : [];
-if (names.length === 0) fail(`There are no data sets at ${folder}. Name their folder: npm run bench -- DIR`);
+const { folder, names } = dataSets();
 
 buildModule({
   name: "jsonschema_peer",

@@ -6,8 +6,9 @@ const KINDS = {
   mixed: "Warm, with half of the payloads failing",
 };
 
-const round = (value) => Number(value.toPrecision(3));
-const mean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+export const round = (value) => Number(value.toPrecision(3));
+export const mean = (values) =>
+  Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 const mapValues = (record, change) =>
   Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
 

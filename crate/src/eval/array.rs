@@ -23,7 +23,11 @@ impl Evaluator<'_, '_> {
             self.note_evaluated(item, context);
         }
         if let Some(schema) = rules.rest {
-            let plain = if THOROUGH { Types::NONE } else { self.schema.get(schema).plain_for };
+            let plain = if self.editing_runtime::<THOROUGH>().is_some() {
+                Types::NONE
+            } else {
+                self.schema.get(schema).plain_for
+            };
             while let Some(item) = items.item(&self.tape) {
                 if !plain.has(self.tape.kind(item)) {
                     self.descend::<THOROUGH>(schema, item)?;

@@ -1,12 +1,23 @@
 //! The conversions of `controlled` and the guesses of `loose`. A value is converted only where it has failed, and once.
 
-use super::{Context, Evaluator};
+use super::{Context, Evaluator, Policy};
 use crate::{
+    column::Conversions,
     json::{Change, Kind, NodeId},
     schema::{ObjectRules, SchemaId, Types},
 };
 
 impl Evaluator<'_, '_> {
+    /// Whether there is any value on the tape that the policy could convert, whatever the schema.
+    pub fn may_convert(&self, policy: Policy) -> bool {
+        let is_convertible = |node| match self.tape.kind(node) {
+            Kind::Null => policy.convert.nulls,
+            Kind::String => held_kind(self.tape.text(node), policy.convert).is_some(),
+            _ => false,
+        };
+        policy.guess || (0..self.tape.node_count() as NodeId).any(is_convertible)
+    }
+
     /// Replaces a value with the first conversion to one of the `wanted` kinds that `fits`.
     pub(super) fn convert(
         &mut self,
@@ -53,15 +64,8 @@ impl Evaluator<'_, '_> {
 
     /// Each lossless conversion reads a string as the JSON it holds.
     fn lossless(&mut self, node: NodeId, target: Kind) -> Option<NodeId> {
-        let (text, switches) = (self.tape.string(node)?, self.policy.convert);
-        let holds_target = match target {
-            Kind::Integer => switches.numbers && looks_numeric(text),
-            Kind::Boolean => switches.booleans && matches!(text, "true" | "false"),
-            Kind::Object => switches.json && text.trim_start().starts_with('{'),
-            Kind::Array => switches.json && text.trim_start().starts_with('['),
-            _ => false,
-        };
-        holds_target.then(|| self.tape.push_parsed(node))?
+        (held_kind(self.tape.string(node)?, self.policy.convert)? == target)
+            .then(|| self.tape.push_parsed(node))?
     }
 
     fn guess(&mut self, node: NodeId, target: Kind) -> Option<NodeId> {
@@ -90,10 +94,12 @@ impl Evaluator<'_, '_> {
     }
 
     /// Hides a declared optional key whose value is a `null` that it may not be.
+    #[inline(always)]
     pub(super) fn read_null_as_absent(&mut self, rules: &ObjectRules, key: NodeId) -> bool {
-        if !self.policy.convert.nulls || self.tape.kind(key + 1) != Kind::Null {
-            return false;
-        }
+        self.policy.convert.nulls && self.tape.kind(key + 1) == Kind::Null && self.hide_null(rules, key)
+    }
+
+    fn hide_null(&mut self, rules: &ObjectRules, key: NodeId) -> bool {
         let name = self.tape.text(key).to_owned();
         if rules.named(&name).is_some_and(|property| property.required) {
             return false;
@@ -105,10 +111,19 @@ impl Evaluator<'_, '_> {
     }
 }
 
-/// Rules out white space and other kinds of value; the parser decides the rest.
-fn looks_numeric(text: &str) -> bool {
-    text.starts_with(|first: char| first == '-' || first.is_ascii_digit())
-        && text.ends_with(|last: char| last.is_ascii_digit())
+/// The kind of value that a string seems to hold as JSON, if it may be converted. The parser decides the rest.
+#[inline(always)]
+fn held_kind(text: &str, switches: Conversions) -> Option<Kind> {
+    match text.as_bytes() {
+        [b'0'..=b'9'] | [b'-' | b'0'..=b'9', .., b'0'..=b'9'] => switches.numbers.then_some(Kind::Integer),
+        b"true" | b"false" => switches.booleans.then_some(Kind::Boolean),
+        [b'!'..=b'Z' | b'a'..=b'z', ..] => None,
+        _ => match text.trim_start().as_bytes() {
+            [b'{', ..] => switches.json.then_some(Kind::Object),
+            [b'[', ..] => switches.json.then_some(Kind::Array),
+            _ => None,
+        },
+    }
 }
 
 fn without_leading_zeros(text: &str) -> String {

@@ -17,8 +17,10 @@ impl Evaluator<'_, '_> {
         context: Context,
     ) -> Step<Shape> {
         let (mut count, mut required, mut declared) = (0, 0, Shape::SETTLED);
-        let is_usual =
-            rules.patterns.is_empty() && rules.names.is_none() && !context.has(Context::COLLECTING);
+        let is_usual = rules.patterns.is_empty()
+            && rules.names.is_none()
+            && !context.has(Context::COLLECTING)
+            && self.editing_runtime::<THOROUGH>().is_none();
         let mut keys = self.tape.cursor(node, Kind::Object);
         self.spend_on(keys.remaining());
         while let Some(key) = keys.key(&self.tape) {
@@ -30,7 +32,7 @@ impl Evaluator<'_, '_> {
             let property = rules.find(&self.tape, key);
             if let Some(property) = property {
                 required += usize::from(property.required);
-                if !THOROUGH && is_usual && property.plain_for.has(self.tape.kind(key + 1)) {
+                if is_usual && property.plain_for.has(self.tape.kind(key + 1)) {
                     continue;
                 }
                 if let Some(schema) = property.schema {

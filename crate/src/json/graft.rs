@@ -1,6 +1,6 @@
 //! Adds values to a tape that has been read: JSON held in a string, and members that were never sent.
 
-use super::{Change, Edit, Kind, Node, NodeId, Span, SyntaxError, Tape, Text};
+use super::{Change, Edit, Kind, Node, NodeId, Source, Span, SyntaxError, Tape, Text};
 
 impl Tape<'_> {
     /// Adds the value that the string `id` holds as JSON text, if it holds one and repeats no key, which would lose a value.
@@ -14,7 +14,7 @@ impl Tape<'_> {
 
     /// Adds the JSON value that lies `within` the content of the string `id`. Spans point into the string as it was typed.
     pub fn push_held(&mut self, id: NodeId, within: Span) -> Result<NodeId, SyntaxError> {
-        let mut inner = Tape::new(self.text(id).to_owned());
+        let mut inner = Tape::new(Source::shared(self.text(id)));
         let (outer, offsets) = (self.node(id).span, self.typed_offsets(id));
         let typed = |span: Span| {
             offsets
@@ -28,22 +28,27 @@ impl Tape<'_> {
         Ok(self.graft(&inner, typed))
     }
 
-    /// For each byte of a quoted string's content, and for its end, where that was typed.
+    /// For each byte of a quoted string's content that starts a character, and for its end, where that was typed.
     fn typed_offsets(&self, id: NodeId) -> Option<Vec<u32>> {
         let span = self.node(id).span;
         let typed = self.source.get(span.bytes())?.strip_prefix(['"', '\''])?.as_bytes();
-        let (mut offsets, mut at) = (Vec::new(), 0);
-        for character in self.text(id).chars() {
-            offsets.extend(std::iter::repeat_n(span.start + 1 + at as u32, character.len_utf8()));
-            at += match typed.get(at..)? {
-                [b'\\', b'u', ..] => 6 * character.len_utf16(),
-                [b'\\', ..] => 2,
-                _ => character.len_utf8(),
+        let content = self.text(id);
+        let (mut offsets, mut at, mut index) = (vec![0; content.len() + 1], 0, 0);
+        while let Some(&byte) = content.as_bytes().get(index) {
+            offsets[index] = span.start + 1 + at as u32;
+            let (typed_len, len) = match typed.get(at..)? {
+                [b'\\', b'u', ..] => {
+                    let character = content.get(index..)?.chars().next()?;
+                    (6 * character.len_utf16(), character.len_utf8())
+                }
+                [b'\\', ..] => byte.is_ascii().then_some((2, 1))?,
+                [same, ..] => (*same == byte).then_some((1, 1))?,
+                [] => return None,
             };
+            (at, index) = (at + typed_len, index + len);
         }
-        offsets.push(span.start + 1 + at as u32);
-        (at + 1 == typed.len() && offsets.iter().all(|&at| self.source.is_char_boundary(at as usize)))
-            .then_some(offsets)
+        offsets[index] = span.start + 1 + at as u32;
+        (at + 1 == typed.len() && self.source.is_char_boundary(offsets[index] as usize)).then_some(offsets)
     }
 
     /// Copies in all of another tape, and returns where its root now is.

@@ -25,8 +25,8 @@ pub struct Layout {
     pub has_tools: bool,
     /// A response's prose should have been JSON.
     pub expects_text: bool,
-    /// The schema's own top-level keys. A payload made mostly of them is what the schema describes, however like a response it looks.
-    pub own_keys: Vec<String>,
+    /// The hashes of the schema's top keys. A payload made mostly of them is what the schema describes, however like a response it looks.
+    pub own_keys: Vec<u32>,
     pub takes_arrays: bool,
 }
 
@@ -118,7 +118,7 @@ impl Layout {
 
     #[inline]
     fn is_response(&self, tape: &Tape, node: NodeId) -> bool {
-        let is_own = |key: NodeId| self.own_keys.iter().any(|own| own == tape.text(key));
+        let is_own = |key: NodeId| self.own_keys.contains(&tape.hash(key));
         let is_mostly_own =
             || 2 * tape.keys(node).filter(|&key| is_own(key)).count() > tape.keys(node).count();
         !self.reading.keep_responses

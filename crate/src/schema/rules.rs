@@ -212,7 +212,7 @@ pub struct ObjectRules {
 #[derive(Debug)]
 pub struct Property {
     pub name: Box<str>,
-    pub(super) hash: u32,
+    pub hash: u32,
     head: Head,
     pub schema: Option<SchemaId>,
     pub required: bool,

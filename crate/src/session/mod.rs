@@ -207,7 +207,9 @@ impl Session {
         let mut layout = Layout::new(&self.payloads, read, reading, self.tools.take_arrays());
         layout.has_tools = self.tools.are_callable();
         layout.expects_text = self.tools.output().is_some();
-        layout.own_keys = self.schema().into_iter().flat_map(Schema::top_keys).map(str::to_owned).collect();
+        if let Some(schema) = self.schema() {
+            layout.own_keys = schema.properties(schema.possible(Schema::ROOT)).map(|key| key.hash).collect();
+        }
         self.layout = layout;
     }
 
