@@ -194,6 +194,14 @@ pub fn distance(sent: &str, declared: &str) -> Option<usize> {
     if sent.len().max(declared.len()) > LONGEST_NAME || sent == declared {
         return None;
     }
+    // An edit changes by at most two which letters a name uses, which rules out most pairs at little cost.
+    let letters = |name: &str| {
+        let letters = name.bytes().filter(u8::is_ascii_alphabetic);
+        letters.fold(0_u32, |letters, letter| letters | 1 << (letter % 32))
+    };
+    if sent.is_ascii() && declared.is_ascii() && (letters(sent) ^ letters(declared)).count_ones() > 4 {
+        return None;
+    }
     let fold = |name: &str| {
         name.chars()
             .filter(|letter| !matches!(letter, '_' | '-' | ' '))

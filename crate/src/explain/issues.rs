@@ -83,7 +83,7 @@ impl Explainer<'_> {
                         .iter()
                         .any(|earlier| self.say_the_same(earlier, fault)),
                 };
-                if !repeats && !(index < COMPARED_FAULTS && self.is_misnamed(fault, &extra_keys)) {
+                if !repeats && (index >= COMPARED_FAULTS || !self.is_misnamed(fault, &extra_keys)) {
                     mistakes.push((fault.node, Mistake::Fault(fault)));
                 }
             }

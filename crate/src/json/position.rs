@@ -57,15 +57,47 @@ impl Positions {
 impl Count {
     fn advance(mut self, text: &str, from: usize, to: usize) -> Self {
         let bytes = text.as_bytes();
+        let mut line_start = from;
+        for at in memchr::memchr2_iter(b'\n', b'\r', &bytes[from..to]).map(|at| from + at) {
+            if bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n') {
+                (self.line, self.column, line_start) = (self.line + 1, 0, at + 1);
+            }
+        }
+        if bytes[from..to].is_ascii() {
+            self.units += to - from;
+            self.column += (to - line_start) as u32;
+            return self;
+        }
         for (at, &byte) in (from..to).zip(&bytes[from..to]) {
             let starts_character = u32::from(byte & 0xc0 != 0x80);
             self.units += starts_character as usize + usize::from(byte >= 0xf0);
-            if byte == b'\n' || (byte == b'\r' && bytes.get(at + 1) != Some(&b'\n')) {
-                (self.line, self.column) = (self.line + 1, 0);
-            } else {
-                self.column += starts_character;
-            }
+            self.column += if at >= line_start { starts_character } else { 0 };
         }
         self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_across_checkpoints() {
+        for piece in ["ab\r\nc\rd\nef", "é\r\n😀\n中x"] {
+            let (text, positions) = (piece.repeat(300), Positions::default());
+            for (at, _) in text.char_indices().filter(|&(_, next)| next != '\n') {
+                let before = text[..at].replace("\r\n", "\n");
+                let lines: Vec<_> = before.split(['\n', '\r']).collect();
+                let range = positions.range(&text, Span::new(at, at));
+                assert_eq!(
+                    (range.from, range.line as usize, range.column as usize),
+                    (
+                        text[..at].encode_utf16().count(),
+                        lines.len(),
+                        lines[lines.len() - 1].chars().count() + 1
+                    )
+                );
+            }
+        }
     }
 }
