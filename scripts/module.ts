@@ -2,7 +2,7 @@
 
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { run, runPackage } from "./run.ts";
+import { run, runPackage, start } from "./run.ts";
 import { useWasmRust, WASM_TARGET, wasmBindgen } from "./toolchain.ts";
 
 interface Module {
@@ -18,11 +18,19 @@ interface Module {
   passes: string[];
 }
 
-export function buildModule({ name, crate, profile, features, target, folder, passes }: Module): void {
+export async function buildModule({
+  name,
+  crate,
+  profile,
+  features,
+  target,
+  folder,
+  passes,
+}: Module): Promise<void> {
   useWasmRust();
   const what = [`--package=${crate}`, "--lib", "--no-default-features", `--features=${features.join()}`];
   const how = ["--locked", `--profile=${profile}`, `--target=${WASM_TARGET}`, "--target-dir", target];
-  run("cargo", ["build", ...what, ...how]);
+  await start("cargo", ["build", ...what, ...how]);
 
   const compiled = join(target, WASM_TARGET, profile, `${crate.replaceAll("-", "_")}.wasm`);
   const optimised = join(folder, `${name}.wasm`);

@@ -2,11 +2,14 @@
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { buildForTests, TESTED } from "./native.ts";
 import { root, run, runPackage } from "./run.ts";
-import { chromiumPath, firefoxPath, useWasmRust, WASM_TARGET } from "./toolchain.ts";
+import { chromiumPath, firefoxPath, pythonWith, useWasmRust, WASM_TARGET } from "./toolchain.ts";
 
 process.env.CHROMIUM = chromiumPath();
 process.env.FIREFOX = await firefoxPath();
+// Here, since two test files that run at once both need them.
+pythonWith(join(root, "tests", "code", "requirements.txt"));
 useWasmRust();
 
 run("cargo", ["fmt", "--all", "--check"]);
@@ -16,9 +19,9 @@ run("cargo", ["clippy", "--lib", "--locked", "--target", WASM_TARGET, "--", "-D"
 runPackage("@biomejs/biome/bin/biome", ["ci", "--error-on-warnings"]);
 runPackage("typescript/bin/tsc", []);
 
-run("cargo", ["test", "--workspace", "--locked"]);
-run("cargo", ["build", "--locked"]);
+buildForTests();
+run("cargo", ["test", ...TESTED]);
 const files: string[] = readdirSync(join(root, "tests"), { recursive: true, encoding: "utf8" })
   .filter((file) => file.endsWith(".test.js"))
   .map((file) => join("tests", file));
-run(process.execPath, ["--test", "--test-concurrency=1", "--test-reporter=spec", ...files]);
+run(process.execPath, ["--test", "--test-concurrency=2", "--test-reporter=spec", ...files]);

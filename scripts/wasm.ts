@@ -13,5 +13,8 @@ const common = {
   passes,
 };
 
-buildModule({ ...common, name: "ajar", profile: "table", features: ["table"] });
-buildModule({ ...common, name: "tools", profile: "tools", features: ["tools"] });
+// Each ends in a long step that uses one core.
+await Promise.all([
+  buildModule({ ...common, name: "ajar", profile: "table", features: ["table"] }),
+  buildModule({ ...common, name: "tools", profile: "tools", features: ["tools"] }),
+]);

@@ -12,7 +12,7 @@ import { summarise } from "./summary.js";
 
 const { folder, names } = dataSets();
 
-buildModule({
+await buildModule({
   name: "jsonschema_peer",
   crate: "jsonschema-peer",
   features: [],

@@ -152,7 +152,7 @@ pageTest("the inventory groups a long log, filters the table and declares a key"
 
 pageTest("an audit that never ends holds up neither the table nor the next audit", async (page) => {
   const schema = JSON.stringify({
-    properties: { a: { type: "string", pattern: "^(?i:a+)+$", enum: [`${"a".repeat(80)}!`] } },
+    properties: { a: { type: "string", pattern: "^(?i:(a+)+\\1)$", enum: [`${"a".repeat(80)}!`] } },
     required: ["a"],
   });
   await open(page, link({ schema, payloads: "{}" }));

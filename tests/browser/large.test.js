@@ -27,6 +27,14 @@ async function drop(page, buffer) {
   await page.getByText(/^log\.jsonl, \d+ MB/).waitFor();
 }
 
+/** In the page: the row that each saved draft has selected. */
+async function savedRows() {
+  const answer = (request) =>
+    new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+  const store = (await answer(indexedDB.open("keyval-store"))).transaction("keyval").objectStore("keyval");
+  return (await answer(store.getAll())).flatMap((draft) => draft.view?.row ?? []);
+}
+
 const log = (count, lineBreak = "\n") =>
   Array.from({ length: count }, (_, n) => (n === count - 2 ? '{"é": 1}' : `{"n":${n}}`)).join(lineBreak);
 
@@ -49,6 +57,7 @@ pageTest(
     await page.keyboard.press("ArrowUp");
     await eventually(() => cell(page, 999_998, 1).getAttribute("aria-selected"), "true");
 
+    await eventually(() => page.evaluate(savedRows), [999_998]);
     await page.reload();
     await eventually(() => headline(page), sentence);
     await eventually(() => cell(page, 999_998, 1).getAttribute("aria-selected"), "true");

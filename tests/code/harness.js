@@ -8,13 +8,12 @@ import { isDeepStrictEqual } from "node:util";
 import { tsImport } from "tsx/esm/api";
 
 export const { root, run, fail } = await tsImport("../../scripts/run.ts", import.meta.url);
-const { pythonWith, useWasmRust } = await tsImport("../../scripts/toolchain.ts", import.meta.url);
+const { buildForTests } = await tsImport("../../scripts/native.ts", import.meta.url);
+const { pythonWith } = await tsImport("../../scripts/toolchain.ts", import.meta.url);
 
 const here = join(root, "tests", "code");
 export const python = pythonWith(join(here, "requirements.txt"));
-// The same toolchain as `npm test`, so that its build is reused.
-useWasmRust();
-run("cargo", ["build", "--quiet", "--locked", "--workspace", "--bins", "--examples"]);
+buildForTests();
 
 /** An empty folder from which the project's packages can be imported. */
 export function scratch(name) {

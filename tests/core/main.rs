@@ -1,5 +1,6 @@
 //! The core, tested through its public interface. Tests of the public corpora find them under `AJAR_SHARED`.
 
+mod arithmetic;
 mod audit;
 mod closing;
 mod code;

@@ -3,17 +3,16 @@
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fail, root, run } from "../../scripts/run.ts";
-import { pythonWith, useWasmRust } from "../../scripts/toolchain.ts";
+import { buildForTests } from "../../scripts/native.ts";
+import { fail, root } from "../../scripts/run.ts";
+import { pythonWith } from "../../scripts/toolchain.ts";
 import { combinations, grid, handlers, tools } from "./cases.js";
 import { answers } from "./javascript.js";
 import { judge } from "./judge.js";
 
 const here = join(root, "tests", "runtimes");
 const python = pythonWith(join(here, "requirements.txt"));
-// The same toolchain as `npm test`, so that its build is reused.
-useWasmRust();
-run("cargo", ["build", "--quiet", "--locked"]);
+buildForTests();
 
 function answered(cases) {
   const options = {

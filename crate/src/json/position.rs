@@ -76,28 +76,3 @@ impl Count {
         self
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn counts_across_checkpoints() {
-        for piece in ["ab\r\nc\rd\nef", "é\r\n😀\n中x"] {
-            let (text, positions) = (piece.repeat(300), Positions::default());
-            for (at, _) in text.char_indices().filter(|&(_, next)| next != '\n') {
-                let before = text[..at].replace("\r\n", "\n");
-                let lines: Vec<_> = before.split(['\n', '\r']).collect();
-                let range = positions.range(&text, Span::new(at, at));
-                assert_eq!(
-                    (range.from, range.line as usize, range.column as usize),
-                    (
-                        text[..at].encode_utf16().count(),
-                        lines.len(),
-                        lines[lines.len() - 1].chars().count() + 1
-                    )
-                );
-            }
-        }
-    }
-}
