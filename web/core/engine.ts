@@ -36,11 +36,6 @@ class Engine<Api extends TableApi | ToolsApi> {
   readonly #compile: () => Promise<WebAssembly.Module>;
   #compiled: Promise<WebAssembly.Module> | undefined;
   #current: Run<Api> | undefined;
-  #settle: () => void = () => {};
-  /** Its first call has ended, one way or the other. */
-  readonly hasAnswered = new Promise<void>((resolve) => {
-    this.#settle = resolve;
-  });
 
   constructor(worker: new () => Worker, compile: () => Promise<WebAssembly.Module>) {
     this.#Worker = worker;
@@ -89,7 +84,6 @@ class Engine<Api extends TableApi | ToolsApi> {
       throw error;
     } finally {
       run.pending.delete(fail);
-      this.#settle();
     }
   }
 
@@ -108,10 +102,14 @@ class Engine<Api extends TableApi | ToolsApi> {
   }
 }
 
+/** Says that the first attempt at a table is over, so that the tools' download no longer competes with it. */
+export let releaseTools: () => void;
+const firstTable = new Promise<void>((resolve) => {
+  releaseTools = resolve;
+});
+
 /** Fills the table. */
 export const judge = new Engine<TableApi>(TableWorker, () => compile(tableUrl));
 
 /** Works on the schema alone, which can take a while, and so never holds up the table. Nor does its download. */
-export const auditor = new Engine<ToolsApi>(ToolsWorker, () =>
-  judge.hasAnswered.then(() => compile(toolsUrl)),
-);
+export const auditor = new Engine<ToolsApi>(ToolsWorker, () => firstTable.then(() => compile(toolsUrl)));
