@@ -90,9 +90,16 @@ class Engine<Api extends TableApi | ToolsApi> {
   /** Newer work is waiting: replaces the worker unless the call that it is busy with ends soon. */
   hurry(): void {
     const run = this.#current;
-    const [oldest] = run?.pending ?? [];
-    if (!run || !oldest) return;
-    setTimeout(() => run === this.#current && run.pending.has(oldest) && this.stop(), PATIENCE_MILLISECONDS);
+    // A call that waits for its worker to start is pending only from then.
+    run?.ready.then(
+      () => {
+        const [oldest] = run.pending;
+        const isStuck = (): boolean =>
+          run === this.#current && oldest !== undefined && run.pending.has(oldest);
+        setTimeout(() => isStuck() && this.stop(), PATIENCE_MILLISECONDS);
+      },
+      () => {},
+    );
   }
 
   /** A call that needs nothing loaded, and must get through even if the worker is stuck. */
