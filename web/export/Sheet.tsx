@@ -8,18 +8,16 @@ import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import type { ComponentChildren, JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { SchemaPlace } from "../core/types.ts";
 import { download } from "../state/download.ts";
 import { notify } from "../state/notices.ts";
 import { isEditable, revealInSchema } from "../state/reveal.ts";
 import { type Part, parts, t } from "../text/catalogue.ts";
+import { FindingList } from "../ui/FindingList.tsx";
 import { Icon, type IconName } from "../ui/Icon.tsx";
 import { Message } from "../ui/Message.tsx";
 import type { Answered } from "./answer.ts";
-
-/** Long lists are shown this many at a time. */
-const PAGE = 50;
 
 const tokenTable = { property: tags.propertyName };
 const MODES: Record<string, Extension> = {
@@ -127,11 +125,10 @@ export interface Remark {
 }
 
 export function Remarks({ all }: { all: Remark[] }): JSX.Element | null {
-  const [limit, setLimit] = useState(PAGE);
   if (all.length === 0) return null;
   return (
-    <ul class="findings">
-      {all.slice(0, limit).map(({ tone, icon, message, place, badge, details, actions }) => (
+    <FindingList all={all}>
+      {({ tone, icon, message, place, badge, details, actions }) => (
         <li class={`tone-${tone}`}>
           <Icon name={icon} />
           <div>
@@ -154,14 +151,7 @@ export function Remarks({ all }: { all: Remark[] }): JSX.Element | null {
             </div>
           </div>
         </li>
-      ))}
-      {all.length > limit && (
-        <li>
-          <button type="button" class="link" onClick={() => setLimit(limit + PAGE)}>
-            {t("note.more", { count: all.length - limit })}
-          </button>
-        </li>
       )}
-    </ul>
+    </FindingList>
   );
 }

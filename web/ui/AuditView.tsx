@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import type { Finding } from "../core/types.ts";
 import { audit, freshAudit } from "../state/audit.ts";
 import { addPayloads, applyFix, proposeClosing } from "../state/changes.ts";
@@ -7,12 +6,10 @@ import { revealInSchema } from "../state/reveal.ts";
 import { scenario } from "../state/scenario.ts";
 import { counted, parts, t } from "../text/catalogue.ts";
 import { fixLabel, flawParts, reasonParts } from "../text/flaws.ts";
+import { FindingList } from "./FindingList.tsx";
 import { Icon, type IconName } from "./Icon.tsx";
 import { Message } from "./Message.tsx";
 import { Outline } from "./Outline.tsx";
-
-/** Long lists are shown this many at a time. */
-const PAGE = 100;
 
 const LOOKS: Record<Finding["severity"], [tone: string, icon: IconName]> = {
   leak: ["slipped", "warning"],
@@ -52,21 +49,7 @@ export function AuditView(): JSX.Element {
 }
 
 function Findings({ findings }: { findings: Finding[] }): JSX.Element {
-  const [limit, setLimit] = useState(PAGE);
-  return (
-    <ul class="findings">
-      {findings.slice(0, limit).map((finding) => (
-        <FindingItem finding={finding} />
-      ))}
-      {findings.length > limit && (
-        <li>
-          <button type="button" class="link" onClick={() => setLimit(limit + PAGE)}>
-            {t("note.more", { count: findings.length - limit })}
-          </button>
-        </li>
-      )}
-    </ul>
-  );
+  return <FindingList all={findings}>{(finding) => <FindingItem finding={finding} />}</FindingList>;
 }
 
 function FindingItem({ finding }: { finding: Finding }): JSX.Element {
