@@ -1,6 +1,7 @@
 // From a schema to its leaks, their proof and their fix.
 
 import assert from "node:assert/strict";
+import { schemaOf } from "../bench/workloads.js";
 import {
   cells,
   choose,
@@ -162,4 +163,10 @@ pageTest("an audit that never ends holds up neither the table nor the next audit
   await eventually(() => headline(page), /^2 of 2 pass/);
   await paste(page, "Schema", SHIPMENT);
   await eventually(() => standings(page), ["open", "open", "extension zone"]);
+});
+
+pageTest("the diff of a large schema with a change in every part opens", async (page) => {
+  await open(page, link({ schema: schemaOf(1000), payloads: "{}" }));
+  await page.getByRole("button", { name: /^Close the schema/ }).click();
+  await page.locator("dialog .cm-changedText", { hasText: "additionalProperties" }).first().waitFor();
 });
