@@ -166,7 +166,7 @@ pageTest("an audit that never ends holds up neither the table nor the next audit
 });
 
 pageTest("the diff of a large schema with a change in every part opens", async (page) => {
-  await open(page, link({ schema: schemaOf(1000), payloads: "{}" }));
+  await open(page, link({ schema: JSON.stringify(JSON.parse(schemaOf(1000)), null, 2), payloads: "{}" }));
   await page.getByRole("button", { name: /^Close the schema/ }).click();
   await page.locator("dialog .cm-changedText", { hasText: "additionalProperties" }).first().waitFor();
 });
