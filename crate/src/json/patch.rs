@@ -119,14 +119,14 @@ impl<'a> Layout<'a> {
     /// The line break and indentation directly before a position, if it starts a line.
     fn break_before(&self, at: u32) -> Option<&'a str> {
         let before = &self.tape.source()[..at as usize];
-        let start = before.trim_end_matches([' ', '\t']).strip_suffix('\n')?;
+        let start = before.trim_end_matches([' ', '\t']).strip_suffix(['\n', '\r'])?;
         Some(&before[start.strip_suffix('\r').unwrap_or(start).len()..])
     }
 
     /// The line break and indentation that start the line a position is on, unless it is the first.
     fn line_break_at(&self, at: u32) -> Option<&'a str> {
         let source = self.tape.source();
-        let line = &source[memchr::memrchr(b'\n', &source.as_bytes()[..at as usize])? + 1..];
+        let line = &source[memchr::memrchr2(b'\n', b'\r', &source.as_bytes()[..at as usize])? + 1..];
         self.break_before((source.len() - line.trim_start_matches([' ', '\t']).len()) as u32)
     }
 
@@ -175,7 +175,7 @@ impl<'a> Layout<'a> {
             return;
         };
         let before = source[..first.start as usize]
-            .rsplit('\n')
+            .rsplit(['\n', '\r'])
             .next()
             .unwrap_or_default()
             .trim_start_matches('\u{feff}');
@@ -184,8 +184,10 @@ impl<'a> Layout<'a> {
         } else {
             before.chars().count()
         };
-        let is_crlf = source.split_once('\n').is_some_and(|(first_line, _)| first_line.ends_with('\r'));
-        let separator = format!("{}{}", if is_crlf { "\r\n" } else { "\n" }, " ".repeat(column));
+        let first_break = source.find(['\n', '\r']).map_or("", |at| &source[at..]);
+        let line_break =
+            ["\r\n", "\r"].into_iter().find(|known| first_break.starts_with(known)).unwrap_or("\n");
+        let separator = format!("{}{}", line_break, " ".repeat(column));
         let entry = |(name, value): &(Option<String>, Tree)| {
             let is_plain = |name: &&String| {
                 name.len() > 5
@@ -205,7 +207,8 @@ impl<'a> Layout<'a> {
             ));
         }
         // After any comment on the last line.
-        let end = last.end + source[last.end as usize..].lines().next().map_or(0, str::len) as u32;
+        let end =
+            last.end + source[last.end as usize..].split(['\n', '\r']).next().map_or(0, str::len) as u32;
         splices.push((
             Span { start: end, end },
             added.iter().flat_map(|entry| [&separator, entry]).cloned().collect(),
