@@ -80,7 +80,6 @@ pub fn generate_code(
     #[wasm_bindgen(unchecked_param_type = "Column")] column: JsValue,
 ) -> Result<JsValue, JsError> {
     let (source, column) = (schema_source(source)?, typed(column)?);
-    let column = provider::validator_for(&source, column);
     plain(&code::generate(&source, typed(language)?, &column).ok())
 }
 

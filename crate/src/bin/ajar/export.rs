@@ -80,7 +80,7 @@ impl Export {
                 let column = self
                     .provider
                     .map_or_else(|| self.column.column(), |provider| Column::Provider(provider.into()));
-                code::generate(&source, language, &provider::validator_for(&source, column))
+                code::generate(&source, language, &column)
             }
         };
         let code: Code = code.map_err(|errors| Failure::schema(file, &errors))?;
