@@ -6,7 +6,7 @@ import type { CodeLoss, Column, Language, Runner } from "../core/types.ts";
 import { whole } from "../state/attachment.ts";
 import { isProvider, mode, PROVIDERS } from "../state/columns.ts";
 import { choice, showExport } from "../state/exporting.ts";
-import { scenario, sourceOf } from "../state/scenario.ts";
+import { scenario, schemaParts, sourceOf } from "../state/scenario.ts";
 import { parts, t } from "../text/catalogue.ts";
 import { columnName } from "../text/columns.ts";
 import { Message } from "../ui/Message.tsx";
@@ -25,7 +25,7 @@ export function CodeExport({ language }: { language: Language }): JSX.Element {
   const [source, { column = CLOSED }] = [sourceOf(scenario.value), choice.value];
   const answer = useAnswer(
     () => auditor.call((api) => api.generateCode(source, language, column)),
-    [...Object.values({ ...source, reading: scenario.value.reading }), column],
+    [...schemaParts(scenario.value), column],
   );
   const providers = PROVIDERS.filter((provider) => provider !== "generic").map((provider) => ({ provider }));
   const columns = new Map(
@@ -65,7 +65,7 @@ export function TestExport({ runner }: { runner: Runner }): JSX.Element {
     const json = JSON.stringify(await whole(scenario.peek()));
     return auditor.call((api) => api.generateTests(json, runner));
   }, [
-    ...Object.values({ ...sourceOf(scenario.value), reading: tested.reading }),
+    ...schemaParts(tested),
     ...[tested.payloads, tested.attached, tested.columns, tested.pins, tested.labels, tested.title],
   ]);
   return (

@@ -15,7 +15,7 @@ import { addPayloads } from "../state/changes.ts";
 import { isProvider, mode } from "../state/columns.ts";
 import { choice, exportMarks, profileOf, showExport } from "../state/exporting.ts";
 import { results } from "../state/results.ts";
-import { scenario, setColumns, sourceOf, updateView } from "../state/scenario.ts";
+import { scenario, schemaParts, setColumns, sourceOf, updateView } from "../state/scenario.ts";
 import { counted, listed, type Part, parts, t } from "../text/catalogue.ts";
 import type { Tone } from "../text/findings.ts";
 import { Icon, TONE_ICONS } from "../ui/Icon.tsx";
@@ -50,7 +50,7 @@ export function ProviderExport({ provider }: { provider: Provider }): JSX.Elemen
         ];
         return acceptance && converted && { acceptance, converted, rules: await api.ruleSheet(provider) };
       }),
-    [...Object.values({ ...source, reading: scenario.value.reading }), form, drop],
+    [...schemaParts(scenario.value), form, drop],
   );
 
   const causes = answer.stale ? undefined : answer.value?.acceptance.causes;

@@ -12,11 +12,12 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { SchemaPlace } from "../core/types.ts";
 import { download } from "../state/download.ts";
 import { notify } from "../state/notices.ts";
-import { isEditable, revealInSchema } from "../state/reveal.ts";
+import { isEditable } from "../state/reveal.ts";
 import { type Part, parts, t } from "../text/catalogue.ts";
 import { FindingList } from "../ui/FindingList.tsx";
 import { Icon, type IconName } from "../ui/Icon.tsx";
 import { Message } from "../ui/Message.tsx";
+import { SchemaLink } from "../ui/SchemaLink.tsx";
 import type { Answered } from "./answer.ts";
 
 const tokenTable = { property: tags.propertyName };
@@ -138,16 +139,7 @@ export function Remarks({ all }: { all: Remark[] }): JSX.Element | null {
             {details}
             <div class="finding-actions">
               {actions}
-              {isEditable(place) && (
-                <button
-                  type="button"
-                  class="link"
-                  title={place.pointer}
-                  onClick={() => revealInSchema(place, true)}
-                >
-                  {t("place.inSchema", { ...place.range, name: place.resource ?? t("editor.schema") })}
-                </button>
-              )}
+              {isEditable(place) && <SchemaLink place={place} />}
             </div>
           </div>
         </li>

@@ -83,8 +83,14 @@ export function sourceOf({
   return { schema, draft, resources, overrides, read, reading: reading ?? {}, tool };
 }
 
+/** What compiling depends on, as values to compare by identity. */
+export function schemaParts(of: Scenario): unknown[] {
+  return (Object.keys(sourceOf(of)) as (keyof SchemaSource)[]).map((part) => of[part]);
+}
+
 export function sameSchema(a: Scenario, b: Scenario): boolean {
-  return (Object.keys(sourceOf(a)) as (keyof SchemaSource)[]).every((part) => a[part] === b[part]);
+  const others = schemaParts(b);
+  return schemaParts(a).every((part, index) => part === others[index]);
 }
 
 function withEntry<T>(record: Record<string, T>, key: string, value: T | undefined): Record<string, T> {

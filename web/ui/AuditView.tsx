@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import type { Finding } from "../core/types.ts";
 import { audit, freshAudit } from "../state/audit.ts";
 import { addPayloads, applyFix, proposeClosing } from "../state/changes.ts";
-import { revealInSchema } from "../state/reveal.ts";
 import { scenario } from "../state/scenario.ts";
 import { counted, parts, t } from "../text/catalogue.ts";
 import { fixLabel, flawParts, reasonParts } from "../text/flaws.ts";
@@ -10,6 +9,7 @@ import { FindingList } from "./FindingList.tsx";
 import { Icon, type IconName } from "./Icon.tsx";
 import { Message } from "./Message.tsx";
 import { Outline } from "./Outline.tsx";
+import { SchemaLink } from "./SchemaLink.tsx";
 
 const LOOKS: Record<Finding["severity"], [tone: string, icon: IconName]> = {
   leak: ["slipped", "warning"],
@@ -87,14 +87,7 @@ function FindingItem({ finding }: { finding: Finding }): JSX.Element {
               {t("action.addWitness")}
             </button>
           )}
-          <button
-            type="button"
-            class="link"
-            title={place.pointer}
-            onClick={() => revealInSchema(place, true)}
-          >
-            {t("place.inSchema", { ...place.range, name: place.resource ?? t("editor.schema") })}
-          </button>
+          <SchemaLink place={place} />
         </div>
       </div>
     </li>

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { UnionNote } from "../core/types.ts";
 import { openLesson } from "../state/documents.ts";
 import type { Results } from "../state/results.ts";
-import { isEditable, revealInPayloads, revealInSchema } from "../state/reveal.ts";
+import { isEditable, revealInPayloads } from "../state/reveal.ts";
 import { setOverride } from "../state/scenario.ts";
 import { counted, parts, t } from "../text/catalogue.ts";
 import { columnSubtitle, columnTitle } from "../text/columns.ts";
@@ -12,6 +12,7 @@ import { CallItem, HandlerMenu, RetryItem } from "./Handler.tsx";
 import { Icon, OUTCOME_ICONS, TONE_ICONS } from "./Icon.tsx";
 import { Message } from "./Message.tsx";
 import { PinMenu } from "./Pins.tsx";
+import { SchemaLink } from "./SchemaLink.tsx";
 
 /** The selected cell: why, and what the handler receives. */
 export function Inspector({
@@ -83,16 +84,7 @@ function FindingItem({ finding }: { finding: Finding }): JSX.Element {
           <button type="button" class="link" onClick={() => revealInPayloads(range, true)}>
             {t("place.inPayloads", range)}
           </button>
-          {schema && isEditable(schema) && (
-            <button
-              type="button"
-              class="link"
-              title={schema.pointer}
-              onClick={() => revealInSchema(schema, true)}
-            >
-              {t("place.inSchema", { ...schema.range, name: schema.resource ?? t("editor.schema") })}
-            </button>
-          )}
+          {schema && isEditable(schema) && <SchemaLink place={schema} />}
           {force && (
             <button
               type="button"
