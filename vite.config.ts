@@ -8,7 +8,7 @@ const preloadCore: Plugin = {
   name: "ajar:preload",
   transformIndexHtml: (_html, { bundle = {} }) =>
     Object.keys(bundle)
-      .filter((file) => /\/ajar-.*\.wasm$/.test(file))
+      .filter((file) => file.endsWith(".wasm"))
       .map((file) => ({
         tag: "link",
         attrs: { rel: "preload", as: "fetch", crossorigin: true, href: `./${file}` },

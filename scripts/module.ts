@@ -2,7 +2,7 @@
 
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { run, runPackage, start } from "./run.ts";
+import { run, runPackage } from "./run.ts";
 import { useWasmRust, WASM_TARGET, wasmBindgen } from "./toolchain.ts";
 
 interface Module {
@@ -10,7 +10,6 @@ interface Module {
   name: string;
   crate: string;
   profile: string;
-  features: string[];
   /** Cargo's folder. It is not the command's, since the toolchain may differ. */
   target: string;
   folder: string;
@@ -18,19 +17,10 @@ interface Module {
   passes: string[];
 }
 
-export async function buildModule({
-  name,
-  crate,
-  profile,
-  features,
-  target,
-  folder,
-  passes,
-}: Module): Promise<void> {
+export function buildModule({ name, crate, profile, target, folder, passes }: Module): void {
   useWasmRust();
-  const what = [`--package=${crate}`, "--lib", "--no-default-features", `--features=${features.join()}`];
   const how = ["--locked", `--profile=${profile}`, `--target=${WASM_TARGET}`, "--target-dir", target];
-  await start("cargo", ["build", ...what, ...how]);
+  run("cargo", ["build", `--package=${crate}`, "--lib", ...how]);
 
   const compiled = join(target, WASM_TARGET, profile, `${crate.replaceAll("-", "_")}.wasm`);
   const optimised = join(folder, `${name}.wasm`);

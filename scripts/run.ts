@@ -1,5 +1,4 @@
-import { type SpawnSyncOptions, spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
+import { type SpawnSyncOptions, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -14,12 +13,6 @@ export function attempt(program: string, args: string[], options: SpawnSyncOptio
 /** Runs a program, and ends this one if it fails. */
 export function run(program: string, args: string[], options: SpawnSyncOptions = {}): void {
   if (!attempt(program, args, options)) fail(`Failed: ${program} ${args.join(" ")}`);
-}
-
-/** As `run`, beside other work. */
-export async function start(program: string, args: string[]): Promise<void> {
-  const [status] = await once(spawn(program, args, { cwd: root, stdio: "inherit" }), "exit");
-  if (status !== 0) fail(`Failed: ${program} ${args.join(" ")}`);
 }
 
 /** Runs a script from an npm package. */

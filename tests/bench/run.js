@@ -12,10 +12,9 @@ import { summarise } from "./summary.js";
 
 const { folder, names } = dataSets();
 
-await buildModule({
+buildModule({
   name: "jsonschema_peer",
   crate: "jsonschema-peer",
-  features: [],
   profile: "release",
   target: join(root, "target/peer"),
   folder: join(root, "target/peer/pkg"),

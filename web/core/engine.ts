@@ -1,12 +1,9 @@
 // Owns the workers: starts each on demand, and ends it when it is stuck or no longer wanted.
 
 import { type Remote, wrap } from "comlink";
-import tableUrl from "./pkg/ajar.wasm?url";
-import toolsUrl from "./pkg/tools.wasm?url";
-import type { ToolsApi } from "./tools-worker.ts";
-import ToolsWorker from "./tools-worker.ts?worker&inline";
-import type { Api as TableApi } from "./worker.ts";
-import TableWorker from "./worker.ts?worker&inline";
+import wasmUrl from "./pkg/ajar.wasm?url";
+import type { Api } from "./worker.ts";
+import CoreWorker from "./worker.ts?worker&inline";
 
 /** How long a call may hold up newer work before the worker is replaced. */
 const PATIENCE_MILLISECONDS = 500;
@@ -15,7 +12,7 @@ const PATIENCE_MILLISECONDS = 500;
 export class Stopped extends Error {}
 
 /** One worker's life. What was loaded into it is lost with it. */
-export interface Run<Api = TableApi> {
+export interface Run {
   worker: Worker;
   api: Remote<Api>;
   ready: Promise<void>;
@@ -23,35 +20,30 @@ export interface Run<Api = TableApi> {
   pending: Set<(reason: Error) => void>;
 }
 
-async function compile(url: string): Promise<WebAssembly.Module> {
+async function compile(): Promise<WebAssembly.Module> {
   // Compiling as it arrives needs wasm's media type, which not every host knows.
-  const { body } = await fetch(url);
+  const { body } = await fetch(wasmUrl);
   return WebAssembly.compileStreaming(
     new Response(body, { headers: { "content-type": "application/wasm" } }),
   );
 }
 
-class Engine<Api extends TableApi | ToolsApi> {
-  readonly #Worker: new () => Worker;
-  readonly #compile: () => Promise<WebAssembly.Module>;
-  #compiled: Promise<WebAssembly.Module> | undefined;
-  #current: Run<Api> | undefined;
+/** Every worker runs this one module. */
+let compiled: Promise<WebAssembly.Module> | undefined;
 
-  constructor(worker: new () => Worker, compile: () => Promise<WebAssembly.Module>) {
-    this.#Worker = worker;
-    this.#compile = compile;
-  }
+class Engine {
+  #current: Run | undefined;
 
   /** The live worker, started if there is none. */
-  running(): Run<Api> {
+  running(): Run {
     if (this.#current) return this.#current;
-    this.#compiled ??= this.#compile();
-    const worker = new this.#Worker();
+    compiled ??= compile();
+    const worker = new CoreWorker();
     const api = wrap<Api>(worker);
     const broken = new Promise<never>((_, reject) => worker.addEventListener("error", reject));
-    const ready = Promise.race([this.#compiled.then((module) => api.start(module)), broken]);
+    const ready = Promise.race([compiled.then((module) => api.start(module)), broken]);
     ready.catch(() => {
-      this.#compiled = undefined;
+      compiled = undefined;
     });
     this.#current = { worker, api, ready, pending: new Set() };
     return this.#current;
@@ -64,10 +56,7 @@ class Engine<Api extends TableApi | ToolsApi> {
   }
 
   /** Makes one call. A worker that fails is in no state to go on, so the next call gets a new one. */
-  async call<Reply>(
-    task: (api: Remote<Api>) => Reply,
-    run: Run<Api> = this.running(),
-  ): Promise<Awaited<Reply>> {
+  async call<Reply>(task: (api: Remote<Api>) => Reply, run: Run = this.running()): Promise<Awaited<Reply>> {
     let fail: (reason: Error) => void = () => {};
     try {
       return await new Promise<Awaited<Reply>>((resolve, reject) => {
@@ -109,14 +98,8 @@ class Engine<Api extends TableApi | ToolsApi> {
   }
 }
 
-/** Says that the first attempt at a table is over, so that the tools' download no longer competes with it. */
-export let releaseTools: () => void;
-const firstTable = new Promise<void>((resolve) => {
-  releaseTools = resolve;
-});
-
 /** Fills the table. */
-export const judge = new Engine<TableApi>(TableWorker, () => compile(tableUrl));
+export const judge = new Engine();
 
-/** Works on the schema alone, which can take a while, and so never holds up the table. Nor does its download. */
-export const auditor = new Engine<ToolsApi>(ToolsWorker, () => firstTable.then(() => compile(toolsUrl)));
+/** Works on the schema alone, which can take a while, and so never holds up the table. */
+export const auditor = new Engine();

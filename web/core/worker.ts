@@ -1,7 +1,24 @@
-// The part of the core that fills the table, off the main thread. Each call is short, so that newer input never waits long.
+// The core, off the main thread. Each call that fills the table is short, so that newer input never waits long.
 
 import { expose } from "comlink";
-import init, { Core, completeSchema, followRows, openLink, openScenario, Upload } from "./pkg/ajar.js";
+import init, {
+  audit,
+  Core,
+  checkLesson,
+  checkProvider,
+  closeSchema,
+  completeSchema,
+  convertSchema,
+  followRows,
+  generateCode,
+  generateTests,
+  openLink,
+  openScenario,
+  ruleSheet,
+  tryToBreak,
+  Upload,
+  withPayloads,
+} from "./pkg/ajar.js";
 import { textStream } from "./text-stream.ts";
 import type { Answer, Changes, Completion, Pin, PinChange, Query, Row } from "./types.ts";
 
@@ -74,6 +91,17 @@ const api = {
   followRows,
   openLink,
   openScenario,
+
+  audit,
+  closeSchema,
+  checkProvider,
+  convertSchema,
+  generateCode,
+  generateTests,
+  ruleSheet,
+  tryToBreak,
+  withPayloads,
+  checkLesson,
 };
 
 export type Api = typeof api;

@@ -2,7 +2,7 @@
 
 import { batch, computed, effect, signal } from "@preact/signals";
 import { transfer } from "comlink";
-import { judge, type Run, releaseTools, Stopped } from "../core/engine.ts";
+import { judge, type Run, Stopped } from "../core/engine.ts";
 import type { Answer, Changes, Query, Scenario, Tab } from "../core/types.ts";
 import { activeColumn, sameInput, sameSchema, scenario, sourceOf } from "./scenario.ts";
 
@@ -87,7 +87,6 @@ async function pump(): Promise<void> {
       if (error instanceof Stopped || crashes++ === 0) wanted = true;
       else status.value = { kind: "failed" };
     }
-    setTimeout(releaseTools);
   }
   pumping = false;
 }

@@ -1,12 +1,8 @@
 //! The edge: the only part of the core that knows JavaScript. Text goes in and plain data comes out.
-//!
-//! The page has two modules, each built with one feature. A module holds only the code that its calls reach.
 
 mod crossing;
 pub mod regexp;
-#[cfg(feature = "table")]
 mod table;
-#[cfg(feature = "tools")]
 mod tools;
 
 use wasm_bindgen::prelude::*;

@@ -1,4 +1,4 @@
-//! The calls of the module that audits, closes, exports and checks lessons.
+//! The calls that audit, close, export and check lessons.
 
 use wasm_bindgen::prelude::*;
 

@@ -1,4 +1,4 @@
-//! The calls of the module that fills the table.
+//! The calls that fill the table.
 
 mod large;
 
