@@ -1,11 +1,11 @@
 //! Schemas as people have them: other notations, fences, tool lists, requests and OpenAPI documents.
 
 use ajar::{
-    Session,
+    Session, Summary,
     audit::{audit, close_schema},
     column::{Keys, Types},
     read::{Notation, Read, Reading, Wrapper, YamlVersion},
-    report::{Problem, Summary, Verdict},
+    report::{Problem, Verdict},
     scenario::Scenario,
     schema::SchemaSource,
 };

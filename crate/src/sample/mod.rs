@@ -260,14 +260,21 @@ fn total_work(schema: &Schema) -> u64 {
     BASE_WORK + WORK_PER_SUBSCHEMA * schema.subschemas().len() as u64
 }
 
-impl Evaluator<'_, 'static> {
-    /// Whether a value that Ajar made passes each of these subschemas. It stays on the tape.
-    pub fn passes_all(&mut self, ids: &[SchemaId], value: &Tree) -> bool {
+/// Judges values that Ajar made, and counts the work.
+pub trait Trials {
+    /// Whether a value passes each of these subschemas, and the work that it took beyond reading it. It stays on the tape.
+    fn passes_with_effort(&mut self, ids: &[SchemaId], value: &Tree) -> (bool, u64);
+
+    /// The work of the walk that has just ended.
+    fn effort(&self) -> u64;
+
+    fn passes_all(&mut self, ids: &[SchemaId], value: &Tree) -> bool {
         self.passes_with_effort(ids, value).0
     }
+}
 
-    /// The same, and the work that it took beyond reading the value.
-    pub fn passes_with_effort(&mut self, ids: &[SchemaId], value: &Tree) -> (bool, u64) {
+impl Trials for Evaluator<'_, 'static> {
+    fn passes_with_effort(&mut self, ids: &[SchemaId], value: &Tree) -> (bool, u64) {
         self.tape = Tape::new(value.inline(""));
         let mut effort = 0;
         let passes = self.tape.read_document().is_ok()
@@ -279,8 +286,7 @@ impl Evaluator<'_, 'static> {
         (passes, effort)
     }
 
-    /// The work of the walk that has just ended.
-    pub fn effort(&self) -> u64 {
+    fn effort(&self) -> u64 {
         match self.halt {
             Some(Halt::SlowPattern(..)) => WORK_PER_PAYLOAD,
             _ => self.fuel_used(),

@@ -1,18 +1,45 @@
 //! The report: worked out again for the rows asked for, since judging keeps only their outcomes.
 
-use super::{Entry, Panel, Session};
+use super::{Entry, Panel, PinTotals, Session};
 use crate::{
     column::Column,
     explain::{Explainer, repeated_keys},
     handler::{self, Signature},
     json::{Span, Tape, abridge},
-    report::{Cell, Inspection, Issue, Outcome, Row, Summary, Verdict},
+    read::HowRead,
+    report::{Cell, Inspection, Issue, Outcome, Problem, Row, SchemaError, Totals, Verdict, plain_data},
     runtime::{self, Runtime, RuntimeNotes},
+    schema::Draft,
 };
 
 /// The most syntax errors, and the most YAML words, in a summary. Every row still reports its own errors.
 const SUMMARISED: usize = 100;
 const EXCERPT: usize = 160;
+
+plain_data! {
+    pub struct Summary {
+        pub schema_errors: Vec<SchemaError>,
+        /// The draft in force, once the schema compiles.
+        pub draft: Option<Draft>,
+        pub idle_overrides: Vec<String>,
+        /// Why the payloads were not read at all.
+        pub refusal: Option<Problem>,
+        pub rows: usize,
+        pub disagreements: usize,
+        pub totals: Vec<Totals>,
+        /// The first syntax errors among the payloads.
+        pub syntax_errors: Vec<Issue>,
+        pub schema_read: HowRead,
+        pub payloads_read: HowRead,
+        /// The names of the schemas in the schema's text, and the one that is picked.
+        pub tools: Vec<String>,
+        pub tool: Option<String>,
+        /// By column.
+        pub runtimes: Vec<Option<RuntimeNotes>>,
+        pub pins: PinTotals,
+        pub handler_is_valid: bool,
+    }
+}
 
 /// How much of a row to describe.
 #[derive(Clone, Copy)]

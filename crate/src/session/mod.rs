@@ -9,7 +9,7 @@ mod tools;
 
 use std::cell::OnceCell;
 
-pub use describe::Detail;
+pub use describe::{Detail, Summary};
 use panel::Panel;
 pub use pins::{PinChange, PinTotals};
 use tools::Tools;

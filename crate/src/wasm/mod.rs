@@ -1,7 +1,6 @@
 //! The edge: the only part of the core that knows JavaScript. Text goes in and plain data comes out.
 
 mod crossing;
-pub mod regexp;
 mod table;
 mod tools;
 

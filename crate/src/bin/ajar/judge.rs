@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use ajar::{PinTotals, Session, report::Summary, scenario::Scenario};
+use ajar::{PinTotals, Session, Summary, scenario::Scenario};
 use serde_json::json;
 
 use crate::{Failure, print::Printer, words};

@@ -3,9 +3,10 @@
 use std::{collections::HashMap, sync::LazyLock};
 
 use ajar::{
+    Summary,
     audit::Flaw,
     read::{HowRead, Notation},
-    report::{Hint, Problem, SchemaError, SchemaPlace, Summary},
+    report::{Hint, Problem, SchemaError, SchemaPlace},
 };
 use serde::Serialize;
 use serde_json::{Value, json};

@@ -15,6 +15,7 @@ use crate::{
     eval::Evaluator,
     json::{Tape, Tree},
     objects::{Facts, Ordered},
+    sample::Trials,
     schema::{InPlace, Schema, SchemaId, Types},
 };
 

@@ -15,7 +15,7 @@ use crate::{
     eval::{Evaluator, Policy},
     json::{Tape, Tree},
     objects::{Facts, INVENTED_KEYS},
-    sample::Sampler,
+    sample::{Sampler, Trials},
     schema::{Schema, SchemaId},
 };
 

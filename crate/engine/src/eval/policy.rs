@@ -1,6 +1,6 @@
 //! What varies from one walk to another.
 
-use crate::{column::Conversions, runtime::Runtime};
+use crate::{mode::Conversions, runtime::Runtime};
 
 /// The default is the specification. It is copied for every row, and aligned so that this takes two moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -34,7 +34,7 @@ impl Tape<'_> {
 
     /// Replaces the tape's content with the value at the start of `span`, and returns where it ends.
     #[inline]
-    pub(crate) fn read_value(&mut self, span: Span) -> Parsed<usize> {
+    pub fn read_value(&mut self, span: Span) -> Parsed<usize> {
         self.clear();
         let source = &self.source[..span.end as usize];
         self.store.stops.end_at(source.len());

@@ -3,7 +3,7 @@
 
 /// A browser has one, with Unicode tables that would be a fifth of the download.
 #[cfg(target_arch = "wasm32")]
-pub use crate::wasm::regexp::Engine;
+pub use super::regexp::Engine;
 
 #[cfg(not(target_arch = "wasm32"))]
 #[derive(Clone, Debug)]

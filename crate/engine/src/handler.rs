@@ -9,7 +9,7 @@ use crate::{
     sort::SortByRank,
 };
 
-pub(crate) const KEYWORDS: &str = "False None True and as assert async await break class continue def del elif else except finally for from global if \
+pub const KEYWORDS: &str = "False None True and as assert async await break class continue def del elif else except finally for from global if \
     import in is lambda nonlocal not or pass raise return try while with yield";
 
 plain_data! {

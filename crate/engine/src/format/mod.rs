@@ -10,6 +10,7 @@ use fluent_uri::{Iri, IriRef, Uri, UriRef};
 use crate::schema::Pattern;
 
 /// Whether `text` matches a fixed pattern, which is compiled on first use.
+#[macro_export]
 macro_rules! fits {
     ($text:expr, $($part:expr),+ $(,)?) => {{
         thread_local! {
@@ -19,7 +20,7 @@ macro_rules! fits {
         PATTERN.with(|pattern| pattern.is_match($text))
     }};
 }
-pub(crate) use fits;
+pub use fits;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Format(fn(&str) -> bool);

@@ -16,7 +16,7 @@ mod yaml;
 use serde::{Deserialize, Serialize};
 
 pub use calls::{Content, Payload};
-pub(crate) use components::{node_at, walk_compositions};
+pub use components::{node_at, walk_compositions};
 pub use payloads::{Layout, Loader, Record};
 pub use schema::SchemaText;
 pub use tools::{Tool, holds_a_schema};

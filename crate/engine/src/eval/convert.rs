@@ -2,8 +2,8 @@
 
 use super::{Context, Evaluator, Policy};
 use crate::{
-    column::Conversions,
     json::{Change, Kind, NodeId},
+    mode::Conversions,
     schema::{ObjectRules, SchemaId, Types},
 };
 

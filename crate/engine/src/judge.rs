@@ -6,9 +6,9 @@
 
 use crate::{
     closing::{self, Lookout, Stray},
-    column::{Conversions, Keys, Mode, Types},
     eval::{Evaluator, Lift, Policy},
     json::{Change, Tape},
+    mode::{Conversions, Keys, Mode, Types},
     report::Outcome,
     runtime::{Library, Runtime},
     schema::Schema,

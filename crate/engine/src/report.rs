@@ -3,12 +3,12 @@
 use crate::{
     handler::Call,
     json::{NodeId, Range, SyntaxCause},
-    read::HowRead,
-    runtime::{RuntimeNotes, Surprise},
+    runtime::Surprise,
     schema::Draft,
 };
 
 /// Declares types that cross to JavaScript as JSON.
+#[macro_export]
 macro_rules! plain_data {
     ($($item:item)*) => {$(
         #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -17,7 +17,7 @@ macro_rules! plain_data {
         $item
     )*};
 }
-pub(crate) use plain_data;
+pub use plain_data;
 
 plain_data! {
     #[derive(Copy, serde::Deserialize)]
@@ -103,7 +103,7 @@ plain_data! {
         /// The failed unions that this is the first error of, innermost first.
         pub unions: Vec<UnionNote>,
         #[serde(skip)]
-        pub(crate) node: NodeId,
+        pub node: NodeId,
     }
 
     pub struct UnionNote {
@@ -168,29 +168,6 @@ plain_data! {
     pub struct Splice { pub from: usize, pub to: usize, pub insert: String }
 
     pub struct SchemaError { pub place: SchemaPlace, pub problem: Problem, pub hint: Option<Hint> }
-
-    pub struct Summary {
-        pub schema_errors: Vec<SchemaError>,
-        /// The draft in force, once the schema compiles.
-        pub draft: Option<Draft>,
-        pub idle_overrides: Vec<String>,
-        /// Why the payloads were not read at all.
-        pub refusal: Option<Problem>,
-        pub rows: usize,
-        pub disagreements: usize,
-        pub totals: Vec<Totals>,
-        /// The first syntax errors among the payloads.
-        pub syntax_errors: Vec<Issue>,
-        pub schema_read: HowRead,
-        pub payloads_read: HowRead,
-        /// The names of the schemas in the schema's text, and the one that is picked.
-        pub tools: Vec<String>,
-        pub tool: Option<String>,
-        /// By column.
-        pub runtimes: Vec<Option<RuntimeNotes>>,
-        pub pins: crate::PinTotals,
-        pub handler_is_valid: bool,
-    }
 
     #[derive(Copy, Default)]
     pub struct Totals { pub passed: usize, pub slipped: usize, pub changed: usize, pub rejected: usize, pub unreadable: usize, pub unknown: usize, pub refused: usize, pub truncated: usize }
@@ -303,7 +280,7 @@ impl Outcome {
 }
 
 impl Totals {
-    pub(crate) fn count(&mut self, outcome: Outcome) {
+    pub fn count(&mut self, outcome: Outcome) {
         self.passed += usize::from(outcome.verdict() == Verdict::Pass);
         match outcome {
             Outcome::Clean => {}
@@ -320,7 +297,7 @@ impl Totals {
 
 impl Cell {
     /// A cell with nothing to say but these errors.
-    pub(crate) fn bare(outcome: Outcome, errors: Vec<Issue>) -> Self {
+    pub fn bare(outcome: Outcome, errors: Vec<Issue>) -> Self {
         Self {
             verdict: outcome.verdict(),
             outcome,
@@ -340,7 +317,7 @@ impl Cell {
 
 impl Issue {
     /// An issue with a whole payload.
-    pub(crate) fn bare(range: Range, problem: Problem) -> Self {
+    pub fn bare(range: Range, problem: Problem) -> Self {
         Self {
             path: String::new(),
             range,

@@ -5,6 +5,8 @@ mod automaton;
 mod engine;
 mod piece;
 mod read;
+#[cfg(target_arch = "wasm32")]
+mod regexp;
 mod search;
 
 use std::{
