@@ -2,8 +2,9 @@
 
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { run, runPackage } from "./run.ts";
-import { useWasmRust, WASM_TARGET, wasmBindgen } from "./toolchain.ts";
+import { reorderFunctions } from "./reorder.ts";
+import { run } from "./run.ts";
+import { useWasmRust, WASM_TARGET, wasmBindgen, wasmOpt } from "./toolchain.ts";
 
 interface Module {
   /** What its files are called. */
@@ -28,5 +29,6 @@ export function buildModule({ name, crate, profile, target, folder, passes }: Mo
   const output = ["--out-dir", folder, "--out-name", name];
   run(wasmBindgen(), [compiled, "--target=web", "--omit-default-module-path", ...output]);
   const bound = join(folder, `${name}_bg.wasm`);
-  runPackage("binaryen/bin/wasm-opt", [bound, ...passes, "--strip-debug", "-o", optimised]);
+  wasmOpt([bound, ...passes, "--reorder-functions", "--strip-debug", "-o", optimised]);
+  reorderFunctions(optimised);
 }

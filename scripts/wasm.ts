@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { buildModule } from "./module.ts";
 import { root } from "./run.ts";
 
-// Like functions compress better side by side. `wasm-opt`'s own inlining would make the gzipped module larger.
-const passes: string[] = ["-O2", "--skip-pass=inlining-optimizing", "--reorder-functions-by-name"];
+// Inlining any but the smallest functions would make the gzipped module larger, since like ones would cease to be alike.
+const passes: string[] = ["-O2", "--one-caller-inline-max-function-size=12"];
 
 buildModule({
   name: "ajar",
