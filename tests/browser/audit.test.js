@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { schemaOf } from "../bench/workloads.js";
+import { holdUp, STICKS, stuckWorkers } from "./stuck.js";
 import {
   cells,
   choose,
@@ -152,17 +153,17 @@ pageTest("the inventory groups a long log, filters the table and declares a key"
 });
 
 pageTest("an audit that never ends holds up neither the table nor the next audit", async (page) => {
-  const schema = JSON.stringify({
-    properties: { a: { type: "string", pattern: "^(?i:(a+)+\\1)$", enum: [`${"a".repeat(80)}!`] } },
-    required: ["a"],
-  });
+  const schema = JSON.stringify({ title: STICKS, properties: { a: {} }, required: ["a"] });
+  await holdUp(page, "audit");
   await open(page, link({ schema, payloads: "{}" }));
   await tab(page, "Audit").click();
   await page.getByText("Auditing…").waitFor();
   await paste(page, "Payloads", "1\n2");
   await eventually(() => headline(page), /^2 of 2 pass/);
+  await eventually(() => stuckWorkers(page), 1);
   await paste(page, "Schema", SHIPMENT);
   await eventually(() => standings(page), ["open", "open", "extension zone"]);
+  assert.equal(await stuckWorkers(page), 0);
 });
 
 pageTest("the diff of a large schema with a change in every part opens", async (page) => {

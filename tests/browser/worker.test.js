@@ -1,11 +1,11 @@
 // Large and slow input.
 
 import assert from "node:assert/strict";
+import { holdUp, STICKS, stuckWorkers } from "./stuck.js";
 import { cell, cells, eventually, headline, link, open, pageTest, paste } from "./support.js";
 
-/** A backreference that ignores case leaves the pattern to the browser's engine, which has no limit. */
-const BACKTRACKS = JSON.stringify({ pattern: "^(?i:(a+)+\\1)$" });
-const NEVER_ENDS = JSON.stringify(`${"a".repeat(80)}!`);
+const schema = '{"type": "integer"}';
+const NEVER_ENDS = JSON.stringify(STICKS);
 
 pageTest("a long table holds only the rows in view", async (page) => {
   const payloads = Array.from({ length: 50_000 }, (_, index) =>
@@ -19,21 +19,33 @@ pageTest("a long table holds only the rows in view", async (page) => {
 });
 
 pageTest("stuck work is never shown as current, and can be cancelled and restarted", async (page) => {
-  await open(page, link({ schema: BACKTRACKS, payloads: '"aa"' }));
+  await holdUp(page, "judge");
+  await open(page, link({ schema, payloads: "1" }));
   await paste(page, "Payloads", NEVER_ENDS);
   await page.getByRole("button", { name: "Cancel" }).click();
   assert.equal(await page.locator("[data-verdict]").count(), 0);
+  assert.equal(await stuckWorkers(page), 0);
   await page.getByRole("button", { name: "Try again" }).click();
   await page.getByRole("button", { name: "Cancel" }).waitFor();
   await paste(page, "Payloads", '"b"');
   await eventually(() => cells(page), ["reject reject"]);
+  assert.equal(await stuckWorkers(page), 0);
 });
 
 pageTest("a link opens while the worker is stuck", async (page) => {
-  await page.goto(link({ schema: BACKTRACKS, payloads: NEVER_ENDS }));
+  await holdUp(page, "judge");
+  await page.goto(link({ schema, payloads: NEVER_ENDS }));
   await page.getByRole("button", { name: "Cancel" }).waitFor();
   await page.goto(link({ schema: "true", payloads: "1" }));
   await eventually(() => cells(page), ["pass pass"]);
+});
+
+pageTest("the browser's engine folds case for a backreference and a word's edge", async (page) => {
+  const payloads = ["Ék é\u212a", "ab AB!", "Ék ek", "ab AB\u017f"]
+    .map((text) => JSON.stringify(text))
+    .join("\n");
+  await open(page, link({ schema: JSON.stringify({ pattern: "^(?i:(.+) \\1\\b)" }), payloads }));
+  assert.deepEqual(await cells(page), ["pass pass", "pass pass", "reject reject", "reject reject"]);
 });
 
 pageTest("the deepest walk fits the browser's stack", async (page) => {

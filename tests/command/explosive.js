@@ -46,6 +46,20 @@ export const EXPLOSIVE = [
     says: /backtracks too much/,
   },
   {
+    name: "a backreference that ignores case",
+    schema: holding({ type: "string", pattern: "^(?i:(a+)+\\1)$", enum: [`${"a".repeat(80)}!`] }),
+    payloads: json({ a: `${"a".repeat(80)}!` }),
+    verdict: "unknown",
+    says: /backtracks too much/,
+  },
+  {
+    name: "groups that nest too deep",
+    schema: holding({ type: "string", pattern: `^${"(".repeat(300)}a${"+)".repeat(300)}$` }),
+    payloads: json({ a: `${"a".repeat(80)}!` }),
+    verdict: "unknown",
+    says: /more than 100 deep/,
+  },
+  {
     name: "a huge exponent",
     schema: holding({ type: "integer", minimum: "HUGE", multipleOf: 7 }).replace('"HUGE"', "1e999999999"),
     payloads: '{"a": 1e999999999}',

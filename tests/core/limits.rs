@@ -5,11 +5,11 @@ use ajar::{
     column::{Keys, Types},
     json::MAX_NESTING,
     report::{Problem, Verdict},
-    schema::MAX_SCHEMA_BYTES,
+    schema::{MAX_SCHEMA_BYTES, Pattern},
 };
 use serde_json::{Map, Value, json};
 
-use crate::support::{cell, errors, scenario};
+use crate::support::{cell, column, errors, rows_of, scenario};
 
 /// Runs with the stack that the command and the page have, not a test thread's.
 fn judge(schema: Value, payload: String, keys: Keys) -> (Verdict, Value) {
@@ -20,7 +20,7 @@ fn judge(schema: Value, payload: String, keys: Keys) -> (Verdict, Value) {
     std::thread::Builder::new().stack_size(8 << 20).spawn(run).unwrap().join().unwrap()
 }
 
-fn chain(length: usize, link: impl Fn(Value) -> Value) -> Value {
+pub fn chain(length: usize, link: impl Fn(Value) -> Value) -> Value {
     let mut definitions: Map<_, _> = (0..length)
         .map(|index| (index.to_string(), link(json!({ "$ref": format!("#/$defs/{}", index + 1) }))))
         .collect();
@@ -89,6 +89,22 @@ fn huge_numbers_are_exact_or_refused() {
 }
 
 #[test]
+fn a_number_may_have_so_many_digits_and_no_more() {
+    for (start, digits) in [("", 4300), ("1e", 18)] {
+        let read = |digits| judge(json!({}), format!("{start}{}", "7".repeat(digits)), Keys::Closed);
+        assert_eq!(read(digits).0, Verdict::Pass);
+        assert_eq!(read(digits + 1).1["cause"], "hugeNumber");
+    }
+}
+
+#[test]
+fn a_walk_may_be_a_thousand_deep() {
+    let walk = |length| judge(chain(length, |next| json!({ "allOf": [next] })), "1".into(), Keys::Closed);
+    assert_eq!(walk(990).0, Verdict::Pass);
+    assert_eq!(walk(1010).1, json!({ "kind": "tooDeep" }));
+}
+
+#[test]
 fn an_oversized_schema_is_refused() {
     let errors = Session::run(scenario(" ".repeat(MAX_SCHEMA_BYTES + 1), "", &[])).summary().schema_errors;
     assert_eq!(errors[0].problem, Problem::TooLarge { megabytes: 16 });
@@ -119,13 +135,53 @@ fn a_regular_pattern_never_backtracks() {
 
 #[test]
 fn any_other_pattern_backtracks_only_so_far() {
-    for pattern in ["^(?=a)(a+)+$", r"^(a+)+\1$", "^(?!(a+)+$)"] {
+    for pattern in ["^(?=a)(a+)+$", r"^(a+)+\1$", "^(?!(a+)+$)", r"^(?i:(a+)+\1)$", r"^\k<b>(?<\u0062>a+)+$"]
+    {
         assert_eq!(
             matched(pattern, format!("{}!", "a".repeat(40))),
             (Verdict::Unknown, json!({ "kind": "slowPattern" }))
         );
     }
     assert_eq!(matched("^(?:(?!ab).)*$", "a".repeat(200_000)).0, Verdict::Pass);
+}
+
+#[test]
+fn a_search_cannot_fill_the_memory() {
+    // The text has steps enough for every round, but each round leaves records.
+    let pattern = Pattern::unicode("^(?=a)(?:){3000000}").unwrap();
+    assert_eq!(pattern.test(&"a".repeat(200_000)), None);
+}
+
+#[test]
+fn a_pattern_is_taken_apart_only_so_far() {
+    let unknown = (Verdict::Unknown, json!({ "kind": "intricatePattern" }));
+    let nested = |depth| format!("^{}a{}$", "(".repeat(depth), ")".repeat(depth));
+    assert_eq!(matched(&nested(100), "a".into()).0, Verdict::Pass);
+    // The command's engine would refuse the deeper one, and a browser's would not.
+    for depth in [101, 5000] {
+        assert_eq!(matched(&nested(depth), "a".into()), unknown);
+    }
+    let for_keys = json!({ "patternProperties": { nested(101): {} } });
+    assert_eq!(judge(for_keys, r#"{"a": 1}"#.into(), Keys::Closed), unknown);
+    let caseless = |length| matched(&format!("^(?i:{})", "a".repeat(length)), "A".repeat(length));
+    assert_eq!(caseless(10_000).0, Verdict::Pass);
+    assert_eq!(caseless(10_001), unknown);
+    let greek = |length| matched(&r"\p{Script=Greek}".repeat(length), "α".repeat(length));
+    assert_eq!((greek(1000).0, greek(1001)), (Verdict::Pass, unknown));
+}
+
+#[test]
+fn long_searches_share_a_reserve_that_each_table_has_anew() {
+    // From each letter it runs over all the rest, which takes many steps and little time.
+    let (schema, text) = (json!({ "pattern": "(?=a*)b" }), |length| format!("\"{}\"\n", "a".repeat(length)));
+    let slow: String = (0..20).map(|more| text(5000 + more)).collect();
+    let payloads = [text(500), slow, text(501), text(20), text(500)].concat();
+    let mut session = Session::run(scenario(&schema, &payloads, &[column(Keys::Closed, Types::Strict)]));
+    let verdicts: Vec<_> = rows_of(&session).iter().map(|row| row.cells[0].verdict).collect();
+    assert_eq!(verdicts, [&[Verdict::Reject][..], &[Verdict::Unknown; 21], &[Verdict::Reject; 2]].concat());
+    session.set_payloads(text(501));
+    session.advance(usize::MAX);
+    assert_eq!(session.outcomes()[0].verdict(), Verdict::Reject);
 }
 
 #[test]
@@ -148,7 +204,7 @@ fn references_that_double_pay_for_the_size_of_the_value() {
 /// Large enough that quadratic work would take minutes.
 const MANY: usize = 40_000;
 
-fn keyed(count: usize, value: impl Fn(usize) -> Value) -> Value {
+pub fn keyed(count: usize, value: impl Fn(usize) -> Value) -> Value {
     Value::Object((0..count).map(|index| (format!("key_{index}"), value(index))).collect())
 }
 

@@ -8,11 +8,12 @@ const ATOMS: &[&str] = &[
     "a", "b", "-", "é", "中", "😀", ".", r"\d", r"\D", r"\w", r"\W", r"\s", r"\S", r"\n", r"\.", r"\x61", r"\u00e9",
     r"\u{1F600}", r"\ud83d\ude00", r"\cJ", r"\0", r"\p{L}", r"\P{Ll}", "[ab]", "[^a]", "[a-é]", r"[^\S\n]", r"[\d-]",
     r"[\w-.]", r"[^\p{L}1]", r"[\b]", "[]", "[^]", "[--1]", r"\_", "{", "]", "a{,", r"\055", r"[\141-\1429]",
+    r"\8", r"\3", r"\xg", r"\u1", "A",
 ];
 const EDGES: &[&str] = &["^", "$", r"\b", r"\B"];
 const GROUPS: &[&str] = &["(", "(", "(?:", "(?<n>", "(?=", "(?!", "(?<=", "(?<!", "(?i:", "(?ms:", "(?s-i:"];
 /// They come last, since the engine is wrong about one that is inside its own group.
-const BACKREFERENCES: &[&str] = &["", "", "", r"\1", r"\2", r"\1+b", r"\k<n>"];
+const BACKREFERENCES: &[&str] = &["", "", "", r"\1", r"\2", r"\1+b", r"\k<n>", r"(?i:\1)", r"(?i:\k<n>)"];
 const COUNTS: &[&str] = &["*", "+", "?", "*?", "+?", "{2}", "{0}", "{1,2}", "{2,}", "{0,2}?"];
 
 fn pattern(random: &mut Rng, depth: usize) -> String {
@@ -68,6 +69,41 @@ fn groups_follow_the_rules_of_repeats_and_look_behinds() {
     ] {
         assert_eq!(Pattern::new(source).unwrap().test(text), Some(expected), "{source} on {text}");
     }
+}
+
+#[test]
+fn every_form_of_reference_and_escape_has_a_verdict() {
+    for (source, matched, unmatched) in [
+        (r"^(?i:(\w+) \1)$", "The tHE", "The then"),
+        (r"^(?i:(.+)-\1)$", "Ék-é\u{212a}", "Ék-ek"),
+        (r"^(?i:(.+)-\1)\_?$", "Ék-éK", "Ék-é\u{212a}"),
+        (r"(?<=^(?i:\1(.b)))!", "ÉBéb!", "Béb!"),
+        (r"^(?i:(a))\1$", "AA", "Aa"),
+        (r"(?i:\bcat\b)", "a CAT!", "conCATenate"),
+        (r"(?i:a\b)", "aé", "a\u{17f}"),
+        (r"(?i:a\B)", "a\u{212a}", "a-"),
+        (r"(?i:a\b)\_?", "a\u{17f}", "as"),
+        (r"^\k<late>(?<late>a)$", "a", "aa"),
+        (r"^\1(a)\_$", "a_", "\u{1}a_"),
+        (r"^(a)\2\8$", "a\u{2}8", "a"),
+        (r"^\k<none>$", "k<none>", ""),
+        (r#"^(?:(?<q>")a|(?<q>')b)\k<q>$"#, "'b'", "'b\""),
+        (r"^(?<\u0061\u{62}>x)\k<a\u0062>$", "xx", "x"),
+        (r"^\c[\c1]\xg\u12$", "\\c\u{11}xgu12", "c1xgu12"),
+    ] {
+        let pattern = Pattern::new(source).unwrap();
+        assert_eq!(
+            [matched, unmatched].map(|text| pattern.test(text)),
+            [Some(true), Some(false)],
+            "{source}"
+        );
+    }
+}
+
+#[test]
+fn a_long_list_of_alternatives_fits_the_stack() {
+    let listed = Pattern::new(&format!("^(?:{}b)$", "a|".repeat(50_000))).unwrap();
+    assert_eq!(["b", "c"].map(|text| listed.test(text)), [Some(true), Some(false)]);
 }
 
 #[test]

@@ -216,6 +216,7 @@ plain_data! {
         TooDeep,
         TooMuchWork,
         SlowPattern,
+        IntricatePattern,
         /// It fails, but finding out why was too much work.
         Unexplained,
         UnknownRuntime { runtime: String },

@@ -43,7 +43,7 @@ impl Sampler<'_> {
         out.steps = out.steps.saturating_sub(1);
         match piece {
             // These are left to the final check.
-            Piece::Edge(_) | Piece::Around { .. } | Piece::Backreference(_) => {}
+            Piece::Edge(_) | Piece::Around { .. } | Piece::Backreference { .. } => {}
             Piece::Character(class) => {
                 let has = |character: &char| class.has(*character);
                 let mut options: Vec<char> = READABLE.chars().filter(has).collect();

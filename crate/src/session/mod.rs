@@ -157,6 +157,7 @@ impl Session {
     }
 
     fn restart(&mut self) {
+        crate::schema::Pattern::renew_reserve();
         self.survey = Survey::default();
         self.layout = Layout::default();
         self.table = Table { totals: vec![Totals::default(); self.columns.len()], ..Table::default() };

@@ -128,7 +128,9 @@ impl<'a> Explainer<'a> {
             }
             Halt::SlowPattern(id, node) => {
                 let schema = Some(self.schema.place(id, &["pattern"]));
-                return Issue { schema, ..self.issue_at(node, Problem::SlowPattern) };
+                let is_read = self.schema.get(id).patterns().all(|pattern| pattern.pieces().is_some());
+                let problem = if is_read { Problem::SlowPattern } else { Problem::IntricatePattern };
+                return Issue { schema, ..self.issue_at(node, problem) };
             }
             Halt::Loop(id, keyword) => (id, keyword, Problem::ReferenceLoop),
             Halt::TooDeep(id) => (id, "$ref", Problem::TooDeep),

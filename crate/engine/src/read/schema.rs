@@ -21,6 +21,8 @@ pub struct SchemaText {
 
 impl SchemaText {
     pub fn of(source: &SchemaSource) -> Self {
+        // Every job on a schema starts by reading it.
+        crate::schema::Pattern::renew_reserve();
         let mut text = Self::read(None, &source.schema, source.read, source.reading);
         if text.error.is_none() && source.read == Read::Auto {
             (text.tools, text.how.wrapper) = tools::find(&mut text.whole.tape);

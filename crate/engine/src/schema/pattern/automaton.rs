@@ -15,6 +15,8 @@ use super::piece::{Class, Piece, Repeat};
 
 /// The most bytes of NFA. Counted repeats are written out, so `(a{1000}){1000}` would be far larger.
 const MAX_SIZE: usize = 1 << 20;
+/// The most steps spent on giving characters their bytes. Each new one is put to every class, beside each example.
+const MAX_SORTING: usize = 100_000_000;
 
 #[derive(Debug, Default)]
 pub struct Automaton {
@@ -23,6 +25,7 @@ pub struct Automaton {
     bytes: HashMap<char, u8>,
     /// For each byte from 128 on, a character that it stands for.
     examples: Vec<char>,
+    sorting: usize,
 }
 
 impl Automaton {
@@ -47,7 +50,11 @@ impl Automaton {
         if let Some(&byte) = self.bytes.get(&character) {
             return Some(byte);
         }
-        let known = self.examples.iter().position(|&example| !tells_apart(pattern, example, character));
+        if self.sorting > MAX_SORTING {
+            return None;
+        }
+        let is_alike = |&example: &char| !tells_apart(pattern, [example, character], &mut self.sorting);
+        let known = self.examples.iter().position(is_alike);
         let byte = u8::try_from(128 + known.unwrap_or(self.examples.len())).ok()?;
         if known.is_none() {
             self.examples.push(character);
@@ -58,11 +65,13 @@ impl Automaton {
     }
 }
 
-fn tells_apart(piece: &Piece, one: char, other: char) -> bool {
-    match piece {
-        Piece::Character(class) => class.has(one) != class.has(other),
-        _ => piece.parts().iter().any(|part| tells_apart(part, one, other)),
-    }
+fn tells_apart(piece: &Piece, pair: [char; 2], steps: &mut usize) -> bool {
+    *steps += 1;
+    let Piece::Character(class) = piece else {
+        return piece.parts().iter().any(|part| tells_apart(part, pair, steps));
+    };
+    *steps += 2 * class.cost();
+    class.has(pair[0]) != class.has(pair[1])
 }
 
 #[cold]
@@ -102,7 +111,7 @@ impl Nfa<'_> {
             Piece::Repeat(repeat) => self.repeat(repeat, next),
             Piece::Edge(edge) => self.builder.add_look(next, *edge).ok(),
             Piece::Group(_, inner) => self.piece(inner, next),
-            Piece::Around { .. } | Piece::Backreference(_) => None,
+            Piece::Around { .. } | Piece::Backreference { .. } => None,
         }
     }
 

@@ -6,6 +6,9 @@ use regex_automata::util::look::Look;
 
 use super::engine::Engine;
 
+/// Asking the engine about a character takes about as long as so many steps of a search.
+pub const ENGINE_STEPS: usize = 20;
+
 #[derive(Debug)]
 pub enum Piece {
     Character(Class),
@@ -21,7 +24,26 @@ pub enum Piece {
     },
     /// A capturing group, numbered from 0.
     Group(usize, Box<Piece>),
-    Backreference(usize),
+    /// Groups in different alternatives may share a name, so there may be several. At most one has taken part.
+    Backreference {
+        groups: Vec<usize>,
+        ignoring_case: Option<Folding>,
+    },
+}
+
+/// Says which characters differ in nothing but case.
+#[derive(Debug)]
+pub struct Folding(Engine);
+
+impl Folding {
+    pub(super) fn new(unicode: bool) -> Option<Self> {
+        Engine::compile(r"^(.)\1$", if unicode { "iu" } else { "i" }).ok().map(Self)
+    }
+
+    pub(super) fn equates(&self, one: char, other: char) -> bool {
+        one.eq_ignore_ascii_case(&other)
+            || (!(one.is_ascii() && other.is_ascii()) && self.0.test(&String::from_iter([one, other])))
+    }
 }
 
 #[derive(Debug)]
@@ -92,6 +114,12 @@ impl Class {
         is_listed != self.negated
     }
 
+    /// The most steps that [`has`](Self::has) takes for a character beyond ASCII.
+    pub(super) fn cost(&self) -> usize {
+        let own = 1 + self.ranges.len() / 16 + ENGINE_STEPS * self.properties.len();
+        self.parts.iter().fold(own, |cost, part| cost + part.cost())
+    }
+
     /// Some characters beyond ASCII that it names.
     pub fn named(&self) -> impl Iterator<Item = char> {
         self.ranges.iter().filter_map(|range| char::from_u32(*range.start().max(&128)))
@@ -105,7 +133,7 @@ impl Piece {
             Self::Sequence(parts) | Self::Either(parts) => parts,
             Self::Repeat(repeat) => std::slice::from_ref(&repeat.piece),
             Self::Around { piece, .. } | Self::Group(_, piece) => std::slice::from_ref(piece),
-            Self::Character(_) | Self::Edge(_) | Self::Backreference(_) => &[],
+            Self::Character(_) | Self::Edge(_) | Self::Backreference { .. } => &[],
         }
     }
 

@@ -1,62 +1,76 @@
-//! Takes apart a pattern that the engine has accepted. It declines a few oddities, such as a backreference under
-//! `(?i:…)`.
+//! Takes apart a pattern that the engine has accepted.
 
 use regex_automata::util::look::Look;
 
-use super::piece::{Class, Piece, Repeat};
+use super::{
+    class::Member,
+    piece::{Class, Folding, Piece, Repeat},
+};
 
 /// The deepest nesting of groups that is taken apart.
 const MAX_DEPTH: usize = 100;
+/// The most parts that need the engine, which is asked about all of ASCII for each, or a look through every group.
+const MAX_COSTLY_PARTS: usize = 10_000;
 
-const DIGITS: &[(char, char)] = &[('0', '9')];
-const WORD: &[(char, char)] = &[('0', '9'), ('A', 'Z'), ('_', '_'), ('a', 'z')];
-const LINE_BREAKS: &[(char, char)] = &[('\n', '\n'), ('\r', '\r'), ('\u{2028}', '\u{2029}')];
-const SPACE: &[(char, char)] = &[
-    ('\t', '\r'),
-    (' ', ' '),
-    ('\u{a0}', '\u{a0}'),
-    ('\u{1680}', '\u{1680}'),
-    ('\u{2000}', '\u{200a}'),
-    ('\u{2028}', '\u{2029}'),
-    ('\u{202f}', '\u{202f}'),
-    ('\u{205f}', '\u{205f}'),
-    ('\u{3000}', '\u{3000}'),
-    ('\u{feff}', '\u{feff}'),
+/// `\b` and `\B` where case is ignored under the `u` flag: two more letters then fold into word characters.
+const FOLDED_EDGES: [&str; 2] = [
+    r"?-i:(?<=[\w\u017f\u212a])(?![\w\u017f\u212a])|(?<![\w\u017f\u212a])(?=[\w\u017f\u212a])",
+    r"?-i:(?<=[\w\u017f\u212a])(?=[\w\u017f\u212a])|(?<![\w\u017f\u212a])(?![\w\u017f\u212a])",
 ];
 
-pub fn read(source: &str, unicode: bool) -> Option<Piece> {
-    let mut reader = Reader { rest: source, unicode, modifiers: String::new(), groups: Vec::new() };
-    reader.either(0).filter(|_| reader.rest.is_empty())
+const LINE_BREAKS: &[(char, char)] = &[('\n', '\n'), ('\r', '\r'), ('\u{2028}', '\u{2029}')];
+
+pub enum Declined {
+    PastLimit,
+    Invalid,
 }
 
-struct Reader<'source> {
-    rest: &'source str,
+pub fn read(source: &str, unicode: bool) -> Result<Piece, Declined> {
+    let mut all_groups = Vec::new();
+    loop {
+        let (modifiers, groups, costly_parts, may_refer) = Default::default();
+        let mut reader =
+            Reader { rest: source, unicode, modifiers, groups, all_groups, costly_parts, may_refer };
+        match reader.either(0).filter(|_| reader.rest.is_empty()) {
+            _ if reader.costly_parts > MAX_COSTLY_PARTS => return Err(Declined::PastLimit),
+            Some(_) if reader.may_refer && reader.groups.len() > reader.all_groups.len() => {
+                all_groups = reader.groups
+            }
+            whole => return whole.ok_or(Declined::Invalid),
+        }
+    }
+}
+
+/// A group's name as code points, which escapes may spell. It is empty for a group that has only a number.
+type Name = Vec<u32>;
+
+pub struct Reader<'source> {
+    pub rest: &'source str,
     /// The `u` flag.
-    unicode: bool,
+    pub unicode: bool,
     /// Those of `i`, `m` and `s` that are in force.
     modifiers: String,
-    /// The name of each group so far, which may be empty.
-    groups: Vec<&'source str>,
-}
-
-/// What an escape, or one place in a class, stands for.
-enum Member {
-    One(u32),
-    Many(Class),
+    /// The groups so far.
+    groups: Vec<Name>,
+    /// What `\1` and `\k` mean depends on the groups after them too, so a first reading only finds those.
+    all_groups: Vec<Name>,
+    costly_parts: usize,
+    /// Whether there was a `\1` or a `\k`.
+    may_refer: bool,
 }
 
 impl<'source> Reader<'source> {
-    fn take(&mut self, start: &str) -> bool {
+    pub fn take(&mut self, start: &str) -> bool {
         self.rest.strip_prefix(start).map(|rest| self.rest = rest).is_some()
     }
 
-    fn next(&mut self) -> Option<char> {
+    pub fn next(&mut self) -> Option<char> {
         let next = self.rest.chars().next()?;
         self.rest = &self.rest[next.len_utf8()..];
         Some(next)
     }
 
-    fn until(&mut self, end: char) -> Option<&'source str> {
+    pub fn until(&mut self, end: char) -> Option<&'source str> {
         let taken;
         (taken, self.rest) = self.rest.split_once(end)?;
         Some(taken)
@@ -117,38 +131,38 @@ impl<'source> Reader<'source> {
                 let piece = Box::new(Piece::Character(Class::of(LINE_BREAKS).negated_if(true)));
                 return Some(Piece::Around { piece, behind: edge == '^', negated: true });
             }
-            '\\' if ignores_case
-                && matches!(self.rest.as_bytes(), [b'b' | b'B' | b'k' | b'1'..=b'9', ..]) =>
-            {
-                return None;
+            '\\' if ignores_case && self.unicode && self.rest.starts_with(['b', 'B']) => {
+                self.pay(1)?;
+                let edge = FOLDED_EDGES[usize::from(self.next()? == 'B')];
+                let rest = std::mem::replace(&mut self.rest, edge);
+                let piece = self.group(0);
+                self.rest = rest;
+                return piece;
             }
             '.' if self.modifiers.contains('s') => Member::Many(Class::default().negated_if(true)),
             '^' => return Some(Piece::Edge(Look::Start)),
             '$' => return Some(Piece::Edge(Look::End)),
-            '(' if depth == MAX_DEPTH => return None,
+            '(' if depth == MAX_DEPTH => return self.pay(MAX_COSTLY_PARTS + 1).and(None),
             '(' => return self.group(depth + 1).filter(|_| self.take(")")),
             '\\' if self.take("b") => return Some(Piece::Edge(Look::WordAscii)),
             '\\' if self.take("B") => return Some(Piece::Edge(Look::WordAsciiNegate)),
-            '\\' if self.take("k<") => {
-                let name = self
-                    .until('>')
-                    .filter(|name| !name.is_empty() && !self.rest.contains(&format!("(?<{name}>")))?;
-                let index = self.groups.iter().position(|group| *group == name)?;
-                return (!self.groups[index + 1..].contains(&name)).then_some(Piece::Backreference(index));
-            }
-            '\\' if matches!(self.rest.as_bytes(), [b'1'..=b'9', ..]) => {
-                let index = self.number()? as usize - 1;
-                return (self.unicode || index < self.groups.len()).then_some(Piece::Backreference(index));
-            }
-            '\\' => self.escape()?,
+            '\\' => match self.referred_to()? {
+                groups if groups.is_empty() => self.escape(false)?,
+                groups => {
+                    self.pay(ignores_case.into())?;
+                    let ignoring_case = if ignores_case { Some(Folding::new(self.unicode)?) } else { None };
+                    return Some(Piece::Backreference { groups, ignoring_case });
+                }
+            },
             '.' => Member::Many(Class::of(LINE_BREAKS).negated_if(true)),
             '[' => Member::Many(self.class()?),
             other => Member::One(other.into()),
         };
+        let written = &start[..start.len() - self.rest.len()];
         Some(Piece::Character(match member {
             // Only the engine knows which characters differ in nothing but case.
-            _ if ignores_case && !start.starts_with('.') => {
-                let written = &start[..start.len() - self.rest.len()];
+            _ if ignores_case && !matches!(written, "." | "\\") => {
+                self.pay(1)?;
                 Class::matched_by(&format!("(?i:{written})"), self.unicode)?
             }
             Member::Many(class) => class,
@@ -158,6 +172,45 @@ impl<'source> Reader<'source> {
                 class
             }
         }))
+    }
+
+    /// Counts costly parts. Nothing once there are too many.
+    pub fn pay(&mut self, parts: usize) -> Option<()> {
+        self.costly_parts += parts;
+        (self.costly_parts <= MAX_COSTLY_PARTS).then_some(())
+    }
+
+    /// The groups that the escape ahead refers to. Without the `u` flag, one that names none is a plain character.
+    fn referred_to(&mut self) -> Option<Vec<usize>> {
+        let (before, count) = (self.rest, self.all_groups.len());
+        if !matches!(before.as_bytes(), [b'k' | b'1'..=b'9', ..]) {
+            return Some(Vec::new());
+        }
+        self.may_refer = true;
+        let groups: Vec<_> = match self.number() {
+            Some(number) => Vec::from_iter((number as usize <= count).then(|| number as usize - 1)),
+            None => {
+                self.pay(1)?;
+                let has_names = self.all_groups.iter().any(|name| !name.is_empty());
+                let name = if has_names && self.take("k<") { Some(self.name()?) } else { None };
+                (0..count).filter(|&index| Some(&self.all_groups[index]) == name.as_ref()).collect()
+            }
+        };
+        if !groups.is_empty() {
+            return Some(groups);
+        }
+        self.rest = before;
+        // With the flag it does name one, so this is the first reading, and any group will do.
+        Some(Vec::from_iter(self.unicode.then_some(0)))
+    }
+
+    fn name(&mut self) -> Option<Name> {
+        let mut name = Name::new();
+        while !self.take(">") {
+            let Member::One(code) = self.member()? else { return None };
+            name.push(code);
+        }
+        Some(name)
     }
 
     fn group(&mut self, depth: usize) -> Option<Piece> {
@@ -179,101 +232,9 @@ impl<'source> Reader<'source> {
                 return Some(Piece::Around { piece: Box::new(self.either(depth)?), behind, negated });
             }
         }
-        let name = if self.take("?<") { self.until('>')? } else { "" };
-        if self.rest.starts_with('?') || name.contains('\\') {
-            return None;
-        }
+        let name = if self.take("?<") { self.name()? } else { Name::new() };
         let index = self.groups.len();
         self.groups.push(name);
         Some(Piece::Group(index, Box::new(self.either(depth)?)))
-    }
-
-    fn class(&mut self) -> Option<Class> {
-        let (negated, mut class) = (self.take("^"), Class::default());
-        while !self.take("]") {
-            let first = self.member()?;
-            if self.rest.starts_with("-]") || !self.take("-") {
-                first.add_to(&mut class);
-                continue;
-            }
-            match (first, self.member()?) {
-                (Member::One(first), Member::One(last)) => class.add(first, last),
-                // Without the `u` flag, the hyphen in `[\w-.]` is itself.
-                (first, last) => {
-                    for member in [first, Member::One('-'.into()), last] {
-                        member.add_to(&mut class);
-                    }
-                }
-            }
-        }
-        Some(class.negated_if(negated))
-    }
-
-    fn member(&mut self) -> Option<Member> {
-        match self.next()? {
-            '\\' => self.escape(),
-            other => Some(Member::One(other.into())),
-        }
-    }
-
-    fn escape(&mut self) -> Option<Member> {
-        let letter = self.next()?;
-        let many = |ranges| Some(Member::Many(Class::of(ranges).negated_if(letter.is_ascii_uppercase())));
-        Some(Member::One(match letter {
-            'd' | 'D' => return many(DIGITS),
-            'w' | 'W' => return many(WORD),
-            's' | 'S' => return many(SPACE),
-            'p' | 'P' if self.unicode => {
-                return Class::matched_by(&format!("\\{letter}{}}}", self.until('}')?), true)
-                    .map(Member::Many);
-            }
-            // Without the `u` flag, up to three octal digits that make a byte.
-            '0'..='7' => {
-                let mut code = letter.to_digit(8)?;
-                for _ in 0..2 {
-                    if code < 32 && matches!(self.rest.as_bytes(), [b'0'..=b'7', ..]) {
-                        code = 8 * code + self.next()?.to_digit(8)?;
-                    }
-                }
-                code
-            }
-            'b' => 8,
-            't' => 9,
-            'n' => 10,
-            'v' => 11,
-            'f' => 12,
-            'r' => 13,
-            'c' => u32::from(self.next().filter(char::is_ascii_alphabetic)?) % 32,
-            'x' => self.hex(2)?,
-            'u' if self.take("{") => u32::from_str_radix(self.until('}')?, 16).ok()?,
-            'u' => self.code_point()?,
-            other => other.into(),
-        }))
-    }
-
-    /// Four hex digits, and the next escape with them if the two are a surrogate pair.
-    fn code_point(&mut self) -> Option<u32> {
-        let (high, after) = (self.hex(4)?, self.rest);
-        if (0xd800..0xdc00).contains(&high)
-            && self.take("\\u")
-            && let Some(low @ 0xdc00..0xe000) = self.hex(4)
-        {
-            return Some(0x10000 + ((high - 0xd800) << 10) + (low - 0xdc00));
-        }
-        self.rest = after;
-        Some(high)
-    }
-
-    fn hex(&mut self, digits: usize) -> Option<u32> {
-        (0..digits).try_fold(0, |value, _| Some(value * 16 + self.next()?.to_digit(16)?))
-    }
-}
-
-impl Member {
-    fn add_to(self, class: &mut Class) {
-        match self {
-            Self::One(code) => class.add(code, code),
-            Self::Many(other) => class.include(other),
-        }
     }
 }

@@ -2,11 +2,13 @@
 
 use regex_automata::util::look::LookMatcher;
 
-use super::piece::{Class, Piece, Repeat};
+use super::piece::{Class, ENGINE_STEPS, Folding, Piece, Repeat};
 
-/// A search may take this many steps, about a tenth of a second, and a few more for each byte of the text.
-const BASE_STEPS: u64 = 10_000_000;
+/// The steps that every search has of its own.
+const BASE_STEPS: u64 = 20_000;
 const STEPS_PER_BYTE: u64 = 100;
+/// A long text has steps enough to fill the memory with tasks and captures.
+const MAX_RECORDS: usize = 8_000_000;
 
 /// Where a group starts and ends, if it took part.
 type Capture = Option<(usize, usize)>;
@@ -60,8 +62,8 @@ struct Choice {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(text: &'a str) -> Self {
-        let steps = BASE_STEPS + STEPS_PER_BYTE * text.len() as u64;
+    pub fn new(text: &'a str, more_steps: u64) -> Self {
+        let steps = more_steps + BASE_STEPS + STEPS_PER_BYTE * text.len() as u64;
         Self { text, steps, captures: Vec::new(), tasks: Vec::new(), choices: Vec::new() }
     }
 
@@ -94,6 +96,9 @@ impl<'a> Search<'a> {
         self.plan(&mut place, Task::Match(std::slice::from_ref(piece)));
         while let Some(index) = place.todo {
             self.steps = self.steps.checked_sub(1)?;
+            if self.tasks.len() + self.captures.len() > MAX_RECORDS {
+                return None;
+            }
             let task;
             (task, place.todo) = self.tasks[index];
             if self.perform(task, &mut place)? {
@@ -170,7 +175,7 @@ impl<'a> Search<'a> {
 
     fn enter(&mut self, piece: &'a Piece, place: &mut Place) -> Option<bool> {
         match piece {
-            Piece::Character(class) => return Some(self.take(class, place, 1) == 1),
+            Piece::Character(class) => return Some(self.take(class, place, 1)? == 1),
             Piece::Sequence(parts) => self.plan(place, Task::Match(parts)),
             Piece::Either(options) => {
                 self.spend(options.len());
@@ -181,11 +186,11 @@ impl<'a> Search<'a> {
             }
             Piece::Repeat(repeat) => match &repeat.piece {
                 Piece::Character(class) if repeat.greedy => {
-                    if self.take(class, place, repeat.min) < repeat.min {
+                    if self.take(class, place, repeat.min)? < repeat.min {
                         return Some(false);
                     }
                     let floor = place.at;
-                    if self.take(class, place, repeat.max - repeat.min) > 0 {
+                    if self.take(class, place, repeat.max - repeat.min)? > 0 {
                         self.otherwise(*place, Task::Retreat { floor });
                     }
                 }
@@ -201,9 +206,16 @@ impl<'a> Search<'a> {
                 self.plan(place, Task::Close { group: *group, from: place.at });
                 self.plan(place, Task::Match(std::slice::from_ref(inner)));
             }
-            Piece::Backreference(group) => {
-                let (again, (before, after)) =
-                    (self.captured(*group).unwrap_or(""), self.text.split_at(place.at));
+            Piece::Backreference { groups, ignoring_case } => {
+                let mut again = "";
+                for &group in groups {
+                    self.steps = self.steps.checked_sub(1)?;
+                    again = self.captured(group).unwrap_or(again);
+                }
+                if let Some(folding) = ignoring_case {
+                    return Some(self.take_in_any_case(again, folding, place));
+                }
+                let (before, after) = self.text.split_at(place.at);
                 self.spend(again.len() / 8);
                 match place.backward {
                     true if before.ends_with(again) => place.at -= again.len(),
@@ -216,16 +228,35 @@ impl<'a> Search<'a> {
     }
 
     /// Moves over as many members of a class as there are, up to `most`, and counts them.
-    fn take(&mut self, class: &Class, place: &mut Place, most: u32) -> u32 {
+    fn take(&mut self, class: &Class, place: &mut Place, most: u32) -> Option<u32> {
         let mut taken = 0;
         while taken < most
             && let Some((character, after)) = self.ahead(*place)
-            && class.has(character)
         {
+            if !character.is_ascii() {
+                self.steps = self.steps.checked_sub(class.cost() as u64)?;
+            }
+            if !class.has(character) {
+                break;
+            }
             (taken, place.at) = (taken + 1, after);
         }
         self.spend(taken as usize);
-        taken
+        Some(taken)
+    }
+
+    /// Moves over a text, if it comes next. A letter's other case may have another length in bytes.
+    fn take_in_any_case(&mut self, text: &str, folding: &Folding, place: &mut Place) -> bool {
+        let mut rest = text.chars();
+        while let Some(wanted) = if place.backward { rest.next_back() } else { rest.next() } {
+            let Some((found, after)) = self.ahead(*place) else { return false };
+            self.spend(if wanted.max(found).is_ascii() { 1 } else { ENGINE_STEPS });
+            if !folding.equates(wanted, found) {
+                return false;
+            }
+            place.at = after;
+        }
+        true
     }
 
     /// The next character in the direction of travel, and the position past it.
