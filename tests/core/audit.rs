@@ -129,6 +129,24 @@ fn trying_to_break_it_makes_each_mistake_once() {
 }
 
 #[test]
+fn a_made_up_key_is_neither_sent_already_nor_declared() {
+    let made = |schema: Value, mistake: &str| -> Vec<String> {
+        let attempts = try_to_break(&source(schema)).unwrap().into_iter();
+        attempts.filter(|attempt| json!(attempt.mistake) == mistake).map(|attempt| attempt.payload).collect()
+    };
+    let map = json!({ "type": "object", "minProperties": 1, "additionalProperties": { "type": "null" } });
+    assert_eq!(made(map, "inventedKey"), [r#"{"unexpected": null, "Extra_1": true}"#]);
+    let declared = json!({ "properties": { "unexpected": {} }, "additionalProperties": false });
+    assert_eq!(made(declared, "inventedKey"), [r#"{"Extra_1": true}"#]);
+    for required in [json!([]), json!(["from"])] {
+        let empty = json!({ "type": "null" });
+        let schema =
+            json!({ "properties": { "form": empty, "from": empty, "unit": empty }, "required": required });
+        assert!(made(schema, "misspeltKey")[0].ends_with(r#""uint": null}"#));
+    }
+}
+
+#[test]
 fn the_outline_shows_each_use_of_an_object() {
     let schema = r##"{"additionalProperties": false, "properties": {
         "plain": {"$ref": "#/$defs/spot"},

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::{
     laws::{generated, lines, seeds},
-    support::{column, scenario, source},
+    support::{column, rows, scenario, source},
 };
 
 pub struct Checked {
@@ -35,6 +35,15 @@ fn outcomes(schema: &str, payloads: &[Value], keys: Keys) -> Vec<Outcome> {
     session.outcomes().to_vec()
 }
 
+fn without_repeated_keys(payload: &str) -> Value {
+    assert_eq!(
+        rows(scenario(true, payload, &[column(Keys::AsWritten, Types::Strict)]))[0].repeated,
+        [],
+        "{payload}"
+    );
+    serde_json::from_str(payload).unwrap()
+}
+
 /// Panics if a witness is false, or if closing breaks the schema, claims too much, or would change it again.
 pub fn check(schema: &str, payloads: &[Value]) -> Checked {
     let leaks: Vec<_> = audit(&source(schema))
@@ -43,11 +52,11 @@ pub fn check(schema: &str, payloads: &[Value]) -> Checked {
         .filter(|finding| finding.severity == Severity::Leak)
         .collect();
     let witnesses: Vec<Value> =
-        leaks.iter().filter_map(|leak| serde_json::from_str(leak.witness.as_ref()?).ok()).collect();
+        leaks.iter().filter_map(|leak| leak.witness.as_deref().map(without_repeated_keys)).collect();
     let attempts = try_to_break(&source(schema))
         .unwrap()
         .into_iter()
-        .map(|attempt| serde_json::from_str(&attempt.payload).unwrap());
+        .map(|attempt| without_repeated_keys(&attempt.payload));
     let payloads = [witnesses.clone(), attempts.collect(), payloads.to_vec()].concat();
     let closed = close_schema(&source(schema), None).unwrap();
     let context = format!("\nschema: {schema:.4000}\nclosed: {:.6000}", closed.text);

@@ -3,7 +3,7 @@
 use super::{Hop, Next, Sampler, witness::goal};
 use crate::{
     json::Tree,
-    objects::{INVENTED_KEYS, Sites, Step},
+    objects::{INVENTED_KEYS, Members, Sites, Step},
     report::plain_data,
 };
 
@@ -31,11 +31,12 @@ pub fn mistakes<'s>(sampler: &mut Sampler<'s>, sites: &Sites<'s>) -> Vec<Attempt
     objects.retain(|(_, members)| members.applying().any(|member| member.subschema.object.is_some()));
     let goal_at =
         |site: usize, take: &[_], next| goal(sites, sites.ways_in[site].first().copied(), take, next);
-    for &(site, _) in objects.iter().take(OBJECTS) {
+    for &(site, members) in objects.iter().take(OBJECTS) {
         // An object that is already closed has no witness, and shows its rejection instead.
         let rejected = |sampler: &mut Sampler<'s>| {
-            sampler.spoilt(&goal_at(site, &[], Next::Reach), |members| {
-                members.push((INVENTED_KEYS[0].to_owned(), Tree::scalar(true)));
+            sampler.spoilt(&goal_at(site, &[], Next::Reach), |sent| {
+                let name = INVENTED_KEYS.into_iter().find(|name| is_new(name, members, sent))?;
+                sent.push((name.to_owned(), Tree::scalar(true)));
                 Some(())
             })
         };
@@ -68,8 +69,9 @@ pub fn mistakes<'s>(sampler: &mut Sampler<'s>, sites: &Sites<'s>) -> Vec<Attempt
             mistake,
             candidates.find_map(|(site, members, member, key)| {
                 let goal = goal_at(site, &members.literals(&member.route), Next::Include(&key.name));
-                sampler.spoilt(&goal, |members| {
-                    spoil(mistake, members.iter_mut().find(|member| *member.0 == *key.name)?)
+                sampler.spoilt(&goal, |sent| {
+                    let misspelt = misspell(&key.name).filter(|name| is_new(name, members, sent));
+                    spoil(mistake, sent.iter_mut().find(|member| *member.0 == *key.name)?, misspelt)
                 })
             }),
         );
@@ -105,10 +107,16 @@ impl<'s> Sampler<'s> {
     }
 }
 
-fn spoil(mistake: Mistake, (name, value): &mut (String, Tree)) -> Option<()> {
+/// A key that is already sent would be repeated, and one that the schema names would be no mistake.
+fn is_new(name: &str, members: &Members, sent: &[(String, Tree)]) -> bool {
+    let mut rules = members.all.iter().filter_map(|member| member.subschema.object.as_ref());
+    sent.iter().all(|member| member.0 != name) && rules.all(|rules| rules.named(name).is_none())
+}
+
+fn spoil(mistake: Mistake, (name, value): &mut (String, Tree), misspelt: Option<String>) -> Option<()> {
     let json = value.inline("");
     match mistake {
-        Mistake::MisspeltKey => *name = misspell(name)?,
+        Mistake::MisspeltKey => *name = misspelt?,
         Mistake::StringifiedNumber
             if json.starts_with(|first: char| first.is_ascii_digit() || first == '-') =>
         {
