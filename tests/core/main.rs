@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod audit;
+mod caps;
 mod closing;
 mod code;
 mod complete;
