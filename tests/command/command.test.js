@@ -155,3 +155,23 @@ test("close prints the closed schema, and exits with 1 if some of it stays open"
   assert.match(partial.stderr, /-:1:24: left open\. One key could match several patterns/);
   assert.equal(JSON.parse(partial.stdout).additionalProperties, false);
 });
+
+test("--errors-only prints the rows that do not pass as they are otherwise, and the totals of all", () => {
+  // The rows that fail lie in different pieces of the log, and not at the start.
+  const p = `${`${'{"days": 1}'.padEnd(199)}\n`.repeat(4000)}{"dyas": 1}\n`.repeat(2).concat("{");
+  const { stdout, status } = ajar(["check", "s", "p", "--errors-only"], { s: schema, p });
+  const all = ajar(["check", "s", "p"]).stdout.split("\n");
+  assert.equal(stdout, all.filter((line) => !/^ +\d+ +Pass /.test(line)).join("\n"));
+  assert.match(stdout, /8002 +Reject.*Did you mean.*Unreadable.*8000 of 8003 pass/s);
+  assert.equal(status, 1);
+  const { rows, totals } = JSON.parse(ajar(["check", "s", "p", "--errors-only", "--json"]).stdout);
+  assert.deepEqual(
+    rows.map((row) => row.index),
+    [4000, 8001, 8002],
+  );
+  assert.deepEqual(totals, { rows: 8003, passed: [8000] });
+
+  const slipped = ajar(["check", "s", "-", "--errors-only", "--keys", "as-written"], {}, '{"dyas": 1}');
+  assert.match(slipped.stdout, /^.*payload\n +1 of 1 pass\n$/);
+  assert.equal(slipped.status, 0);
+});

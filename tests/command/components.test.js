@@ -57,3 +57,30 @@ test("each flaw is reported once, at its own line", () => {
   for (const { pointer, line } of leaks)
     assert.ok(document.split("\n")[line - 1].includes(pointer.split("/").pop().replace("~1", "/")), pointer);
 });
+
+/** A ring of components, and as many more that each lead into it. */
+function ring(size) {
+  const part = (index) => [
+    [`Link${index}`, object({ next: to(`Link${(index + 1) % size}`) })],
+    [`Entry${index}`, object({ first: to(`Link${index}`) })],
+  ];
+  const schemas = Object.fromEntries(Array.from({ length: size }, (_, index) => part(index)).flat());
+  return JSON.stringify({ openapi: "3.1.0", components: { schemas } });
+}
+
+test("past the work limit, what was done is printed and what was not is named", () => {
+  const leaks = ({ stdout }) =>
+    JSON.parse(stdout).findings.filter(({ severity }) => severity === "leak").length;
+  const closed = ({ stdout }) => stdout.split("additionalProperties").length - 1;
+  for (const [args, count, status] of [
+    [["audit", "schema", "--json"], leaks, 1],
+    [["close", "schema"], closed, 0],
+  ]) {
+    const whole = ajar(args, { schema: ring(100) });
+    assert.deepEqual([count(whole), whole.status, whole.stderr], [200, status, ""]);
+    const part = ajar([...args, "--max-work", "0"]);
+    const [, skipped] = part.stderr.match(/work limit.* (\d+), starting with `Entry\d+`.*--max-work/);
+    assert.deepEqual([count(part), part.status], [200 - skipped, 2]);
+    assert.match(ajar([args[0], "--help"]).stdout, /--max-work.*default: 25\]/s);
+  }
+});

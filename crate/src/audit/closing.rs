@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 
-use super::{Leaks, components_among, has_been_closed};
+use super::{Effort, Leaks, components_among, has_been_closed};
 use crate::{
     close::{Closed, LeftOpen, edits},
     json::Span,
@@ -15,17 +15,19 @@ use crate::{
 
 /// Closing some objects can make room to close others that had to be left open.
 const MAX_ROUNDS: usize = 8;
+/// A search for every witness takes about as long as going through the schema so many times.
+const PASSES_PER_SEARCH: usize = 4;
 
 /// Closes every object that leaks, or only the one that an audit of the same source numbered so.
 pub fn close_schema(source: &SchemaSource, only: Option<usize>) -> Result<Closed, Vec<SchemaError>> {
     let text = SchemaText::of(source);
-    close_tools(source, &text, vec![text.pick(source.tool.as_deref())], only)
+    close_tools(source, &text, vec![text.pick(source.tool.as_deref())], only, &mut Effort::new(usize::MAX))
 }
 
 /// Closes the tool that a source names, or else every schema in its text.
-pub fn close_each(source: &SchemaSource) -> Result<Closed, Vec<SchemaError>> {
+pub fn close_each(source: &SchemaSource, effort: &mut Effort) -> Result<Closed, Vec<SchemaError>> {
     let text = SchemaText::of(source);
-    close_tools(source, &text, text.asked_for(source.tool.as_deref()), None)
+    close_tools(source, &text, text.asked_for(source.tool.as_deref()), None, effort)
 }
 
 /// One round of closing one tool.
@@ -49,24 +51,33 @@ fn close_tools(
     original: &SchemaText,
     tools: Vec<usize>,
     only: Option<usize>,
+    effort: &mut Effort,
 ) -> Result<Closed, Vec<SchemaError>> {
+    effort.allow_for(original);
     let mut waiting: Vec<_> = tools.into_iter().map(|tool| (tool, 1)).collect();
     let (mut edited, mut left_open) = (None::<SchemaSource>, Vec::new());
     let mut reread = None;
     while !waiting.is_empty() {
         let (source, text) = (edited.as_ref().unwrap_or(source), reread.as_ref().unwrap_or(original));
-        let (mut rounds, mut touched, mut settled) = (Vec::new(), HashSet::new(), HashSet::new());
+        let (mut rounds, mut settled) = (Vec::new(), HashSet::new());
+        let (mut must_wait, mut all_must_wait) = (vec![false; text.tools.len() + 1], false);
+        effort.spend_on_nodes(text.size());
         for (tool, number) in std::mem::take(&mut waiting) {
-            if settled.contains(&tool) {
+            if settled.contains(&tool) || effort.skips(text, tool) {
                 continue;
             }
-            let is_touched = |used: Vec<usize>| used.iter().any(|&tool| touched.contains(&Some(tool)));
-            if touched.contains(&None) || (!touched.is_empty() && text.reach(tool).is_none_or(is_touched)) {
+            if all_must_wait || must_wait[tool] {
                 waiting.push((tool, number));
                 continue;
             }
-            let mut round = Round::new(source, text, tool, number, only)?;
-            touched.extend(round.splices.iter().map(|splice| text.edited_by(tool, splice.0)));
+            let mut round = Round::new(source, text, tool, number, only, effort)?;
+            for splice in &round.splices {
+                match (text.edited_by(tool, splice.0), text.components()) {
+                    (None, _) => all_must_wait = true,
+                    (Some(edited), Some(components)) => components.mark_users(edited, &mut must_wait),
+                    (Some(_), None) => {}
+                }
+            }
             settled.extend(round.settled.drain(..));
             if number == 1 {
                 left_open.extend(round.left_open.iter().map(|open| (tool, open.clone())));
@@ -101,11 +112,12 @@ impl Round {
         tool: usize,
         number: usize,
         only: Option<usize>,
+        effort: &mut Effort,
     ) -> Result<Self, Vec<SchemaError>> {
         let schema = Schema::compile_tool(text, tool, source, None)?;
         let facts = Facts::new(&schema);
         let sites = Sites::new(&facts);
-        let witnesses = has_been_closed(&schema).then(|| Leaks::find(&sites).witnesses);
+        let witnesses = has_been_closed(&schema).then(|| Leaks::find(&sites, None).witnesses);
         let is_wanted = |index: usize| {
             // The same object, in a payload that meets several branches, is a site of its own.
             let combines = |chosen: usize| {
@@ -121,6 +133,8 @@ impl Round {
         let splices = patch.splices(&schema.document().tape);
         let is_in_doubt =
             !splices.is_empty() && only.is_none() && (witnesses.is_some() || !left_open.is_empty());
+        let searches = usize::from(witnesses.is_some()) + 2 * usize::from(is_in_doubt);
+        effort.spend(1 + PASSES_PER_SEARCH * searches, schema.document());
         let is_settled = splices.is_empty() && left_open.is_empty();
         Ok(Self {
             tool,
@@ -172,7 +186,7 @@ fn placed_in(original: &SchemaText, mut found: Vec<(usize, LeftOpen)>) -> Vec<Le
 
 /// How many objects provably leak. Those that differ only by a placeholder that closing added are the same.
 fn proven_leaks(sites: &Sites) -> usize {
-    let witnesses = Leaks::find(sites).witnesses;
+    let witnesses = Leaks::find(sites, None).witnesses;
     let proven = sites.all.iter().zip(witnesses).filter(|(_, witness)| witness.is_some());
     proven
         .map(|(site, _)| {

@@ -1,6 +1,7 @@
 //! What a schema lets through, said from the schema alone: findings, their proofs and their fixes.
 
 mod closing;
+mod effort;
 mod outline;
 mod rules;
 mod text;
@@ -19,6 +20,7 @@ use crate::{
 
 pub use crate::sample::{Attempt, Mistake};
 pub use closing::{close_each, close_schema};
+pub use effort::Effort;
 pub use outline::{ObjectNode, Standing};
 pub use text::looks_like_a_schema;
 
@@ -75,16 +77,20 @@ pub enum Flaw {
 
 pub fn audit(source: &SchemaSource) -> Audit {
     let text = SchemaText::of(source);
-    audit_tool(&text, text.pick(source.tool.as_deref()), source).0
+    audit_tool(&text, text.pick(source.tool.as_deref()), source, None, &mut Effort::new(0)).0
 }
 
 /// The findings of the tool that a source names, or else of every schema in its text.
-pub fn audit_each(source: &SchemaSource) -> Vec<Finding> {
+pub fn audit_each(source: &SchemaSource, effort: &mut Effort) -> Vec<Finding> {
     let text = SchemaText::of(source);
     let (mut findings, mut covered, mut is_new) = (Vec::new(), HashSet::new(), first_of_each());
+    let mut reported = HashSet::new();
+    effort.allow_for(&text);
     for tool in text.asked_for(source.tool.as_deref()) {
-        if !covered.contains(&tool) {
-            let (audit, components) = audit_tool(&text, tool, source);
+        if !covered.contains(&tool) && !effort.skips(&text, tool) {
+            let (audit, components) = audit_tool(&text, tool, source, Some(&reported), effort);
+            let leaks = audit.findings.iter().filter(|finding| finding.severity == Severity::Leak);
+            reported.extend(leaks.map(|leak| leak.place.address()));
             // An OpenAPI document's schemas refer to each other, so several may lead to one flaw.
             findings.extend(audit.findings.into_iter().filter(&mut is_new));
             covered.extend(components);
@@ -93,12 +99,20 @@ pub fn audit_each(source: &SchemaSource) -> Vec<Finding> {
     findings
 }
 
-/// With the components whose own audits would find nothing more.
-fn audit_tool(whole: &SchemaText, tool: usize, source: &SchemaSource) -> (Audit, Vec<usize>) {
+/// With the components whose own audits would find nothing more. In a series of audits, `reported` has the addresses
+/// of the leaks so far, which are not proved again, and there is no outline.
+fn audit_tool(
+    whole: &SchemaText,
+    tool: usize,
+    source: &SchemaSource,
+    reported: Option<&HashSet<String>>,
+    effort: &mut Effort,
+) -> (Audit, Vec<usize>) {
     let compiled = Schema::compile_tool(whole, tool, source, None);
     let (mut findings, mut objects, mut covered) = (Vec::new(), Vec::new(), Vec::new());
     let text = text::Text::read(whole, tool, source.draft, compiled.as_ref().ok());
     if let Some(text) = &text {
+        effort.spend(2, &text.document);
         rules::in_text(text, &mut findings);
     }
     match &compiled {
@@ -106,10 +120,12 @@ fn audit_tool(whole: &SchemaText, tool: usize, source: &SchemaSource) -> (Audit,
         Ok(schema) => {
             let facts = Facts::new(schema);
             let sites = Sites::new(&facts);
-            let leaks = Leaks::find(&sites);
+            let leaks = Leaks::find(&sites, reported);
             rules::open_object::check(&sites, &leaks, &mut findings);
             rules::in_sites(&sites, &mut findings);
-            objects = outline::outline(&sites, &leaks);
+            if reported.is_none() {
+                objects = outline::outline(&sites, &leaks);
+            }
             covered = components_among(whole, &sites);
         }
     }
@@ -174,10 +190,13 @@ struct Leaks {
 }
 
 impl Leaks {
-    fn find(sites: &Sites) -> Self {
+    fn find(sites: &Sites, reported: Option<&HashSet<String>>) -> Self {
         let (mut sampler, needs_proof) = (Sampler::new(sites.facts), has_been_closed(sites.facts.schema));
         let mut leaks = Self { open: vec![false; sites.all.len()], witnesses: vec![None; sites.all.len()] };
-        for (index, _) in sites.plain().filter(|(_, site)| !site.leaks.is_empty()) {
+        let is_new =
+            |id| reported.is_none_or(|known| !known.contains(&sites.facts.schema.place(id, &[]).address()));
+        for (index, _) in sites.plain().filter(|(_, site)| !site.leaks.is_empty() && is_new(site.subschema()))
+        {
             leaks.witnesses[index] = sampler.witness(sites, index);
             leaks.open[index] = !needs_proof || leaks.witnesses[index].is_some();
         }

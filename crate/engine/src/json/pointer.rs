@@ -4,7 +4,10 @@ use super::{NodeId, Span, Tape};
 
 pub fn push_step(pointer: &mut String, step: &str) {
     pointer.push('/');
-    pointer.push_str(&step.replace('~', "~0").replace('/', "~1"));
+    match step.contains(['~', '/']) {
+        true => pointer.push_str(&step.replace('~', "~0").replace('/', "~1")),
+        false => pointer.push_str(step),
+    }
 }
 
 pub fn pointer_steps(pointer: &str) -> impl Iterator<Item = String> {

@@ -9,7 +9,7 @@ pub fn quote(text: &str) -> String {
 
 /// At most `limit` characters of `text`, with an ellipsis where it was cut.
 pub fn abridge(text: &str, limit: usize) -> String {
-    match text.char_indices().nth(limit) {
+    match (text.len() > limit).then(|| text.char_indices().nth(limit)).flatten() {
         Some((cut, _)) => format!("{}…", &text[..cut]),
         None => text.to_owned(),
     }

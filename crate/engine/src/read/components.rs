@@ -15,6 +15,8 @@ pub struct Components {
     path: Vec<String>,
     /// Those that each refers to. Nothing if it refers to anything else.
     uses: Vec<Option<Vec<usize>>>,
+    /// Those that refer to each. A last entry has those that refer to anything else.
+    users: Vec<Vec<usize>>,
     /// For each, the references by which something builds on it: the component that has one, and its value.
     builders: Vec<Vec<(Option<usize>, NodeId)>>,
 }
@@ -33,7 +35,7 @@ impl Components {
             names.get(steps.next().filter(|_| is_inside)?.as_str()).copied()
         };
         let mut homes = HashMap::new();
-        let mut uses = Vec::new();
+        let (mut uses, mut users) = (Vec::new(), vec![Vec::new(); tools.len() + 1]);
         for (index, tool) in tools.iter().enumerate() {
             let (mut pending, mut references) = (vec![tool.node], Vec::new());
             while let Some(node) = pending.pop() {
@@ -43,7 +45,9 @@ impl Components {
                     .extend(values.into_iter().flatten().filter(|&value| tape.kind(value) == Kind::String));
             }
             homes.extend(references.iter().map(|&value| (value, index)));
-            uses.push(references.into_iter().map(named).collect());
+            let used: Option<Vec<usize>> = references.into_iter().map(named).collect();
+            used.as_deref().unwrap_or(&[tools.len()]).iter().for_each(|&used| users[used].push(index));
+            uses.push(used);
         }
         let mut builders = vec![Vec::new(); tools.len()];
         walk_compositions(tape, |node, is_composed| {
@@ -53,7 +57,17 @@ impl Components {
             }
             true
         });
-        Self { path, uses, builders }
+        Self { path, uses, users, builders }
+    }
+
+    /// Marks a component and all that may lead to it. `marks` has one more entry than there are components.
+    pub fn mark_users(&self, start: usize, marks: &mut [bool]) {
+        let mut pending = vec![start, self.uses.len()];
+        while let Some(index) = pending.pop() {
+            if !std::mem::replace(&mut marks[index], true) {
+                pending.extend(&self.users[index]);
+            }
+        }
     }
 
     /// A component and all that it leads to, in order. Nothing if it may lead anywhere in the document.

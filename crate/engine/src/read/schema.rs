@@ -106,9 +106,9 @@ impl SchemaText {
         if name.is_some() { vec![self.pick(name)] } else { (0..self.tools.len().max(1)).collect() }
     }
 
-    /// The tools whose text a tool's schema depends on. Nothing if that may be any part of the text.
-    pub fn reach(&self, tool: usize) -> Option<Vec<usize>> {
-        self.components().map_or(Some(vec![tool]), |components| components.reach(tool))
+    /// How many keys and values it has.
+    pub fn size(&self) -> usize {
+        self.whole.tape.node_count()
     }
 
     /// The tool whose text is changed by an edit that was made for `tool`. Nothing if the edit is outside them all.
@@ -136,7 +136,7 @@ impl SchemaText {
         (*self.tools[index].entry.as_ref()? == document.place(node).pointer).then_some(index)
     }
 
-    fn components(&self) -> Option<&Components> {
+    pub fn components(&self) -> Option<&Components> {
         self.tools.first()?.entry.as_ref()?;
         Some(self.components.get_or_init(|| Components::new(&self.whole.tape, &self.tools)))
     }

@@ -7,14 +7,16 @@ use std::{
 };
 
 use ajar::{
-    audit::{Finding, Severity, audit_each, close_each, looks_like_a_schema},
+    audit::{Effort, Finding, Severity, audit_each, close_each, looks_like_a_schema},
     json::abridge,
     schema::{Draft, Schema, SchemaSource},
 };
 use serde_json::json;
 
 use crate::{
-    Failure, input, references,
+    Failure, input,
+    options::WorkLimit,
+    references,
     words::{self, inert, say},
 };
 
@@ -31,7 +33,7 @@ struct Scan {
     schemas: Vec<Found>,
     /// JSON and YAML files that hold something else.
     skipped: usize,
-    /// Files that may be schemas but could not be read, each with the reason.
+    /// Files that may be schemas but could not be read, or not audited whole, each with the reason.
     unreadable: Vec<String>,
 }
 
@@ -40,6 +42,7 @@ pub fn audit(
     out: &mut impl Write,
     paths: &[PathBuf],
     draft: Draft,
+    limit: WorkLimit,
     as_json: bool,
     with_advice: bool,
 ) -> Result<bool, Failure> {
@@ -54,7 +57,11 @@ pub fn audit(
         let is_own = |finding: &Finding| {
             finding.place.resource.is_none() || words::name_of(&finding.flaw, "rule") == "invalid-schema"
         };
-        findings.extend(audit_each(&found.source).into_iter().filter(is_own).map(|finding| (found, finding)));
+        let mut effort = limit.effort();
+        findings.extend(
+            audit_each(&found.source, &mut effort).into_iter().filter(is_own).map(|finding| (found, finding)),
+        );
+        scan.unreadable.extend(skipped(&found.path.display().to_string(), &effort));
     }
     let count = |severity| findings.iter().filter(|(_, finding)| finding.severity == severity).count();
     let totals = json!({
@@ -99,8 +106,14 @@ pub fn audit(
 }
 
 /// Whether it was closed exactly.
-pub fn close(out: &mut impl Write, file: &str, source: &SchemaSource) -> Result<bool, Failure> {
-    let closed = close_each(source).map_err(|errors| Failure::schema(file, &errors))?;
+pub fn close(
+    out: &mut impl Write,
+    file: &str,
+    source: &SchemaSource,
+    limit: WorkLimit,
+) -> Result<bool, Failure> {
+    let mut effort = limit.effort();
+    let closed = close_each(source, &mut effort).map_err(|errors| Failure::schema(file, &errors))?;
     write!(
         out,
         "{}{}",
@@ -114,7 +127,13 @@ pub fn close(out: &mut impl Write, file: &str, source: &SchemaSource) -> Result<
             inert(&words::at(file, &open.place, &say("cli.leftOpen", &json!({ "reason": message }))))
         );
     }
-    Ok(closed.left_open.is_empty())
+    skipped(file, &effort).map_or(Ok(closed.left_open.is_empty()), |message| Err(message.into()))
+}
+
+/// What to say if the work limit left some components out.
+fn skipped(file: &str, effort: &Effort) -> Option<String> {
+    let fields = json!({ "file": file, "count": effort.skipped.len(), "name": effort.skipped.first()? });
+    Some(say("cli.skipped", &fields))
 }
 
 impl Scan {

@@ -5,7 +5,11 @@ use std::io::Write;
 use ajar::{PinTotals, Session, Summary, scenario::Scenario};
 use serde_json::json;
 
-use crate::{Failure, print::Printer, words};
+use crate::{
+    Failure,
+    print::{Layout, Printer},
+    words,
+};
 
 /// What to call the schema and the payloads in messages.
 pub struct Names<'a> {
@@ -26,13 +30,13 @@ pub fn judge(
     scenario: Scenario,
     mut more: impl Iterator<Item = Result<String, String>>,
     names: &Names,
-    json: bool,
+    layout: Layout,
 ) -> Result<Judged, Failure> {
     let shows_handler = scenario.handler.is_some();
     let mut session = Session::run(scenario);
     let mut summary = session.summary();
     refuse(&summary, names)?;
-    let mut printer = Printer::start(out, session.columns(), names.payloads, json, shows_handler)?;
+    let mut printer = Printer::start(out, session.columns(), names.payloads, layout, shows_handler)?;
     let mut judged = Judged { rows: 0, passed: vec![0; summary.totals.len()], pins: summary.pins.clone() };
     let mut said = Vec::new();
     loop {

@@ -18,7 +18,8 @@ use std::{
 use ajar::{report::SchemaError, schema::Draft};
 use clap::{Parser, Subcommand};
 use judge::{Names, judge};
-use options::{Check, SchemaFile, by_name};
+use options::{Check, SchemaFile, WorkLimit, by_name};
+use print::Layout;
 use serde_json::json;
 
 /// Shows what a JSON Schema lets through.
@@ -52,9 +53,16 @@ enum Command {
         /// The draft where there is no $schema: 4, 6, 7, 2019-09 or 2020-12.
         #[arg(long, default_value = "2020-12", value_parser = by_name::<Draft>)]
         draft: Draft,
+        #[command(flatten)]
+        limit: WorkLimit,
     },
     /// Print a schema with its leaks closed. Exits with 1 if some object had to be left open.
-    Close(SchemaFile),
+    Close {
+        #[command(flatten)]
+        schema: SchemaFile,
+        #[command(flatten)]
+        limit: WorkLimit,
+    },
     /// Print a schema for a provider or as code, with its losses on standard error. Exits with 1 if the target cannot
     /// express it.
     Export(export::Export),
@@ -85,7 +93,7 @@ impl From<io::Error> for Failure {
 }
 
 fn main() -> ExitCode {
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let result = run(&mut out, Arguments::parse());
     let flushed = out.flush();
     match result.and_then(|all_well| Ok(flushed.map(|()| all_well)?)) {
@@ -104,7 +112,14 @@ fn run(out: &mut impl Write, Arguments { command, json }: Arguments) -> Result<b
     match command {
         Command::Run { scenario } => {
             let names = Names { schema: "schema", payloads: "payloads" };
-            let pins = judge(out, input::scenario(&scenario)?, std::iter::empty(), &names, json)?.pins;
+            let pins = judge(
+                out,
+                input::scenario(&scenario)?,
+                std::iter::empty(),
+                &names,
+                Layout { json, errors_only: false },
+            )?
+            .pins;
             let failed = pins.broken + pins.lost + pins.hidden.len();
             if failed + pins.held > 0 {
                 let fields = json!({ "held": pins.held, "all": pins.held + failed, "lost": pins.lost });
@@ -120,14 +135,17 @@ fn run(out: &mut impl Write, Arguments { command, json }: Arguments) -> Result<b
                 (check.scenario()?, Names { schema: &check.schema.schema, payloads: &check.payloads });
             let mut pieces = input::Pieces::open(names.payloads)?;
             scenario.payloads = pieces.next().transpose()?.unwrap_or_default();
-            let judged = judge(out, scenario, pieces, &names, json)?;
+            let judged =
+                judge(out, scenario, pieces, &names, Layout { json, errors_only: check.errors_only })?;
             match judged.rows {
                 0 => Err(words::say("cli.noPayloads", &json!({ "name": check.payloads })).into()),
                 rows => Ok(judged.passed[0] == rows),
             }
         }
-        Command::Audit { paths, advice, draft } => audit::audit(out, &paths, draft, json, advice),
-        Command::Close(schema) => audit::close(out, &schema.schema, &schema.source()?),
+        Command::Audit { paths, advice, draft, limit } => {
+            audit::audit(out, &paths, draft, limit, json, advice)
+        }
+        Command::Close { schema, limit } => audit::close(out, &schema.schema, &schema.source()?, limit),
         Command::Export(export) => export.run(out, json),
     }
 }

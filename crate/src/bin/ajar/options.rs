@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use ajar::{
+    audit::Effort,
     column::{Column, Keys, Mode, Types},
     read::{Notation, Read, Reading, YamlVersion},
     runtime::Runtime,
@@ -37,6 +38,19 @@ pub struct SchemaFile {
     /// Give a referenced schema that is not a file beside this one. Repeat it for more.
     #[arg(long, num_args = 2, value_names = ["URI", "FILE"])]
     resource: Vec<String>,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct WorkLimit {
+    /// How many million keys and values to go through, for an OpenAPI document whose components refer to each other.
+    #[arg(long, value_name = "MILLIONS", default_value_t = 25)]
+    max_work: usize,
+}
+
+impl WorkLimit {
+    pub fn effort(self) -> Effort {
+        Effort::new(self.max_work.saturating_mul(1_000_000))
+    }
 }
 
 #[derive(Args)]
@@ -76,6 +90,9 @@ pub struct Check {
     /// The handler's Python signature, to say what it does with each payload that passes.
     #[arg(long)]
     handler: Option<String>,
+    /// Print only the payloads that do not pass, and the totals.
+    #[arg(long)]
+    pub errors_only: bool,
 }
 
 impl ColumnOptions {
@@ -101,8 +118,7 @@ impl SchemaFile {
             tool: self.tool.clone(),
             ..SchemaSource::default()
         };
-        let names = input::tool_names(&source);
-        if let Some(name) = self.tool.as_ref().filter(|&name| !names.contains(name)) {
+        if let Some(name) = self.tool.as_ref().filter(|&name| !input::tool_names(&source).contains(name)) {
             return Err(words::say("cli.noSuchTool", &json!({ "name": name, "file": self.schema })));
         }
         references::load(&mut source, Path::new(&self.schema), &Default::default());

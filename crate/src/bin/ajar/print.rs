@@ -6,7 +6,7 @@ use ajar::{
     Detail, Session,
     column::Column,
     json::Range,
-    report::{Cell, Issue, Row},
+    report::{Cell, Issue, Outcome, Row, Verdict},
 };
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
@@ -19,14 +19,24 @@ const PAYLOAD_WIDTH: usize = 60;
 /// A column is wide enough for the totals of this many rows. The rows are printed before they are counted.
 const USUAL_ROWS: usize = 9999;
 
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub json: bool,
+    /// Leaves out the rows that pass in every column.
+    pub errors_only: bool,
+}
+
 /// Prints one row at a time, so that a large report is never held whole.
 pub struct Printer<'a, Out> {
     out: &'a mut Out,
     titles: Vec<String>,
     widths: Vec<usize>,
     file: &'a str,
-    json: bool,
+    layout: Layout,
     shows_handler: bool,
+    has_printed_a_row: bool,
+    /// The word for each outcome that has come up.
+    outcomes: Vec<(Outcome, String)>,
 }
 
 impl<'a, Out: Write> Printer<'a, Out> {
@@ -34,14 +44,23 @@ impl<'a, Out: Write> Printer<'a, Out> {
         out: &'a mut Out,
         columns: &[Column],
         file: &'a str,
-        json: bool,
+        layout: Layout,
         shows_handler: bool,
     ) -> io::Result<Self> {
         let titles: Vec<_> = columns.iter().map(title).collect();
         let least = say("outcome.slipped", &json!({})).width().max(total(USUAL_ROWS, USUAL_ROWS).width());
         let widths = titles.iter().map(|title| title.width().max(least)).collect();
-        let mut printer = Self { out, titles: titles.clone(), widths, file, json, shows_handler };
-        match json {
+        let mut printer = Self {
+            out,
+            titles: titles.clone(),
+            widths,
+            file,
+            layout,
+            shows_handler,
+            has_printed_a_row: false,
+            outcomes: Vec::new(),
+        };
+        match layout.json {
             true => write!(printer.out, "{{\"columns\":{},\"rows\":[", inert(&json!(columns).to_string()))?,
             false => printer.line(&say("cli.line", &json!({})), &titles, &say("cli.payload", &json!({})))?,
         }
@@ -50,16 +69,25 @@ impl<'a, Out: Write> Printer<'a, Out> {
 
     /// A session's rows, which come after `earlier` others.
     pub fn rows(&mut self, session: &Session, earlier: usize) -> io::Result<()> {
-        let detail = if self.json { Detail::EVERYTHING } else { IN_TERMINAL };
-        for row in session.rows(0..session.row_count(), detail) {
+        let Layout { json, errors_only } = self.layout;
+        let fails = |cells: &[Outcome]| cells.iter().any(|outcome| outcome.verdict() != Verdict::Pass);
+        // Describing a row costs several times what judging it does, so the table's outcomes choose.
+        let shown = (0..).zip(session.outcomes().chunks(self.titles.len()));
+        let shown = shown.filter(|(_, cells)| !errors_only || fails(cells)).map(|(index, _)| index);
+        for row in session.rows(shown, if json { Detail::EVERYTHING } else { IN_TERMINAL }) {
             let row = Row { index: earlier + row.index, ..row };
-            if self.json { self.as_data(&row) } else { self.as_line(row) }?;
+            if json { self.as_data(&row) } else { self.as_line(row) }?;
+            self.has_printed_a_row = true;
         }
         Ok(())
     }
 
     pub fn finish(mut self, passed: &[usize], rows: usize) -> io::Result<()> {
-        match self.json {
+        match self.layout.json {
+            // Without the flag, the rows themselves give the totals.
+            true if self.layout.errors_only => {
+                writeln!(self.out, "\n],\"totals\":{}}}", json!({ "rows": rows, "passed": passed }))
+            }
             true => writeln!(self.out, "\n]}}"),
             false => self.line("", &passed.iter().map(|&passed| total(passed, rows)).collect::<Vec<_>>(), ""),
         }
@@ -78,14 +106,13 @@ impl<'a, Out: Write> Printer<'a, Out> {
                 data.to_string()
             }
         };
-        write!(self.out, "{}\n{}", if row.index == 0 { "" } else { "," }, inert(&text))
+        write!(self.out, "{}\n{}", if self.has_printed_a_row { "," } else { "" }, inert(&text))
     }
 
     fn as_line(&mut self, mut row: Row) -> io::Result<()> {
         row.cells.iter_mut().for_each(|cell| cell.call = cell.call.take().filter(|_| self.shows_handler));
         let payload = row.tool.as_ref().map_or(row.excerpt.clone(), |tool| format!("{tool} {}", row.excerpt));
-        let outcome = |cell: &Cell| say(&format!("outcome.{}", words::name(&cell.outcome)), &json!(null));
-        let cells: Vec<_> = row.cells.iter().map(outcome).collect();
+        let cells: Vec<_> = row.cells.iter().map(|cell| self.word(cell.outcome)).collect();
         self.line(
             &row.range.line.to_string(),
             &cells,
@@ -93,7 +120,16 @@ impl<'a, Out: Write> Printer<'a, Out> {
         )?;
         notes(&row, &self.titles, self.file)
             .iter()
-            .try_for_each(|note| writeln!(self.out, "{:11}{}", "", inert(note)))
+            .try_for_each(|note| writeln!(self.out, "           {}", inert(note)))
+    }
+
+    fn word(&mut self, outcome: Outcome) -> String {
+        if let Some(known) = self.outcomes.iter().find(|known| known.0 == outcome) {
+            return known.1.clone();
+        }
+        let word = say(&format!("outcome.{}", words::name(&outcome)), &json!(null));
+        self.outcomes.push((outcome, word.clone()));
+        word
     }
 
     fn line(&mut self, number: &str, cells: &[String], payload: &str) -> io::Result<()> {

@@ -109,6 +109,10 @@ pub fn name(value: &impl Serialize) -> String {
 
 /// Escapes what a terminal would act on: control characters, and marks that reorder text. JSON stays the same JSON.
 pub fn inert(text: &str) -> String {
+    // Nearly all text is printable ASCII. With no early exit, this looks at many bytes at once.
+    if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+        return text.to_owned();
+    }
     let mut out = String::with_capacity(text.len());
     for character in text.chars() {
         match character {
