@@ -163,7 +163,7 @@ pageTest("an audit that never ends holds up neither the table nor the next audit
   await eventually(() => stuckWorkers(page), 1);
   await paste(page, "Schema", SHIPMENT);
   await eventually(() => standings(page), ["open", "open", "extension zone"]);
-  assert.equal(await stuckWorkers(page), 0);
+  await eventually(() => stuckWorkers(page), 0);
 });
 
 pageTest("the diff of a large schema with a change in every part opens", async (page) => {

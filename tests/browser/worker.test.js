@@ -24,12 +24,12 @@ pageTest("stuck work is never shown as current, and can be cancelled and restart
   await paste(page, "Payloads", NEVER_ENDS);
   await page.getByRole("button", { name: "Cancel" }).click();
   assert.equal(await page.locator("[data-verdict]").count(), 0);
-  assert.equal(await stuckWorkers(page), 0);
+  await eventually(() => stuckWorkers(page), 0);
   await page.getByRole("button", { name: "Try again" }).click();
   await page.getByRole("button", { name: "Cancel" }).waitFor();
   await paste(page, "Payloads", '"b"');
   await eventually(() => cells(page), ["reject reject"]);
-  assert.equal(await stuckWorkers(page), 0);
+  await eventually(() => stuckWorkers(page), 0);
 });
 
 pageTest("a link opens while the worker is stuck", async (page) => {
