@@ -1,23 +1,27 @@
 //! Ajar shows what a JSON Schema lets through.
 //!
 //! [`ajar_engine`] judges a payload. Here, [`Session`] drives it over a table of payloads and [`column`]s, for the
-//! page and the command alike, and the other modules audit, close and export a schema. Nothing here does I/O or words
+//! page and the command alike, and the other modules read texts, explain verdicts, and audit, close and export a schema. Nothing here does I/O or words
 //! a message.
 
 pub mod audit;
 pub mod close;
 pub mod column;
 pub mod complete;
+mod explain;
 pub mod export;
+pub mod handler;
 pub mod inventory;
 pub mod lesson;
 mod objects;
+pub mod read;
 mod sample;
 pub mod scenario;
+pub mod schema;
 mod session;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
-use ajar_engine::{closing, eval, explain, format, judge, sort};
-pub use ajar_engine::{handler, json, read, report, runtime, schema};
+use ajar_engine::{closing, eval, format, judge, sort};
+pub use ajar_engine::{json, report, runtime};
 pub use session::{Detail, MAX_PAYLOAD_BYTES, PinChange, PinTotals, Session, Summary};

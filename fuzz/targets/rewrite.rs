@@ -8,7 +8,7 @@ use ajar::{
         code::{self, Language, Runner},
         provider::{self, Form, Provider},
     },
-    schema::{Schema, SchemaSource},
+    schema::SchemaSource,
 };
 use ajar_fuzz::{column, mutate, scenario};
 
@@ -21,8 +21,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let source = scenario.source();
     audit::audit(&source);
     let Ok(closed) = audit::close_schema(&source, None) else { return };
-    Schema::compile(&SchemaSource { schema: closed.text, ..source.clone() })
-        .expect("closing keeps a schema sound");
+    SchemaSource { schema: closed.text, ..source.clone() }.compile().expect("closing keeps a schema sound");
     audit::try_to_break(&source).unwrap();
     for provider in Provider::NAMED.into_iter().chain([Provider::Generic]) {
         provider::check(&source, &provider.into()).unwrap();

@@ -1,11 +1,7 @@
 //! Schema text in every notation and wrapping: JSONC, YAML, Python literals, fences, tool lists and OpenAPI.
 #![no_main]
 
-use ajar::{
-    audit,
-    read::SchemaText,
-    schema::{Schema, SchemaSource},
-};
+use ajar::{audit, read::SchemaText, schema::SchemaSource};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((reading, text)) = ajar_fuzz::reading_and_text(data) else { return };
@@ -16,8 +12,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let source = SchemaSource { tool: tool.name, ..source.clone() };
         audit::audit(&source);
         if let Ok(closed) = audit::close_schema(&source, None) {
-            Schema::compile(&SchemaSource { schema: closed.text, ..source })
-                .expect("closing keeps a text sound");
+            SchemaSource { schema: closed.text, ..source }.compile().expect("closing keeps a text sound");
         }
     }
 });

@@ -1,6 +1,6 @@
 //! What fuzzing has found, each in its smallest form.
 
-use ajar::schema::{Holds, Keyword, Schema};
+use ajar::schema::{Holds, Keyword};
 use serde_json::json;
 
 use crate::support::source;
@@ -11,7 +11,7 @@ fn a_list_in_place_of_one_subschema_is_a_schema_error() {
         let mut schema =
             json!({ "$schema": "https://json-schema.org/draft/2019-09/schema", "if": {}, "items": [{}] });
         schema[keyword.name] = json!(["name"]);
-        let errors = Schema::compile(&source(&schema)).err().unwrap_or_default();
+        let errors = source(&schema).compile().err().unwrap_or_default();
         let is_reported = errors.iter().any(|error| error.place.pointer[1..].starts_with(keyword.name));
         assert_eq!(is_reported, keyword.name != "prefixItems", "{schema}");
     }

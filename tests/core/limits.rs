@@ -56,7 +56,7 @@ fn a_reference_loop_is_unknown_unless_another_branch_decides() {
 #[test]
 fn endless_and_doubling_references_are_unknown() {
     assert_eq!(
-        judge(chain(5000, |next| json!({ "allOf": [next] })), "1".into(), Keys::Closed),
+        judge(chain(5000, |next| json!({ "allOf": [next], "minimum": 0 })), "1".into(), Keys::Closed),
         (Verdict::Unknown, json!({ "kind": "tooDeep" }))
     );
     let doubling = chain(60, |next| json!({ "allOf": [next, next] }));

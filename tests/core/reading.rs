@@ -121,7 +121,7 @@ fn the_last_of_a_repeated_key_counts() {
     assert_eq!(row.cells[0].value.as_deref().unwrap(), format!(r#"{{{many}"a":2,"in":{{"b":3}}}}"#));
     assert_eq!(
         row.repeated.iter().map(|place| place.path.as_str()).collect::<Vec<_>>(),
-        ["/in/b", "/in/b", "/a"]
+        ["/a", "/in/b", "/in/b"]
     );
 }
 

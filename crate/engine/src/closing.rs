@@ -58,10 +58,10 @@ pub fn undeclared(schema: &Schema, tape: &Tape, trail: &[Mark]) -> Vec<Stray> {
     }
 }
 
-/// The bit that stands for the key that a cursor has just passed. It is never the lowest.
+/// The bit that stands for the key that a cursor has just passed.
 #[inline(always)]
 pub fn key_bit(keys: &Cursor) -> u32 {
-    2 << (keys.remaining() % 31)
+    1 << (keys.remaining() % 32)
 }
 
 /// Looks for one undeclared key in row after row, with the same scratch space.
@@ -74,13 +74,7 @@ pub struct Lookout {
 
 impl Lookout {
     /// An undeclared key, and one that `closed-root` objects to if there is any.
-    #[inline(always)]
     pub fn gravest(&mut self, schema: &Schema, tape: &Tape, trail: &[Mark]) -> Option<Stray> {
-        let is_doubtful = trail.iter().any(|mark| mark.doubts().is_some_and(|doubts| doubts != 0));
-        if is_doubtful || schema.has_overrides { self.search(schema, tape, trail) } else { None }
-    }
-
-    fn search(&mut self, schema: &Schema, tape: &Tape, trail: &[Mark]) -> Option<Stray> {
         if self.doubts.len() < tape.node_count() {
             self.doubts.resize(tape.node_count(), 0);
         }
@@ -125,7 +119,7 @@ pub struct Applied<'a> {
     trail: &'a [Mark],
     /// The same, sorted by node, and within one node from the outermost subschema in.
     marks: Vec<Mark>,
-    excused: OnceCell<HashSet<NodeId>>,
+    excused: OnceCell<Option<HashSet<NodeId>>>,
 }
 
 impl<'a> Applied<'a> {
@@ -193,7 +187,11 @@ impl<'a> Applied<'a> {
 
     fn is_declared_by(&self, marks: &[Mark], object: NodeId, key: NodeId) -> bool {
         applying(marks).any(|id| self.declares(id, object, key))
-            || self.excused.get_or_init(|| self.excused_keys()).contains(&key)
+            || self
+                .excused
+                .get_or_init(|| self.excused_keys())
+                .as_ref()
+                .is_some_and(|keys| keys.contains(&key))
     }
 
     /// Whether a subschema's own keywords name or match a key.
@@ -216,7 +214,8 @@ impl<'a> Applied<'a> {
     }
 
     /// Keys that count as declared although no applying subschema declares them.
-    fn excused_keys(&self) -> HashSet<NodeId> {
+    fn excused_keys(&self) -> Option<HashSet<NodeId>> {
+        self.trail.iter().find(|mark| matches!(mark.role, Role::Names(_) | Role::Fixed))?;
         let (mut excused, mut naming, mut fixed) = (HashSet::new(), Vec::new(), Vec::new());
         for mark in self.trail {
             match mark.role {
@@ -251,7 +250,7 @@ impl<'a> Applied<'a> {
                 );
             }
         }
-        excused
+        Some(excused)
     }
 }
 

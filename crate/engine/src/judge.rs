@@ -9,7 +9,7 @@ use crate::{
     eval::{Evaluator, Lift, Policy},
     json::{Change, Tape},
     mode::{Conversions, Keys, Mode, Types},
-    report::Outcome,
+    report::{Outcome, Problem},
     runtime::{Library, Runtime},
     schema::Schema,
 };
@@ -23,18 +23,20 @@ pub struct Plan<'schema> {
     schema: &'schema Schema,
     keys: Keys,
     policies: Vec<Policy>,
+    /// The [`Policy::code`] of the first.
+    first: u32,
 }
 
 impl<'schema> Plan<'schema> {
+    fn of(schema: &'schema Schema, keys: Keys, policies: Vec<Policy>) -> Self {
+        Self { schema, keys, first: policies[0].code(), policies }
+    }
+
     /// `schema` is compiled as the runtime reads it.
     pub fn of_runtime(runtime: Runtime, schema: &'schema Schema) -> Self {
         // To Zod, `additionalProperties: false` is only what `z.object` publishes.
         let lift = if runtime.library() == Library::Zod { Lift::Everywhere } else { Lift::Nowhere };
-        Self {
-            schema,
-            keys: Keys::AsWritten,
-            policies: vec![Policy { runtime: Some(runtime), lift, ..Policy::default() }],
-        }
+        Self::of(schema, Keys::AsWritten, vec![Policy { runtime: Some(runtime), lift, ..Policy::default() }])
     }
 
     pub fn new(mode: Mode, schema: &'schema Schema) -> Self {
@@ -55,17 +57,16 @@ impl<'schema> Plan<'schema> {
             _ => schema.has_overrides.then_some(Lift::WhereForced),
         };
         let with_lift = |policy: Policy| [Some(policy), lift.map(|lift| Policy { lift, ..policy })];
-        Self {
+        Self::of(
             schema,
-            keys: mode.keys,
-            policies: [plain].into_iter().chain(lenient).flat_map(with_lift).flatten().collect(),
-        }
+            mode.keys,
+            [plain].into_iter().chain(lenient).flat_map(with_lift).flatten().collect(),
+        )
     }
 
     /// `schema` is a provider's copy, and `number`, from 1, tells it from the table's other copies.
     pub fn of_copy(schema: &'schema Schema, number: u8, assert_format: bool) -> Self {
-        let policies = vec![Policy { assert_format, copy: number, ..Policy::default() }];
-        Self { policies, ..Self::new(Mode::new(Keys::AsWritten, Types::Strict), schema) }
+        Self::of(schema, Keys::AsWritten, vec![Policy { assert_format, copy: number, ..Policy::default() }])
     }
 
     /// Whether the column rejects a payload for this undeclared key.
@@ -115,7 +116,8 @@ impl Assessment {
 /// Judges the row that is on its evaluator's tape.
 pub struct Judge<'schema, 'text> {
     pub evaluator: Evaluator<'schema, 'text>,
-    known: Vec<(Policy, Assessment)>,
+    /// By [`Policy::code`].
+    known: Vec<(u32, Assessment)>,
     lookout: Lookout,
 }
 
@@ -129,16 +131,25 @@ impl<'schema, 'text> Judge<'schema, 'text> {
     }
 
     /// The tape, to read the next row onto.
+    #[inline(always)]
     pub fn next_tape(&mut self) -> &mut Tape<'text> {
         self.known.clear();
         &mut self.evaluator.tape
     }
 
-    /// The column's outcome alone. The first policy usually decides it.
+    /// Adds each column's outcome. It is unknown where there is no plan.
+    pub fn add_outcomes(&mut self, plans: &[Result<Plan<'schema>, Problem>], outcomes: &mut Vec<Outcome>) {
+        for plan in plans {
+            outcomes.push(plan.as_ref().map_or(Outcome::Unknown, |plan| self.outcome(plan)));
+        }
+    }
+
+    /// The first policy usually decides it.
     #[inline(always)]
-    pub fn outcome(&mut self, plan: &Plan<'schema>) -> Outcome {
-        self.evaluator.schema = plan.schema;
-        let found = self.assess(&plan.policies[0]);
+    fn outcome(&mut self, plan: &Plan<'schema>) -> Outcome {
+        (self.evaluator.schema, self.evaluator.marks_every_step) = (plan.schema, false);
+        let found =
+            self.recall(plan.first).unwrap_or_else(|| self.assess_anew(&plan.policies[0], plan.first));
         if found.is_closed() || (plan.policies.len() == 1 && plan.keys != Keys::Strip) {
             return found.outcome(plan);
         }
@@ -181,21 +192,32 @@ impl<'schema, 'text> Judge<'schema, 'text> {
     }
 
     fn assess(&mut self, policy: &Policy) -> Assessment {
-        if let Some(&(_, found)) = self.known.iter().find(|known| known.0 == *policy) {
-            return found;
-        }
+        let code = policy.code();
+        self.recall(code).unwrap_or_else(|| self.assess_anew(policy, code))
+    }
+
+    #[inline(always)]
+    fn recall(&self, code: u32) -> Option<Assessment> {
+        self.known.iter().find(|known| known.0 == code).map(|known| known.1)
+    }
+
+    fn assess_anew(&mut self, policy: &Policy, code: u32) -> Assessment {
         self.prepare(policy);
         let Evaluator { tape, halt, .. } = &self.evaluator;
         let found = if policy.repairs() && halt.is_none() && tape.edits().is_empty() {
             self.assess(&policy.without_repairs())
         } else {
             let valid = self.verdict(policy);
-            let Evaluator { schema, tape, trail, halt, .. } = &self.evaluator;
-            let stray = if valid { self.lookout.gravest(schema, tape, trail) } else { None };
+            let Evaluator { schema, tape, trail, doubts, halt, .. } = &self.evaluator;
+            let stray = if valid && (*doubts != 0 || schema.has_overrides) {
+                self.lookout.gravest(schema, tape, trail)
+            } else {
+                None
+            };
             let (halted, changed) = (halt.is_some(), !tape.edits().is_empty());
             Assessment { valid, halted, changed, stray: stray.map(|stray| stray.always) }
         };
-        self.known.push((*policy, found));
+        self.known.push((code, found));
         found
     }
 
@@ -249,6 +271,7 @@ impl<'schema, 'text> Judge<'schema, 'text> {
 
     /// Leaves on the evaluator all there is to say about a cell that `policy` decided: edits, trail, faults and halt.
     pub fn replay(&mut self, policy: Policy) {
+        self.evaluator.marks_every_step = true;
         if let Some(runtime) = policy.runtime {
             self.evaluator.tape.undo(0);
             self.evaluator.predict(policy, runtime, true);

@@ -1,4 +1,4 @@
-//! All that a payload passes through on its way to a verdict and its reasons. It is a crate of its own so that the
+//! What a JSON payload passes through on its way to a verdict. It is a crate of its own so that the
 //! page's module can have it compiled for speed, and the rest of Ajar for size.
 //!
 //! Data flows one way: text → [`json`] tapes → a compiled [`schema`] → the evaluator, given a [`mode`]'s policy → a
@@ -6,13 +6,10 @@
 
 pub mod closing;
 pub mod eval;
-pub mod explain;
 pub mod format;
-pub mod handler;
 pub mod json;
 pub mod judge;
 pub mod mode;
-pub mod read;
 pub mod report;
 pub mod runtime;
 pub mod schema;

@@ -1,7 +1,6 @@
 //! What the core tells the page and the command: plain data, with kinds in the place of words.
 
 use crate::{
-    handler::Call,
     json::{NodeId, Range, SyntaxCause},
     runtime::Surprise,
     schema::Draft,
@@ -76,6 +75,21 @@ plain_data! {
 
     #[derive(Copy, Default)]
     pub struct ListCounts { pub errors: usize, pub slipped: usize, pub dropped: usize, pub converted: usize, pub left_open: usize }
+
+    /// What `handler(**arguments)` does in Python.
+    #[serde(tag = "kind")]
+    pub enum Call {
+        Runs,
+        /// It runs, and `**name` takes these keys without a word.
+        Swallows { keys: Vec<String>, name: String },
+        /// It runs, and these keys, which the schema never declared, set parameters of the same name.
+        Overrides { keys: Vec<String> },
+        UnexpectedKeyword { key: String },
+        MissingArgument { keys: Vec<String> },
+        /// A method was sent a key named like its first parameter.
+        MultipleValues { key: String },
+        NotAMapping,
+    }
 
     pub struct SurpriseAt { pub path: String, pub range: Range, pub kind: Surprise }
 
@@ -268,6 +282,17 @@ plain_data! {
 }
 
 impl Outcome {
+    /// Adds to `rows` each row, counted from `first`, in which two known outcomes differ.
+    pub fn find_disagreements(outcomes: &[Self], width: usize, first: u32, rows: &mut Vec<u32>) {
+        for (row, index) in outcomes.chunks(width).zip(first..) {
+            let seen = row.iter().fold(0_u32, |seen, &outcome| seen | 1 << outcome as u32);
+            if (seen & !(1 << Self::Unknown as u32)).count_ones() > 1 {
+                rows.push(index);
+            }
+        }
+    }
+
+    #[inline(always)]
     pub fn verdict(self) -> Verdict {
         match self {
             Self::Clean | Self::Slipped | Self::Changed => Verdict::Pass,
@@ -281,18 +306,19 @@ impl Outcome {
 }
 
 impl Totals {
-    pub fn count(&mut self, outcome: Outcome) {
-        self.passed += usize::from(outcome.verdict() == Verdict::Pass);
-        match outcome {
-            Outcome::Clean => {}
-            Outcome::Slipped => self.slipped += 1,
-            Outcome::Changed => self.changed += 1,
-            Outcome::Rejected => self.rejected += 1,
-            Outcome::Unreadable => self.unreadable += 1,
-            Outcome::Unknown => self.unknown += 1,
-            Outcome::Refused => self.refused += 1,
-            Outcome::Truncated => self.truncated += 1,
-        }
+    /// Takes in one column of outcomes, which are row by row and `width` to a row.
+    pub fn count(&mut self, outcomes: &[Outcome], column: usize, width: usize) {
+        let mut counts = [0; 8];
+        outcomes.iter().skip(column).step_by(width).for_each(|&outcome| counts[outcome as usize] += 1);
+        let count = |outcome: Outcome| counts[outcome as usize];
+        self.passed += count(Outcome::Clean) + count(Outcome::Slipped) + count(Outcome::Changed);
+        self.slipped += count(Outcome::Slipped);
+        self.changed += count(Outcome::Changed);
+        self.rejected += count(Outcome::Rejected);
+        self.unreadable += count(Outcome::Unreadable);
+        self.unknown += count(Outcome::Unknown);
+        self.refused += count(Outcome::Refused);
+        self.truncated += count(Outcome::Truncated);
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{
     objects::{Facts, Site, Sites},
     read::{SchemaText, node_at},
     report::SchemaError,
-    schema::{Schema, SchemaSource},
+    schema::SchemaSource,
     sort::{SortByRank, by},
 };
 
@@ -114,7 +114,7 @@ impl Round {
         only: Option<usize>,
         effort: &mut Effort,
     ) -> Result<Self, Vec<SchemaError>> {
-        let schema = Schema::compile_tool(text, tool, source, None)?;
+        let schema = text.compile(tool, source, None)?;
         let facts = Facts::new(&schema);
         let sites = Sites::new(&facts);
         let witnesses = has_been_closed(&schema).then(|| Leaks::find(&sites, None).witnesses);
@@ -152,7 +152,7 @@ fn keep_progress(source: &SchemaSource, rounds: Vec<Round>) -> Result<Vec<Round>
     let (text, mut kept) = (SchemaText::of(&source), Vec::new());
     for round in rounds {
         let leaks = || {
-            let schema = Schema::compile_tool(&text, round.tool, &source, None)?;
+            let schema = text.compile(round.tool, &source, None)?;
             Ok::<_, Vec<SchemaError>>(proven_leaks(&Sites::new(&Facts::new(&schema))))
         };
         if round.leaks_to_beat.map_or(Ok(true), |before| leaks().map(|after| after < before))? {

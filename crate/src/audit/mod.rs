@@ -108,7 +108,7 @@ fn audit_tool(
     reported: Option<&HashSet<String>>,
     effort: &mut Effort,
 ) -> (Audit, Vec<usize>) {
-    let compiled = Schema::compile_tool(whole, tool, source, None);
+    let compiled = whole.compile(tool, source, None);
     let (mut findings, mut objects, mut covered) = (Vec::new(), Vec::new(), Vec::new());
     let text = text::Text::read(whole, tool, source.draft, compiled.as_ref().ok());
     if let Some(text) = &text {
@@ -172,7 +172,7 @@ fn components_among(text: &SchemaText, sites: &Sites) -> Vec<usize> {
 
 /// A valid payload, and payloads with the mistakes that models make.
 pub fn try_to_break(source: &SchemaSource) -> Result<Vec<Attempt>, Vec<SchemaError>> {
-    let schema = Schema::compile(source)?;
+    let schema = source.compile()?;
     let facts = Facts::new(&schema);
     Ok(sample::mistakes(&mut Sampler::new(&facts), &Sites::new(&facts)))
 }

@@ -180,17 +180,21 @@ impl Session {
         let mut table = std::mem::take(&mut self.table);
         let mut panel = Panel::new(self);
         let (stop, len) = (table.read.saturating_add(bytes), self.payloads.len());
+        let first = table.rows.len();
         while table.read < stop {
             let Some(record) = panel.loader.next(panel.judge.next_tape(), table.read) else {
                 table.read = len;
                 break;
             };
-            for part in 0..panel.loader.payloads.len().max(1) as u32 {
-                table.add(Entry { record, part }, &mut panel);
+            if panel.loader.payloads.is_empty() {
+                panel.judge_for(self.tools.picked, &mut table.outcomes);
+                table.rows.push(Entry { record, part: 0 });
+            } else {
+                table.add_parts(record, &mut panel);
             }
             table.read = record.span.end as usize;
-            table.unwrapped |= panel.loader.is_response;
         }
+        table.sum_up(first);
         table.yaml_words.append(&mut panel.loader.yaml_words);
         table.yaml_words.dedup();
         self.table = table;
@@ -275,25 +279,31 @@ impl Session {
 }
 
 impl Table {
-    #[inline]
-    fn add(&mut self, entry: Entry, panel: &mut Panel) {
-        let (row, first) = (self.rows.len() as u32, self.outcomes.len());
-        let loaded = panel.load(entry).map_err(|unjudged| unjudged.outcome);
+    /// Adds the rows of a record that is not simply its own payload.
+    fn add_parts(&mut self, record: Record, panel: &mut Panel) {
+        self.unwrapped |= panel.loader.is_response;
+        for part in 0..panel.loader.payloads.len() as u32 {
+            match panel.load(Entry { record, part }).map_err(|unjudged| unjudged.outcome) {
+                Ok(tool) => panel.judge_for(tool, &mut self.outcomes),
+                Err(outcome) => {
+                    self.outcomes.resize(self.outcomes.len() + self.totals.len(), outcome);
+                    self.unreadable
+                        .extend((outcome == Outcome::Unreadable).then_some(self.rows.len() as u32));
+                }
+            }
+            self.rows.push(Entry { record, part });
+        }
+    }
+
+    /// Counts the outcomes of the rows from `first` on.
+    fn sum_up(&mut self, first: usize) {
+        let width = self.totals.len();
+        let outcomes = &self.outcomes[first * width..];
         for (column, totals) in self.totals.iter_mut().enumerate() {
-            let outcome = loaded.map_or_else(std::convert::identity, |tool| match panel.plan(tool, column) {
-                (Ok(plan), judge) => judge.outcome(plan),
-                (Err(_), _) => Outcome::Unknown,
-            });
-            totals.count(outcome);
-            self.outcomes.push(outcome);
+            totals.count(outcomes, column, width);
         }
-        let mut known = self.outcomes[first..].iter().filter(|&&outcome| outcome != Outcome::Unknown);
-        if self.totals.len() > 1 && known.next().is_some_and(|first| known.any(|other| other != first)) {
-            self.disagreements.push(row);
+        if width > 1 {
+            Outcome::find_disagreements(outcomes, width, first as u32, &mut self.disagreements);
         }
-        if loaded == Err(Outcome::Unreadable) {
-            self.unreadable.push(row);
-        }
-        self.rows.push(entry);
     }
 }

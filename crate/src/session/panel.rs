@@ -39,7 +39,6 @@ impl<'session> Panel<'session> {
     }
 
     /// Puts a row's payload at the root of the tape, and says which tool it is for.
-    #[inline(always)]
     pub fn load(&mut self, entry: Entry) -> Result<usize, Box<Unjudged>> {
         let (tape, tools) = (self.judge.next_tape(), &self.session.tools);
         self.loader.load(tape, entry.record);
@@ -81,16 +80,29 @@ impl<'session> Panel<'session> {
         &self.judge.evaluator.tape
     }
 
-    /// How a column judges a tool's payloads, or why it cannot.
+    /// Adds each column's outcome for the payload on the tape.
     #[inline(always)]
+    pub fn judge_for(&mut self, tool: usize, outcomes: &mut Vec<Outcome>) {
+        if self.plans[tool].is_empty() {
+            self.make_plans(tool);
+        }
+        self.judge.add_outcomes(&self.plans[tool], outcomes);
+    }
+
+    #[cold]
+    fn make_plans(&mut self, tool: usize) {
+        self.plans[tool] =
+            self.session.columns.iter().map(|column| self.session.plan(tool, column)).collect();
+    }
+
+    /// How a column judges a tool's payloads, or why it cannot.
     pub fn plan(
         &mut self,
         tool: usize,
         column: usize,
     ) -> (&Result<Plan<'session>, Problem>, &mut Judge<'session, 'session>) {
         if self.plans[tool].is_empty() {
-            self.plans[tool] =
-                self.session.columns.iter().map(|column| self.session.plan(tool, column)).collect();
+            self.make_plans(tool);
         }
         (&self.plans[tool][column], &mut self.judge)
     }

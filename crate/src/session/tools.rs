@@ -56,8 +56,7 @@ impl Tools {
 
     pub fn compiled(&self, tool: usize, flavour: Option<Flavour>) -> &Compiled {
         let slot = flavour.map_or(0, |flavour| 1 + usize::from(flavour == Flavour::Ajv));
-        self.compiled[tool][slot]
-            .get_or_init(|| Schema::compile_tool(&self.text, tool, &self.source, flavour))
+        self.compiled[tool][slot].get_or_init(|| self.text.compile(tool, &self.source, flavour))
     }
 
     pub fn schema(&self, tool: usize) -> Option<&Schema> {

@@ -30,6 +30,9 @@ extern "C" {
     type Progress;
 
     #[wasm_bindgen(method, getter)]
+    fn read(this: &Progress) -> usize;
+
+    #[wasm_bindgen(method, getter)]
     fn written(this: &Progress) -> usize;
 
     #[wasm_bindgen(js_name = String)]
@@ -65,12 +68,17 @@ fn text_of(string: Text) -> Result<String, JsError> {
     thread_local! {
         static ENCODER: TextEncoder = TextEncoder::new();
     }
-    // A UTF-16 unit takes at most three bytes.
-    let mut utf8 = vec![0; 3 * string.length()];
-    let written = ENCODER.with(|encoder| encoder.encode_into(&string, &mut utf8).written());
-    utf8.truncate(written);
-    utf8.shrink_to_fit();
-    checked_text(utf8)
+    // Most texts are nearly all ASCII. For the others, a UTF-16 unit takes at most three bytes.
+    let length = string.length();
+    for room in [length + length / 8, 3 * length] {
+        let mut utf8 = vec![0; room];
+        let progress = ENCODER.with(|encoder| encoder.encode_into(&string, &mut utf8));
+        if progress.read() == length {
+            utf8.truncate(progress.written());
+            return checked_text(utf8);
+        }
+    }
+    unreachable!("the second room is enough")
 }
 
 /// Half of a surrogate pair, the only thing that `JSON.stringify` spells `\ud…`, becomes U+FFFD as in any other text.

@@ -3,20 +3,23 @@
 use super::{Cause, Context, Evaluator, Step};
 use crate::{
     json::{Kind, NodeId, first_repeat},
-    schema::{ArrayRules, Contains, SchemaId, Types},
+    schema::{Contains, SchemaId, Subschema, Types},
 };
 
 impl Evaluator<'_, '_> {
+    #[inline(never)]
     pub(super) fn array<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,
-        rules: &ArrayRules,
+        subschema: &Subschema,
         node: NodeId,
         context: Context,
     ) -> Step {
+        let Some(rules) = &subschema.array else { return Ok(()) };
         let mut items = self.tape.cursor(node, Kind::Array);
-        self.spend_on(items.remaining());
-        self.count::<THOROUGH>(id, node, rules.count, items.remaining(), ["minItems", "maxItems"])?;
+        let count = items.remaining();
+        self.spend_on(count);
+        self.count::<THOROUGH>(id, node, rules.count, count, ["minItems", "maxItems"])?;
         for &schema in &rules.prefix {
             let Some(item) = items.item(&self.tape) else { break };
             self.descend::<THOROUGH>(schema, item)?;
@@ -29,8 +32,9 @@ impl Evaluator<'_, '_> {
                 self.schema.get(schema).plain_for
             };
             while let Some(item) = items.item(&self.tape) {
-                if !plain.has(self.tape.kind(item)) {
-                    self.descend::<THOROUGH>(schema, item)?;
+                let kind = self.tape.kind(item);
+                if !plain.has(kind) {
+                    self.hand_down::<THOROUGH>(schema, item, kind)?;
                 }
                 self.note_evaluated(item, context);
             }
@@ -38,12 +42,16 @@ impl Evaluator<'_, '_> {
         if let Some(contains) = &rules.contains {
             self.contains::<THOROUGH>(id, contains, node, context)?;
         }
-        if rules.unique
-            && let Some((item, first)) = first_repeat(&self.tape, node)
-        {
-            self.fail::<THOROUGH>(id, item, |_| Cause::Repeated { first })?;
+        if rules.unique && count > 1 {
+            self.unique::<THOROUGH>(id, node)?;
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn unique<const THOROUGH: bool>(&mut self, id: SchemaId, node: NodeId) -> Step {
+        first_repeat(&self.tape, node)
+            .map_or(Ok(()), |(item, first)| self.fail::<THOROUGH>(id, item, |_| Cause::Repeated { first }))
     }
 
     #[inline(never)]

@@ -51,7 +51,7 @@ impl<'schema> Evaluator<'schema, '_> {
         let outermost =
             |name| self.scope.iter().find_map(|&resource| self.schema.dynamic_anchor(resource, name));
         let target = reference.anchor.as_deref().and_then(outermost).unwrap_or(reference.target);
-        if self.fuel == 0 {
+        if self.fuel <= 0 {
             return self.give_up(Halt::TooMuchWork(id, reference.keyword));
         }
         self.fuel -= 1;
@@ -111,7 +111,9 @@ impl<'schema> Evaluator<'schema, '_> {
                     let value = self.tape.get(node, &key.name);
                     faults.iter().any(|fault| match &fault.cause {
                         Cause::Expected { .. } => Some(fault.node) == value,
-                        Cause::Missing { names, .. } => fault.node == node && names.contains(&key.name),
+                        Cause::Missing { names, .. } => {
+                            fault.node == node && names.iter().any(|name| **name == *key.name)
+                        }
                         _ => false,
                     })
                 },

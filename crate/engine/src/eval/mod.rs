@@ -15,6 +15,8 @@ mod runtime;
 mod scalar;
 mod union;
 
+use std::num::NonZeroU64;
+
 pub use fault::{Cause, FailedUnion, Fault, Halt};
 pub use policy::{Lift, Policy};
 
@@ -31,7 +33,10 @@ const MAX_DEPTH: u32 = 1000;
 
 /// A walk may follow this many references, and then a few more per pair of node and subschema. Going through a large
 /// value counts as following some. Only references that multiply at every level need more.
-const BASE_FUEL: u64 = 1_000_000;
+const BASE_FUEL: i64 = 1_000_000;
+
+/// Of a chain of subschemas that merely lead to the next, only so many are marked. They declare nothing.
+const MAX_SKIPPED: usize = 32;
 
 /// Matching so many bytes against a pattern counts as much as a key or an item.
 const BYTES_PER_NODE: usize = 32;
@@ -40,11 +45,15 @@ pub struct Evaluator<'schema, 'text> {
     pub schema: &'schema Schema,
     pub tape: Tape<'text>,
     pub trail: Vec<Mark>,
+    /// Zero only if no mark on the trail doubts a key.
+    pub doubts: u32,
     pub faults: Vec<Fault>,
     /// Why the last walk has no verdict.
     pub halt: Option<Halt>,
     /// Where the runtime did something unexpected.
     pub surprises: Vec<(NodeId, Surprise)>,
+    /// Whether a quick walk's trail also has the subschemas that merely lead to others. Only an explanation needs them.
+    pub marks_every_step: bool,
     fit: runtime::Fit,
     policy: Policy,
     /// Whether `type` is being enforced.
@@ -58,7 +67,8 @@ pub struct Evaluator<'schema, 'text> {
     /// Where the records stood when a thorough walk reached the current value.
     entered: Checkpoint,
     depth: u32,
-    fuel: u64,
+    /// None is left at zero or below.
+    fuel: i64,
 }
 
 /// Ends a quick walk at its first failure, and any walk that has halted.
@@ -66,30 +76,42 @@ struct Stop;
 
 type Step<T = ()> = Result<T, Stop>;
 
-/// What the subschemas applied so far say about an object's keys. Each bit but the lowest stands for a key, and is set
-/// once that is declared. The keys of a large object share bits.
-#[derive(Clone, Copy, Default)]
-struct Shape(u32);
+/// What the subschemas applied so far say about an object's keys. Each of the low bits stands for a key, and is set once
+/// that is declared. The keys of a large object share bits. It is never zero, so that a [`Step`] of it fits a register.
+#[derive(Clone, Copy)]
+struct Shape(NonZeroU64);
+
+impl Default for Shape {
+    #[inline(always)]
+    fn default() -> Self {
+        Self::of(0)
+    }
+}
 
 impl Shape {
     /// One of them lists keys or forbids others, so the object is not free-form.
-    const LISTED: Self = Self(1);
+    const LISTED: Self = Self::of(1 << 32);
     /// They declare every key sent or allow others, so closing has nothing to object to.
-    const SETTLED: Self = Self(!1);
+    const SETTLED: Self = Self::of(u32::MAX as u64);
+
+    #[inline(always)]
+    const fn of(bits: u64) -> Self {
+        Self(NonZeroU64::new(bits | 1 << 33).expect("a bit is set"))
+    }
 
     #[inline(always)]
     fn without(self, flags: Self) -> Self {
-        Self(self.0 & !flags.0)
+        Self::of(self.0.get() & !flags.0.get())
     }
 
     #[inline(always)]
     fn has(self, flags: Self) -> bool {
-        self.0 & flags.0 == flags.0
+        self.0.get() & flags.0.get() == flags.0.get()
     }
 
     #[inline(always)]
     fn add(&mut self, flags: Self, condition: bool) {
-        self.0 |= if condition { flags.0 } else { 0 };
+        self.0 |= if condition { flags.0.get() } else { 0 };
     }
 }
 
@@ -108,6 +130,11 @@ impl Context {
     #[inline(always)]
     fn has(self, flag: u8) -> bool {
         self.0 & flag != 0
+    }
+
+    #[inline(always)]
+    fn without(self, flag: u8) -> Self {
+        Self(self.0 & !flag)
     }
 
     #[inline(always)]
@@ -131,9 +158,11 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
             schema,
             tape,
             trail: Vec::new(),
+            doubts: 0,
             faults: Vec::new(),
             halt: None,
             surprises: Vec::new(),
+            marks_every_step: true,
             fit: runtime::Fit::default(),
             policy: Policy::default(),
             typed: true,
@@ -147,15 +176,16 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
     }
 
     /// A quick walk over the value at `root`.
+    #[inline]
     pub fn passes_at(&mut self, root: NodeId, policy: Policy) -> bool {
         self.begin(policy);
-        self.descend::<false>(Schema::ROOT, root).is_ok() && self.halt.is_none()
+        self.descend_quickly(Schema::ROOT, root).is_ok() && self.halt.is_none()
     }
 
     /// Whether the value on the tape passes one subschema, as the specification has it.
     pub fn passes_subschema(&mut self, id: SchemaId) -> bool {
         self.begin(Policy::default());
-        self.descend::<false>(id, Tape::ROOT).is_ok() && self.halt.is_none()
+        self.descend_quickly(id, Tape::ROOT).is_ok() && self.halt.is_none()
     }
 
     /// A thorough walk over the value at `root`. Its faults, and any halt, are left to be read.
@@ -164,59 +194,118 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
         let _stopped_only_by_a_halt = self.descend::<true>(Schema::ROOT, root);
     }
 
-    #[inline]
+    #[inline(always)]
     fn begin(&mut self, policy: Policy) {
         (self.policy, self.typed, self.halt) = (policy, !policy.unchecked, None);
         self.fuel = self.full_tank();
         self.trail.clear();
+        self.doubts = 0;
         self.evaluated.clear();
         self.faults.clear();
         self.surprises.clear();
     }
 
     #[inline]
-    fn full_tank(&self) -> u64 {
+    fn full_tank(&self) -> i64 {
         // The bytes' share is enough for each subschema to match all of the text once.
         let bytes = self.tape.node(Tape::ROOT).span.bytes().len();
         BASE_FUEL
-            + (4 * self.tape.node_count() + bytes / BYTES_PER_NODE) as u64
-                * self.schema.subschemas().len() as u64
+            + (4 * self.tape.node_count() + bytes / BYTES_PER_NODE) as i64
+                * self.schema.subschemas().len() as i64
     }
 
     /// How many references the last walk followed.
     pub fn fuel_used(&self) -> u64 {
-        self.full_tank().saturating_sub(self.fuel)
+        (self.full_tank() - self.fuel.max(0)).max(0) as u64
     }
 
     /// Pays for going through so many keys or items. Only a reference stops for want of fuel.
     #[inline(always)]
     fn spend_on(&mut self, children: usize) {
-        self.fuel = self.fuel.saturating_sub(children as u64);
+        self.fuel -= children as i64;
     }
 
     /// Applies a subschema that was handed down to a value.
     #[inline(always)]
     fn descend<const THOROUGH: bool>(&mut self, id: SchemaId, node: NodeId) -> Step {
-        let (subschema, kind) = (self.schema.get(id), self.tape.kind(node));
-        if subschema.plain_for.has(kind) && self.editing_runtime::<THOROUGH>().is_none() {
+        if THOROUGH { self.descend_thoroughly(id, node) } else { self.descend_quickly(id, node) }
+    }
+
+    #[inline(never)]
+    fn descend_quickly(&mut self, id: SchemaId, node: NodeId) -> Step {
+        self.hand_down::<false>(id, node, self.tape.kind(node))
+    }
+
+    /// The same, written out in the loops over keys and items.
+    #[inline(always)]
+    fn hand_down<const THOROUGH: bool>(&mut self, id: SchemaId, node: NodeId, kind: Kind) -> Step {
+        if THOROUGH {
+            return self.descend_thoroughly(id, node);
+        }
+        let shape = self.apply_quickly(id, node, kind, Context::default())?;
+        self.mark_shape(node, shape);
+        Ok(())
+    }
+
+    /// Applies a subschema to a value.
+    #[inline(always)]
+    fn apply<const THOROUGH: bool>(&mut self, id: SchemaId, node: NodeId, context: Context) -> Step<Shape> {
+        if THOROUGH {
+            self.apply_in_full::<true>(id, node, context)
+        } else {
+            self.apply_quickly(id, node, self.tape.kind(node), context)
+        }
+    }
+
+    /// Goes straight to the keywords for the value's kind, where those are all that there is.
+    #[inline(always)]
+    fn apply_quickly(&mut self, mut id: SchemaId, node: NodeId, kind: Kind, context: Context) -> Step<Shape> {
+        let mut subschema = self.schema.get(id);
+        if !subschema.simple_for.has(kind) {
+            let last = subschema.stands_for[kind.index() % 8];
+            if last == id || !self.typed || self.fuel <= 0 {
+                return self.apply_in_full::<false>(id, node, context);
+            }
+            // However many are skipped, they cost one reference.
+            self.fuel -= 1;
+            if self.marks_every_step {
+                self.mark_skipped(id, last, node);
+            }
+            (id, subschema) = (last, self.schema.get(last));
+            if !subschema.simple_for.has(kind) {
+                return self.apply_in_full::<false>(id, node, context);
+            }
+        }
+        if !kind.is_container() {
+            return self.scalar_quickly(id, subschema, node).map(|()| Shape::default());
+        }
+        // The value's nesting is limited, so this alone cannot run out of stack.
+        self.depth += 1;
+        let shape = match kind {
+            Kind::Object => self.object::<false>(id, subschema, node, context),
+            _ => self.array::<false>(id, subschema, node, context).map(|()| Shape::default()),
+        };
+        self.depth -= 1;
+        shape
+    }
+
+    #[inline(never)]
+    fn scalar_quickly(&mut self, id: SchemaId, subschema: &Subschema, node: NodeId) -> Step {
+        for choices in &subschema.choices {
+            self.choices::<false>(id, subschema, choices, node)?;
+        }
+        self.scalar::<false>(id, subschema, node)
+    }
+
+    fn descend_thoroughly(&mut self, id: SchemaId, node: NodeId) -> Step {
+        if self.schema.get(id).plain_for.has(self.tape.kind(node)) && self.editing_runtime::<true>().is_none()
+        {
             return Ok(());
         }
-        if !THOROUGH && subschema.simple_for.has(kind) {
-            // The value's nesting is limited, so this alone cannot run out of stack.
-            self.depth += 1;
-            let shape = self.own_keywords::<THOROUGH>(id, subschema, node, Context::default());
-            self.depth -= 1;
-            self.mark_shape(node, shape?);
-            return Ok(());
-        }
-        let outer = self.entered;
-        if THOROUGH {
-            self.entered = self.checkpoint();
-        }
-        let shape = self.apply::<THOROUGH>(id, node, Context::default());
-        if THOROUGH {
-            self.entered = outer;
-        }
+        let start = self.checkpoint();
+        let outer = std::mem::replace(&mut self.entered, start);
+        let shape = self.apply::<true>(id, node, Context::default());
+        self.entered = outer;
         self.mark_shape(node, shape?);
         Ok(())
     }
@@ -224,17 +313,26 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
     #[inline(always)]
     fn mark_shape(&mut self, node: NodeId, shape: Shape) {
         if shape.has(Shape::LISTED) {
-            self.trail.push(Mark { node, role: Role::Listed { doubts: Shape::SETTLED.without(shape).0 } });
+            let doubts = !shape.0.get() as u32;
+            self.doubts |= doubts;
+            self.trail.push(Mark { node, role: Role::Listed { doubts } });
         }
     }
 
-    /// Applies a subschema to a value.
-    fn apply<const THOROUGH: bool>(&mut self, id: SchemaId, node: NodeId, context: Context) -> Step<Shape> {
+    #[inline(never)]
+    fn apply_in_full<const THOROUGH: bool>(
+        &mut self,
+        id: SchemaId,
+        node: NodeId,
+        context: Context,
+    ) -> Step<Shape> {
         if self.depth >= MAX_DEPTH {
             return self.give_up(Halt::TooDeep(id));
         }
-        let id = if self.editing_runtime::<THOROUGH>().is_some() { id } else { self.skip_aliases(id, node) };
-        let subschema = self.schema.get(id);
+        let (id, subschema) = match self.editing_runtime::<THOROUGH>() {
+            None => self.skip_aliases(id, node),
+            Some(_) => (id, self.schema.get(id)),
+        };
         let enters = self.schema.has_dynamic_references() && self.scope.last() != Some(&subschema.resource);
         if enters {
             self.scope.push(subschema.resource);
@@ -251,9 +349,18 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
         shape
     }
 
+    #[cold]
+    fn mark_skipped(&mut self, mut id: SchemaId, last: SchemaId, node: NodeId) {
+        let most = self.trail.len() + MAX_SKIPPED;
+        while id != last && self.tape.kind(node) == Kind::Object && self.trail.len() < most {
+            self.trail.push(Mark { node, role: Role::Applies(id) });
+            id = self.schema.deputy(id, Kind::Object).unwrap_or(last);
+        }
+    }
+
     /// Steps over subschemas that are only a `$ref`, which then cost no stack. They still apply, for the record.
     #[inline(always)]
-    fn skip_aliases(&mut self, mut id: SchemaId, node: NodeId) -> SchemaId {
+    fn skip_aliases(&mut self, mut id: SchemaId, node: NodeId) -> (SchemaId, &'schema Subschema) {
         while let Some(target) = self.schema.get(id).alias_of
             && self.fuel > 0
         {
@@ -263,7 +370,7 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
             }
             id = target;
         }
-        id
+        (id, self.schema.get(id))
     }
 
     #[inline(always)]
@@ -311,25 +418,11 @@ impl<'schema, 'text> Evaluator<'schema, 'text> {
         node: NodeId,
         context: Context,
     ) -> Step<Shape> {
-        match (self.tape.kind(node), subschema) {
-            (Kind::Object, _) => {
-                self.trail.push(Mark { node, role: Role::Applies(id) });
-                if let Some(rules) = &subschema.object {
-                    return self.object::<THOROUGH>(id, rules, node, context);
-                }
-            }
-            (Kind::Array, Subschema { array: Some(rules), .. }) => {
-                self.array::<THOROUGH>(id, rules, node, context)?
-            }
-            (Kind::String, Subschema { string: Some(rules), .. }) => {
-                self.string::<THOROUGH>(id, rules, node)?
-            }
-            (Kind::Integer | Kind::Decimal, _) if !subschema.number.is_empty() => {
-                self.number::<THOROUGH>(id, subschema, node)?
-            }
-            _ => {}
+        match self.tape.kind(node) {
+            Kind::Object => self.object::<THOROUGH>(id, subschema, node, context),
+            Kind::Array => self.array::<THOROUGH>(id, subschema, node, context).map(|()| Shape::default()),
+            _ => self.scalar::<THOROUGH>(id, subschema, node).map(|()| Shape::default()),
         }
-        Ok(Shape::default())
     }
 
     /// The runtime, if this walk is one in which it edits the value.

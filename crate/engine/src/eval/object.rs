@@ -2,57 +2,103 @@
 
 use super::{Cause, Context, Evaluator, Lift, Shape, Step, Stop};
 use crate::{
-    closing::key_bit,
+    closing::{Mark, Role, key_bit},
     json::{Kind, NodeId},
     runtime::Runtime,
-    schema::{ObjectRules, SchemaId, Subschema},
+    schema::{Counts, ObjectRules, Others, SchemaId, Subschema},
 };
 
 impl Evaluator<'_, '_> {
+    #[inline(never)]
     pub(super) fn object<const THOROUGH: bool>(
+        &mut self,
+        id: SchemaId,
+        subschema: &Subschema,
+        node: NodeId,
+        context: Context,
+    ) -> Step<Shape> {
+        self.trail.push(Mark { node, role: Role::Applies(id) });
+        let Some(rules) = &subschema.object else { return Ok(Shape::default()) };
+        if !THOROUGH && rules.is_usual && !context.has(Context::COLLECTING) {
+            self.members::<false, true>(id, rules, node, context)
+        } else {
+            self.any_object::<THOROUGH>(id, rules, node, context)
+        }
+    }
+
+    #[inline(never)]
+    fn any_object<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,
         rules: &ObjectRules,
         node: NodeId,
         context: Context,
     ) -> Step<Shape> {
-        let (mut count, mut required, mut declared) = (0, 0, Shape::SETTLED);
-        let is_usual = rules.patterns.is_empty()
-            && rules.names.is_none()
-            && !context.has(Context::COLLECTING)
-            && self.editing_runtime::<THOROUGH>().is_none();
-        let mut keys = self.tape.cursor(node, Kind::Object);
+        let shape = self.members::<THOROUGH, false>(id, rules, node, context)?;
+        for needs in &rules.needs {
+            if self.tape.get(node, &needs.trigger).is_some() {
+                let names = needs.names.iter().map(|name| &**name);
+                self.demand::<THOROUGH>(id, node, needs.keyword, Some(&needs.trigger), names)?;
+            }
+        }
+        if rules.count != Counts::default() {
+            let count = self.tape.keys(node).count();
+            self.count::<THOROUGH>(id, node, rules.count, count, ["minProperties", "maxProperties"])?;
+        }
+        Ok(shape)
+    }
+
+    /// Goes through the keys. `USUAL` leaves out what [most objects](ObjectRules::is_usual) have no need of.
+    #[inline(always)]
+    fn members<const THOROUGH: bool, const USUAL: bool>(
+        &mut self,
+        id: SchemaId,
+        rules: &ObjectRules,
+        node: NodeId,
+        context: Context,
+    ) -> Step<Shape> {
+        let context = if USUAL { context.without(Context::COLLECTING) } else { context };
+        let by_name_alone = USUAL
+            || (rules.patterns.is_empty()
+                && rules.names.is_none()
+                && !context.has(Context::COLLECTING)
+                && self.editing_runtime::<THOROUGH>().is_none());
+        let (mut keys, mut required, mut undeclared) = (self.tape.cursor(node, Kind::Object), 0, 0);
         self.spend_on(keys.remaining());
-        while let Some(key) = keys.key(&self.tape) {
+        while let Some((key, [name, value])) = keys.member(&self.tape) {
+            let (property, kind) = (rules.find_quickly(&self.tape, key, name), value.kind);
             if THOROUGH && self.read_null_as_absent(rules, key) {
                 continue;
             }
-            count += 1;
             let mut handed_down = false;
-            let property = rules.find(&self.tape, key);
             if let Some(property) = property {
                 required += usize::from(property.required);
-                if is_usual && property.plain_for.has(self.tape.kind(key + 1)) {
+                if by_name_alone && property.plain_for.has(kind) {
                     continue;
                 }
                 if let Some(schema) = property.schema {
-                    self.descend::<THOROUGH>(schema, key + 1)?;
+                    self.hand_down::<THOROUGH>(schema, key + 1, kind)?;
                     handed_down = true;
                 }
             }
-            if !is_usual {
+            if !by_name_alone {
                 handed_down |= self.by_patterns::<THOROUGH>(id, rules, key)?;
             }
             if !handed_down && property.is_none() {
                 // Keys come and go in a thorough walk, which therefore trusts only a subschema that declares them all.
-                declared = if THOROUGH { Shape::default() } else { declared.without(Shape(key_bit(&keys))) };
+                undeclared |= if THOROUGH { u32::MAX } else { key_bit(&keys) };
             }
             if handed_down {
                 self.note_evaluated(key, context);
-            } else if let Some(schema) = rules.additional {
+            } else if !(by_name_alone && rules.others_plain_for.has(kind))
+                && let Some(schema) = rules.additional
+            {
                 self.other_key::<THOROUGH>(id, "additionalProperties", schema, key, context)?;
             }
-            if !is_usual && rules.names.is_some_and(|names| !self.satisfies(names, key, Context::default())) {
+            if !by_name_alone
+                && let Some(names) = rules.names
+                && !self.fits_name(names, key)
+            {
                 self.fail::<THOROUGH>(id, key, |_| Cause::KeyName)?;
             }
         }
@@ -64,22 +110,15 @@ impl Evaluator<'_, '_> {
                 rules.properties.iter().filter(|property| property.required).map(|property| &*property.name);
             self.demand::<THOROUGH>(id, node, "required", None, names)?;
         }
-        for needs in &rules.needs {
-            if self.tape.get(node, &needs.trigger).is_some() {
-                self.demand::<THOROUGH>(
-                    id,
-                    node,
-                    needs.keyword,
-                    Some(&needs.trigger),
-                    needs.names.iter().map(|name| &**name),
-                )?;
-            }
-        }
-        self.count::<THOROUGH>(id, node, rules.count, count, ["minProperties", "maxProperties"])?;
-        let mut shape = self.other_keys_shape(rules.additional);
+        let mut shape = Shape::of((!undeclared).into());
         shape.add(Shape::LISTED, rules.lists_keys);
-        shape.add(declared, true);
+        shape.add(Shape::for_others(rules.others), true);
         Ok(shape)
+    }
+
+    #[inline(always)]
+    fn fits_name(&mut self, names: SchemaId, key: NodeId) -> bool {
+        self.schema.get(names).plain_for.has(Kind::String) || self.descend_quickly(names, key).is_ok()
     }
 
     /// Applies `patternProperties` to one key, and says whether any pattern matches it.
@@ -157,15 +196,6 @@ impl Evaluator<'_, '_> {
     }
 
     #[inline(always)]
-    fn other_keys_shape(&self, schema: Option<SchemaId>) -> Shape {
-        match schema {
-            None => Shape::default(),
-            Some(schema) if self.schema.get(schema).never => Shape::LISTED,
-            Some(_) => Shape::SETTLED,
-        }
-    }
-
-    #[inline(always)]
     pub(super) fn note_evaluated(&mut self, child: NodeId, context: Context) {
         if context.has(Context::COLLECTING) {
             self.evaluated.push(child);
@@ -205,6 +235,17 @@ impl Evaluator<'_, '_> {
                 self.other_key::<THOROUGH>(id, "unevaluatedProperties", schema, key, context)?;
             }
         }
-        Ok(self.other_keys_shape(schema))
+        Ok(Shape::for_others(self.schema.others(schema)))
+    }
+}
+
+impl Shape {
+    #[inline(always)]
+    fn for_others(others: Others) -> Self {
+        match others {
+            Others::Unmentioned => Self::default(),
+            Others::Forbidden => Self::LISTED,
+            Others::Allowed => Self::SETTLED,
+        }
     }
 }

@@ -46,6 +46,40 @@ impl Policy {
         self.converts() || self.strip
     }
 
+    /// A number that is another for every other policy.
+    pub fn code(self) -> u32 {
+        let Self {
+            assert_format,
+            strict_integers,
+            lift,
+            unchecked,
+            convert,
+            guess,
+            widen,
+            strip,
+            keep_closest,
+            runtime,
+            copy,
+        } = self;
+        let Conversions { numbers, booleans, json, nulls } = convert;
+        let flags = [
+            assert_format,
+            strict_integers,
+            unchecked,
+            guess,
+            widen,
+            strip,
+            keep_closest,
+            numbers,
+            booleans,
+            json,
+            nulls,
+        ];
+        let choices =
+            u32::from(copy) << 8 | runtime.map_or(0, |runtime| runtime as u32 + 1) << 2 | lift as u32;
+        flags.into_iter().fold(choices, |code, flag| code << 1 | u32::from(flag))
+    }
+
     pub fn without_repairs(self) -> Self {
         Self {
             convert: Conversions::default(),

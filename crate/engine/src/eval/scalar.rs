@@ -3,11 +3,28 @@
 use super::{Cause, Evaluator, Step};
 use crate::{
     closing::{Mark, Role},
-    json::{Decimal, Kind, NodeId},
+    json::{Decimal, Kind, NodeId, small_integer},
     schema::{Choices, Counts, NumberTest, SchemaId, StringRules, Subschema, Types},
 };
 
 impl Evaluator<'_, '_> {
+    /// The keywords of strings and numbers.
+    #[inline(always)]
+    pub(super) fn scalar<const THOROUGH: bool>(
+        &mut self,
+        id: SchemaId,
+        subschema: &Subschema,
+        node: NodeId,
+    ) -> Step {
+        match (self.tape.kind(node), &subschema.string) {
+            (Kind::String, Some(rules)) => self.string::<THOROUGH>(id, rules, node),
+            (Kind::Integer | Kind::Decimal, _) if !subschema.number.is_empty() => {
+                self.number::<THOROUGH>(id, subschema, node)
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The value's kind is not one that `type` lists.
     pub(super) fn other_type<const THOROUGH: bool>(
         &mut self,
@@ -40,6 +57,7 @@ impl Evaluator<'_, '_> {
                 && Decimal::parse(self.tape.text(node)).is_integer())
     }
 
+    #[inline(always)]
     pub(super) fn choices<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,
@@ -66,6 +84,7 @@ impl Evaluator<'_, '_> {
         })
     }
 
+    #[inline(never)]
     pub(super) fn is_among(&self, subschema: &Subschema, choices: &Choices, node: NodeId) -> bool {
         choices.allow(self.schema.tape(subschema), &self.tape, node)
     }
@@ -78,13 +97,17 @@ impl Evaluator<'_, '_> {
         node: NodeId,
     ) -> Step {
         for rule in &subschema.number {
-            let value = Decimal::parse(self.tape.text(node));
+            let text = self.tape.text(node);
+            let order = match (rule.whole_limit, small_integer(text)) {
+                (Some(limit), Some(value)) => value.cmp(&limit),
+                _ => Decimal::parse(text).compare(&rule.limit),
+            };
             let holds = match rule.test {
-                NumberTest::AtLeast => value.compare(&rule.limit).is_ge(),
-                NumberTest::Above => value.compare(&rule.limit).is_gt(),
-                NumberTest::AtMost => value.compare(&rule.limit).is_le(),
-                NumberTest::Below => value.compare(&rule.limit).is_lt(),
-                NumberTest::MultipleOf => value.is_multiple_of(&rule.limit),
+                NumberTest::AtLeast => order.is_ge(),
+                NumberTest::Above => order.is_gt(),
+                NumberTest::AtMost => order.is_le(),
+                NumberTest::Below => order.is_lt(),
+                NumberTest::MultipleOf => Decimal::parse(text).is_multiple_of(&rule.limit),
             };
             if !self
                 .policy
@@ -100,6 +123,7 @@ impl Evaluator<'_, '_> {
         Ok(())
     }
 
+    #[inline(always)]
     pub(super) fn string<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,
@@ -107,10 +131,9 @@ impl Evaluator<'_, '_> {
         node: NodeId,
     ) -> Step {
         // A character is one to four bytes, which usually settles the length without counting.
-        let bytes = self.tape.size(node);
-        if bytes > rules.length.max || bytes.div_ceil(4) < rules.length.min {
-            let length = self.tape.text(node).chars().count();
-            self.count::<THOROUGH>(id, node, rules.length, length, ["minLength", "maxLength"])?;
+        let (least, most) = self.tape.size(node);
+        if most > rules.length.max || least.div_ceil(4) < rules.length.min {
+            self.length::<THOROUGH>(id, rules, node)?;
         }
         if let Some(pattern) = &rules.pattern
             && !self.matches(id, pattern, node)?
@@ -122,6 +145,12 @@ impl Evaluator<'_, '_> {
             self.fail::<THOROUGH>(id, node, |_| Cause::Format)?;
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn length<const THOROUGH: bool>(&mut self, id: SchemaId, rules: &StringRules, node: NodeId) -> Step {
+        let length = self.tape.text(node).chars().count();
+        self.count::<THOROUGH>(id, node, rules.length, length, ["minLength", "maxLength"])
     }
 
     #[inline(always)]

@@ -29,7 +29,7 @@ impl<'tape, 'source> Builder<'tape, 'source> {
 
     /// How many bytes of keys and scalars there are so far.
     pub fn text_size(&self) -> usize {
-        self.tape.store.buffer.len()
+        self.tape.buffer.len()
     }
 
     pub fn is_inside(&self) -> bool {
@@ -42,12 +42,12 @@ impl<'tape, 'source> Builder<'tape, 'source> {
 
     pub fn key(&mut self, name: &str, span: Span, is_default: bool) {
         let key = self.tape.push_leaf(Kind::String, name);
-        let node = &mut self.tape.store.nodes[key as usize];
+        let node = &mut self.tape.nodes[key as usize];
         (node.span, node.link) = (span, Text::from(name).hash());
         let Some(open) = self.open.last_mut() else { return };
         open.awaits_value = true;
         if let Some((earlier, was_default)) = open.keys.insert(name.to_owned(), (key, is_default)) {
-            self.tape.store.nodes[earlier as usize].hidden = true;
+            self.tape.nodes[earlier as usize].hidden = true;
             self.tape.repeated.extend((!was_default).then_some(earlier));
         }
     }
@@ -55,7 +55,7 @@ impl<'tape, 'source> Builder<'tape, 'source> {
     /// `text` is a string's content, or any other scalar's JSON.
     pub fn scalar(&mut self, kind: Kind, text: &str, span: Span) -> NodeId {
         let id = self.tape.push_leaf(kind, text);
-        self.tape.store.nodes[id as usize].span = span;
+        self.tape.nodes[id as usize].span = span;
         self.finish(id);
         id
     }
@@ -64,8 +64,8 @@ impl<'tape, 'source> Builder<'tape, 'source> {
         if self.open.len() == MAX_NESTING {
             return Err(SyntaxError { span, cause: SyntaxCause::TooDeep { limit: MAX_NESTING } });
         }
-        let id = self.tape.store.nodes.len();
-        self.tape.store.nodes.push(Node::new(kind, span, Span::new(id + 1, id + 1)));
+        let id = self.tape.count;
+        self.tape.push(Node::new(kind, span, Span::new(id + 1, id + 1)));
         self.open.push(Open { id: id as NodeId, keys: HashMap::new(), awaits_value: false });
         Ok(id as NodeId)
     }
@@ -73,7 +73,7 @@ impl<'tape, 'source> Builder<'tape, 'source> {
     /// Ends the innermost container at `end`, or where its last child does.
     pub fn close(&mut self, end: Option<u32>) -> Option<NodeId> {
         let id = self.open.pop()?.id;
-        let span = &mut self.tape.store.nodes[id as usize].span;
+        let span = &mut self.tape.nodes[id as usize].span;
         span.end = end.unwrap_or(span.end);
         self.finish(id);
         Some(id)
@@ -98,11 +98,11 @@ impl<'tape, 'source> Builder<'tape, 'source> {
     }
 
     fn finish(&mut self, id: NodeId) {
-        let (next, end) = (self.tape.store.nodes.len() as NodeId, self.tape.node(id).span.end);
-        self.tape.store.nodes[id as usize].link = next;
+        let (next, end) = (self.tape.count as NodeId, self.tape.node(id).span.end);
+        self.tape.nodes[id as usize].link = next;
         if let Some(open) = self.open.last_mut() {
             open.awaits_value = false;
-            let parent = &mut self.tape.store.nodes[open.id as usize];
+            let parent = &mut self.tape.nodes[open.id as usize];
             (parent.len, parent.span.end) = (parent.len + 1, parent.span.end.max(end));
         }
     }

@@ -1,22 +1,24 @@
 //! JSON Schema's equality: numbers by value, objects in any order.
 
-use std::hash::{BuildHasher, Hasher};
-
 use hashbrown::{HashTable, hash_table::Entry};
 
-use super::{Decimal, Kind, NodeId, Tape, keys::table_hash};
+use super::{Decimal, Kind, NodeId, Tape, keys::table_hash, tape::Home};
 
-/// Up to this many values are compared pair by pair, which beats hashing them.
-const FEW: usize = 8;
+/// The fingerprints of up to this many values are compared pair by pair, which beats a table.
+const FEW: usize = 24;
 
 #[inline(always)]
 pub fn equal(left: &Tape, a: NodeId, right: &Tape, b: NodeId) -> bool {
-    match (left.kind(a), right.kind(b)) {
-        (Kind::String, Kind::String) => {
-            left.size(a) == right.size(b) && left.content(a).equals(right.content(b))
-        }
-        _ => equal_values(left, a, right, b),
+    match (left.node(a), right.node(b)) {
+        (x, y) if x.kind != Kind::String || y.kind != Kind::String => equal_values(left, a, right, b),
+        (x, y) if x.len != y.len && x.home != Home::Escaped && y.home != Home::Escaped => false,
+        _ => same_text(left, a, right, b),
     }
+}
+
+#[inline(never)]
+fn same_text(left: &Tape, a: NodeId, right: &Tape, b: NodeId) -> bool {
+    left.content(a).equals(right.content(b))
 }
 
 fn equal_values(left: &Tape, a: NodeId, right: &Tape, b: NodeId) -> bool {
@@ -35,21 +37,29 @@ fn equal_values(left: &Tape, a: NodeId, right: &Tape, b: NodeId) -> bool {
                     right.get(b, left.text(key)).is_some_and(|y| equal_values(left, key + 1, right, y))
                 })
         }
-        _ => left.content(a).equals(right.content(b)),
+        _ => same_text(left, a, right, b),
     }
 }
 
 /// The first item of an array that equals an earlier one, and the index of that earlier one.
 pub fn first_repeat(tape: &Tape, array: NodeId) -> Option<(NodeId, usize)> {
     let count = tape.cursor(array, Kind::Array).remaining();
-    let mut items = tape.items(array).enumerate();
     if count <= FEW {
-        return items.find_map(|(index, item)| {
-            Some((item, tape.items(array).take(index).position(|earlier| equal(tape, earlier, tape, item))?))
-        });
+        let (mut seen, mut items, mut index) = ([(0, 0); FEW], tape.cursor(array, Kind::Array), 0);
+        while let Some(item) = items.item(tape) {
+            let hash = (fingerprint(tape, item) >> 32) as u32;
+            let is_same =
+                |earlier: &(u32, NodeId)| earlier.0 == hash && equal_values(tape, earlier.1, tape, item);
+            if let Some(first) = seen[..index].iter().position(is_same) {
+                return Some((item, first));
+            }
+            seen[index] = (hash, item);
+            index += 1;
+        }
+        return None;
     }
     let mut seen: HashTable<(u64, NodeId, usize)> = HashTable::with_capacity(count);
-    items.find_map(|(index, item)| {
+    tape.items(array).enumerate().find_map(|(index, item)| {
         let hash = fingerprint(tape, item);
         match seen.entry(
             hash,
@@ -64,26 +74,35 @@ pub fn first_repeat(tape: &Tape, array: NodeId) -> Option<(NodeId, usize)> {
 }
 
 /// A hash on which equal values agree.
+#[inline(always)]
 pub fn fingerprint(tape: &Tape, id: NodeId) -> u64 {
-    if tape.kind(id) == Kind::String {
-        return table_hash(tape.content(id).hash());
-    }
-    let mut hasher = hasher_state().build_hasher();
     match tape.kind(id) {
-        Kind::Integer | Kind::Decimal => Decimal::parse(tape.text(id)).hash(&mut hasher),
-        Kind::Array => tape.items(id).for_each(|item| hasher.write_u64(fingerprint(tape, item))),
-        Kind::Object => {
-            let member = |key| hasher_state().hash_one((tape.hash(key), fingerprint(tape, key + 1)));
-            hasher.write_u64(tape.keys(id).map(member).fold(1, u64::wrapping_add));
-        }
-        _ => hasher.write(tape.text(id).as_bytes()),
+        Kind::String | Kind::Boolean | Kind::Null => text_fingerprint(tape, id),
+        _ => other_fingerprint(tape, id),
     }
-    if !tape.kind(id).is_number() {
-        hasher.write_u8(tape.kind(id) as u8);
-    }
-    hasher.finish()
 }
 
-fn hasher_state() -> foldhash::quality::FixedState {
-    foldhash::quality::FixedState::default()
+#[inline(never)]
+fn text_fingerprint(tape: &Tape, id: NodeId) -> u64 {
+    table_hash(tape.content(id).hash())
+}
+
+fn other_fingerprint(tape: &Tape, id: NodeId) -> u64 {
+    let stir = |hash: u64| {
+        let spread = (hash ^ hash >> 29).wrapping_mul(0xd6e8_feb8_6659_fd93);
+        spread ^ spread >> 32
+    };
+    let (kind, mut hash) = (tape.kind(id), 0_u64);
+    if kind.is_number() {
+        Decimal::parse(tape.text(id)).parts(|part| hash = stir(hash.wrapping_add(part)));
+        return hash;
+    }
+    let (mut items, mut keys) = (tape.cursor(id, Kind::Array), tape.cursor(id, Kind::Object));
+    while let Some(item) = items.item(tape) {
+        hash = stir(hash.rotate_left(1) ^ fingerprint(tape, item) ^ 1);
+    }
+    while let Some((key, [name, _])) = keys.member(tape) {
+        hash = hash.wrapping_add(stir(fingerprint(tape, key + 1).rotate_left(7) ^ u64::from(name.hash())));
+    }
+    stir(hash.wrapping_add(kind as u64))
 }

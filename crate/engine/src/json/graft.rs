@@ -1,6 +1,6 @@
 //! Adds values to a tape that has been read: JSON held in a string, and members that were never sent.
 
-use super::{Change, Edit, Kind, Node, NodeId, Source, Span, SyntaxError, Tape, Text};
+use super::{Change, Edit, Kind, Node, NodeId, Source, Span, SyntaxError, Tape, Text, tape::Home};
 
 impl Tape<'_> {
     /// Adds the value that the string `id` holds as JSON text, if it holds one and repeats no key, which would lose a value.
@@ -53,19 +53,20 @@ impl Tape<'_> {
 
     /// Copies in all of another tape, and returns where its root now is.
     fn graft(&mut self, other: &Tape, span: impl Fn(Span) -> Span) -> NodeId {
-        let base = self.store.nodes.len() as NodeId;
-        for (node, id) in other.store.nodes.iter().zip(0..) {
+        let base = self.count as NodeId;
+        for (node, id) in other.nodes[..other.count].iter().zip(0..) {
             let mut node = Node { span: span(node.span), link: node.link.wrapping_add(base), ..*node };
             if node.kind.is_container() {
                 node.first += base;
             } else {
-                (node.buffered, node.first) = (true, self.store.buffer.len() as u32);
-                self.store.buffer.push_str(other.text(id));
+                (node.home, node.first) = (Home::Buffer, self.buffer.len() as u32);
+                node.len = other.text(id).len() as u32;
+                self.buffer.push_str(other.text(id));
             }
-            self.store.nodes.push(node);
+            self.push(node);
         }
-        for key in (0..other.store.nodes.len() as NodeId).flat_map(|object| other.sent_keys(object)) {
-            self.store.nodes[(base + key) as usize].link = other.hash(key);
+        for key in (0..other.count as NodeId).flat_map(|object| other.sent_keys(object)) {
+            self.nodes[(base + key) as usize].link = other.hash(key);
         }
         self.repeated.extend(other.repeated.iter().map(|key| key + base));
         base
@@ -84,7 +85,7 @@ impl Tape<'_> {
         let span = Span { end: before.span.start + 1, ..before.span };
         let key = self.push_leaf(Kind::String, name);
         let Some(value) = self.push_json(json, span) else { return };
-        self.store.nodes[value as usize].link = before.first;
+        self.nodes[value as usize].link = before.first;
         let added =
             Node { span, link: Text::from(name).hash(), change: Some(Change::Defaulted), ..*self.node(key) };
         self.redo(&[
@@ -102,14 +103,14 @@ impl Tape<'_> {
     }
 
     fn copy(&mut self, from: &Self, id: NodeId) -> NodeId {
-        let (at, mut node) = (self.store.nodes.len(), *from.node(id));
-        if node.buffered && !node.kind.is_container() {
-            node.first = self.store.buffer.len() as u32;
-            self.store.buffer.push_str(from.text(id));
+        let (at, mut node) = (self.count, *from.node(id));
+        if node.home == Home::Buffer && !node.kind.is_container() {
+            node.first = self.buffer.len() as u32;
+            self.buffer.push_str(from.text(id));
         } else if node.kind.is_container() {
             node.first = at as u32 + 1;
         }
-        self.store.nodes.push(node);
+        self.push(node);
         let members = from.sent_keys(id).map(|key| (Some(key), key + 1));
         for (key, value) in members.chain(from.items(id).map(|item| (None, item))) {
             if let Some(key) = key {
@@ -117,13 +118,13 @@ impl Tape<'_> {
                 self.repeated.extend(self.node(key).hidden.then_some(key));
             }
             let value = self.copy(from, value);
-            self.store.nodes[value as usize].link = self.store.nodes.len() as u32;
+            self.nodes[value as usize].link = self.count as u32;
         }
         at as NodeId
     }
 
     /// Makes an inner value the root. Whatever was around it is out of reach from then on.
     pub fn reroot(&mut self, id: NodeId) {
-        self.store.nodes[Self::ROOT as usize] = *self.node(id);
+        self.nodes[Self::ROOT as usize] = *self.node(id);
     }
 }

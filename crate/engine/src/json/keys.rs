@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use foldhash::fast::FixedState;
 use hashbrown::{HashMap, HashTable, hash_table::Entry};
 
 use super::{Change, Kind, NodeId, Tape, Text};
@@ -11,14 +12,12 @@ const SCANNED_KEYS: usize = 48;
 
 /// The keys of each larger object that has been searched, by its first key and number of keys.
 #[derive(Clone, Debug, Default)]
-pub struct Indexes(RefCell<HashMap<(NodeId, u32), HashTable<NodeId>>>);
+pub struct Indexes(RefCell<HashMap<(NodeId, u32), HashTable<NodeId>, FixedState>>);
 
 impl Indexes {
     #[inline(always)]
-    pub fn clear(&mut self) {
-        if !self.0.get_mut().is_empty() {
-            *self = Self::default();
-        }
+    pub fn is_empty(&mut self) -> bool {
+        self.0.get_mut().is_empty()
     }
 }
 
@@ -36,12 +35,21 @@ impl Tape<'_> {
         if keys.remaining() > SCANNED_KEYS {
             return self.look_up(object, name);
         }
-        while let Some(key) = keys.key(self) {
-            if self.size(key) == name.len() && self.content(key).bytes() == name.as_bytes() {
+        while let Some((key, [node, _])) = keys.member(self) {
+            if node.len as usize == name.len() && self.content(key).bytes() == name.as_bytes() {
                 return Some(key + 1);
             }
         }
         None
+    }
+
+    /// All the bits that a table, indexed by the top of a hash, has for an object's keys.
+    pub fn sift(&self, object: NodeId, table: &[u32; 1 << 11]) -> u32 {
+        let (mut keys, mut bits) = (self.cursor(object, Kind::Object), 0);
+        while let Some((_, [name, _])) = keys.member(self) {
+            bits |= table[name.hash() as usize >> 21];
+        }
+        bits
     }
 
     #[cold]
@@ -53,14 +61,32 @@ impl Tape<'_> {
         (!self.is_hidden(key)).then_some(key + 1)
     }
 
-    /// Hides each key that a later one repeats, so that the last value is the one judged.
-    pub(super) fn hide_repeats(&mut self, object: NodeId) {
-        let mut repeated = Vec::new();
-        self.index(object, &mut repeated);
-        for key in repeated {
-            self.store.nodes[key as usize].hidden = true;
-            self.repeated.push(key);
+    /// An object's keys that may be repeats come hidden. Leaves hidden just those that a later key repeats, so that the
+    /// last value is the one judged, and says how many came so.
+    pub(super) fn clear_suspects(&mut self, object: NodeId) -> usize {
+        let (mut keys, mut suspects) = (self.cursor(object, Kind::Object), 0);
+        while let Some(key) = keys.sent_key(self) {
+            suspects += usize::from(std::mem::take(&mut self.nodes[key as usize].hidden));
         }
+        if suspects > 0 && self.may_repeat(object) {
+            let mut repeated = Vec::new();
+            self.index(object, &mut repeated);
+            for key in repeated {
+                self.nodes[key as usize].hidden = true;
+                self.repeated.push(key);
+            }
+        }
+        suspects
+    }
+
+    /// Whether two keys share a bit of their hashes, which spares most objects a table.
+    fn may_repeat(&self, object: NodeId) -> bool {
+        let mut seen = [0_u32; 64];
+        self.sent_keys(object).any(|key| {
+            let hash = table_hash(self.hash(key)) as usize;
+            let (word, bit) = (&mut seen[hash / 32 % 64], 1 << (hash % 32));
+            std::mem::replace(word, *word | bit) & bit != 0
+        })
     }
 
     /// The last key of each name. The others go to `repeated`.

@@ -1,6 +1,6 @@
 //! Exact arithmetic on numbers as they were written. No step expands an exponent, so `1e999999999` is cheap.
 
-use std::{borrow::Cow, cmp::Ordering, hash::Hasher};
+use std::{borrow::Cow, cmp::Ordering};
 
 use num_bigint::BigUint;
 
@@ -10,6 +10,17 @@ const MAX_EXPONENT_DIGITS: usize = 18;
 pub(super) fn exponent_fits(number: &[u8]) -> bool {
     let exponent = number.iter().skip_while(|byte| !matches!(byte, b'e' | b'E'));
     exponent.skip_while(|byte| !matches!(byte, b'1'..=b'9')).count() <= MAX_EXPONENT_DIGITS
+}
+
+/// The value of a number that is written as a few digits, with or without a sign.
+#[inline(always)]
+pub fn small_integer(text: &str) -> Option<i64> {
+    let (sign, digits) = match text.as_bytes() {
+        [b'-', digits @ ..] => (-1, digits),
+        digits => (1, digits),
+    };
+    let add = |value: i64, digit: &u8| digit.is_ascii_digit().then(|| value * 10 + i64::from(digit - b'0'));
+    Some(sign * (digits.len() <= 18).then_some(digits)?.iter().try_fold(0, add)?)
 }
 
 /// The number `sign × 0.digits × 10^magnitude`.
@@ -96,10 +107,9 @@ impl<'text> Decimal<'text> {
         })
     }
 
-    /// Equal numbers hash alike, however they are written.
-    pub(super) fn hash(&self, hasher: &mut impl Hasher) {
-        hasher.write_i8(self.sign);
-        hasher.write_i64(self.magnitude);
-        self.digits().for_each(|digit| hasher.write_u8(digit));
+    /// Equal numbers have the same parts, however they are written.
+    pub(super) fn parts(&self, mut take: impl FnMut(u64)) {
+        take(self.magnitude.wrapping_mul(4).wrapping_add(i64::from(self.sign + 2)) as u64);
+        self.digits().for_each(|digit| take(u64::from(digit) + 1));
     }
 }

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Kind, NodeId, Span, Tape, Tree, quote};
-use crate::read::Notation;
+use super::{Kind, NodeId, Notation, Span, Tape, Tree, quote};
 use crate::sort::{SortByRank, by};
 
 /// An added value is spread over lines if it is longer than this and its surroundings are.

@@ -1,5 +1,7 @@
 //! JSON Pointers (RFC 6901) to and from nodes.
 
+use std::borrow::Cow;
+
 use super::{NodeId, Span, Tape};
 
 pub fn push_step(pointer: &mut String, step: &str) {
@@ -11,9 +13,13 @@ pub fn push_step(pointer: &mut String, step: &str) {
 }
 
 pub fn pointer_steps(pointer: &str) -> impl Iterator<Item = String> {
-    pointer.split('/').skip(1).map(|step| match step.contains('~') {
-        true => step.replace("~1", "/").replace("~0", "~"),
-        false => step.to_owned(),
+    borrowed_steps(pointer).map(Cow::into_owned)
+}
+
+pub fn borrowed_steps(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    pointer.split(['/']).skip(1).map(|step| match step.bytes().any(|byte| byte == b'~') {
+        true => step.replace("~1", "/").replace("~0", "~").into(),
+        false => step.into(),
     })
 }
 

@@ -8,14 +8,18 @@ use jiter::Jiter;
 use super::{Span, Tape};
 
 /// The first payload `within` a span, and whether it is sound. A sound one is left on the tape.
-#[inline(always)]
 pub fn next_row(tape: &mut Tape, within: Span) -> Option<(Span, bool)> {
     let (start, len) = (skip_blank(tape.source(), within.start as usize), within.end as usize);
     if start >= len {
         return None;
     }
     Some(match tape.read_value(Span::new(start, len)) {
-        Ok(end) if ends_cleanly(&tape.source()[end..len]) => (Span::new(start, end), true),
+        Some(end)
+            if end < len && matches!(tape.source().as_bytes()[end], b'\n' | b'\r')
+                || ends_within_a_line(&tape.source()[end..len]) =>
+        {
+            (Span::new(start, end), true)
+        }
         _ => (Span::new(start, broken_row_end(&tape.source()[..len], start)), false),
     })
 }
@@ -23,21 +27,17 @@ pub fn next_row(tape: &mut Tape, within: Span) -> Option<(Span, bool)> {
 /// Skips white space, and the byte-order mark that starts a file or each file of several joined.
 #[inline(always)]
 pub fn skip_blank(source: &str, mut at: usize) -> usize {
+    let bytes = source.as_bytes();
     loop {
-        match &source.as_bytes()[at..] {
-            [b' ' | b'\t' | b'\r' | b'\n', ..] => at += 1,
-            [0xef, 0xbb, 0xbf, ..] => at += 3,
+        match bytes.get(at) {
+            Some(b' ' | b'\t' | b'\r' | b'\n') => at += 1,
+            Some(0xef) if bytes[at..].starts_with("\u{feff}".as_bytes()) => at += 3,
             _ => return at,
         }
     }
 }
 
 /// Whether the rest of the line after a value is blank or starts another value.
-#[inline(always)]
-fn ends_cleanly(rest: &str) -> bool {
-    matches!(rest.as_bytes(), [b'\n' | b'\r', ..]) || ends_within_a_line(rest)
-}
-
 #[cold]
 fn ends_within_a_line(rest: &str) -> bool {
     let next = rest.trim_start_matches([' ', '\t', '\u{feff}']);

@@ -2,6 +2,20 @@
 
 use std::{ops::Deref, sync::Arc};
 
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Notation {
+    #[default]
+    Json,
+    /// JSON with comments and trailing commas. For schemas only.
+    Jsonc,
+    Yaml,
+    Python,
+}
+
 #[derive(Clone, Debug)]
 pub enum Source<'text> {
     Borrowed(&'text str),

@@ -1,8 +1,12 @@
 //! The flat form of a JSON value, and the edits that stripping and converting lay over it.
 
-use super::{Text, keys::Indexes, parse::Store, source::Source};
+use std::cell::OnceCell;
 
-use crate::read::Notation;
+use super::{Name, Notation, Text, keys::Indexes, padded, parse::Scratch, parse::unescaped, source::Source};
+
+/// For how many more nodes a tape makes room at a time.
+const LEAST_ROOM: usize = 16;
+const MOST_ROOM: usize = 1024;
 
 /// An index into a [`Tape`].
 pub type NodeId = u32;
@@ -40,6 +44,15 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub const ALL: [Self; 7] =
+        [Self::Null, Self::Boolean, Self::Integer, Self::Decimal, Self::String, Self::Array, Self::Object];
+
+    /// From 0 to 6.
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        (self as u32).trailing_zeros() as usize
+    }
+
     pub fn is_number(self) -> bool {
         matches!(self, Self::Integer | Self::Decimal)
     }
@@ -53,8 +66,7 @@ impl Kind {
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
     pub kind: Kind,
-    /// The text lies in the tape's own buffer, not in the source.
-    pub(super) buffered: bool,
+    pub(super) home: Home,
     /// A key that iteration skips: dropped by an edit, or repeated later in its object.
     pub(super) hidden: bool,
     /// How this node came to be, if it was not sent this way.
@@ -66,6 +78,18 @@ pub struct Node {
     pub(super) first: u32,
     /// A scalar's length in bytes, or a container's number of children.
     pub(super) len: u32,
+}
+
+/// Where a scalar's text is to be had.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Home {
+    Source,
+    /// In the source, with escapes that are undone when it is first asked for. Most strings never are.
+    Escaped,
+    /// In the source, and `jiter` has yet to accept it. This lasts only while a value is being read.
+    Unchecked,
+    /// In the tape's own buffer.
+    Buffer,
 }
 
 /// Why a node differs from what was sent.
@@ -101,7 +125,14 @@ pub struct Edit {
 #[derive(Clone, Debug, Default)]
 pub struct Tape<'source> {
     pub(super) source: Source<'source>,
-    pub(super) store: Store,
+    /// The first `count` are in use. The rest are room that the parser writes to.
+    pub(super) nodes: Vec<Node>,
+    pub(super) count: usize,
+    /// Text that is not in the source, such as that of converted values.
+    pub(super) buffer: String,
+    /// Where each [`Home::Escaped`] string starts, in order, and its content once that has been asked for.
+    unescaped: OnceCell<Vec<(u32, OnceCell<Box<str>>)>>,
+    pub(super) scratch: Option<Box<Scratch>>,
     pub(super) repeated: Vec<NodeId>,
     pub(super) indexes: Indexes,
     edits: Vec<Edit>,
@@ -120,25 +151,47 @@ impl<'source> Tape<'source> {
 
     #[inline(always)]
     pub(super) fn clear(&mut self) {
-        self.indexes.clear();
-        self.store.crowded.clear();
-        self.store.buffer.clear();
-        self.store.nodes.clear();
+        if self.unescaped.get().is_some() || !self.indexes.is_empty() {
+            self.forget_look_ups();
+        }
+        self.buffer.clear();
+        self.count = 0;
         self.repeated.clear();
         self.edits.clear();
     }
 
+    #[cold]
+    fn forget_look_ups(&mut self) {
+        (self.unescaped, self.indexes) = Default::default();
+    }
+
+    #[cold]
+    pub(super) fn make_room(&mut self) {
+        let blank = Node::new(Kind::Null, Span::default(), Span::default());
+        self.nodes.resize(self.nodes.len() + self.nodes.len().clamp(LEAST_ROOM, MOST_ROOM), blank);
+    }
+
+    pub(super) fn push(&mut self, node: Node) {
+        if self.count == self.nodes.len() {
+            self.make_room();
+        }
+        self.nodes[self.count] = node;
+        self.count += 1;
+    }
+
+    #[inline(always)]
     pub fn source(&self) -> &str {
         &self.source
     }
 
+    #[inline(always)]
     pub fn node_count(&self) -> usize {
-        self.store.nodes.len()
+        self.count
     }
 
     #[inline(always)]
     pub fn node(&self, id: NodeId) -> &Node {
-        &self.store.nodes[id as usize]
+        &self.nodes[id as usize]
     }
 
     #[inline(always)]
@@ -154,22 +207,52 @@ impl<'source> Tape<'source> {
 
     #[inline(always)]
     pub(super) fn text_of(&self, node: &Node) -> &str {
-        let home: &str = if node.buffered { &self.store.buffer } else { &self.source };
+        let home: &str = match node.home {
+            Home::Source => &self.source,
+            Home::Buffer => &self.buffer,
+            _ => return self.unescape(node),
+        };
         &home[node.first as usize..(node.first + node.len) as usize]
+    }
+
+    #[cold]
+    fn unescape(&self, node: &Node) -> &str {
+        let strings = self.unescaped.get_or_init(|| {
+            // An edit may have taken a string's place.
+            let nodes = self.nodes[..self.count].iter().chain(self.edits.iter().map(|edit| &edit.before));
+            let mut starts: Vec<_> =
+                nodes.filter(|node| node.home == Home::Escaped).map(|node| node.first).collect();
+            starts.sort_unstable();
+            starts.into_iter().map(|start| (start, OnceCell::new())).collect()
+        });
+        let content = &strings[strings.partition_point(|string| string.0 < node.first)].1;
+        content.get_or_init(|| unescaped(&self.source[node.first as usize - 1..]))
     }
 
     /// The same, for hashing and comparing.
     #[inline(always)]
     pub fn content(&self, id: NodeId) -> Text<'_> {
         let node = self.node(id);
-        let home: &str = if node.buffered { &self.store.buffer } else { &self.source };
+        let home: &str = match node.home {
+            Home::Source => &self.source,
+            Home::Buffer => &self.buffer,
+            _ => return self.unescape(node).into(),
+        };
         Text::new(&home.as_bytes()[node.first as usize..], node.len as usize)
     }
 
-    /// A scalar's length in bytes.
+    /// The fewest and the most bytes that a scalar's text may have. They differ only for a string with escapes.
     #[inline(always)]
-    pub fn size(&self, id: NodeId) -> usize {
-        self.node(id).len as usize
+    pub fn size(&self, id: NodeId) -> (usize, usize) {
+        let Node { len, home, .. } = *self.node(id);
+        (if home == Home::Escaped { len as usize / 6 } else { len as usize }, len as usize)
+    }
+
+    /// Whether a string or key is sure to be this name. A no may be wrong.
+    #[inline(always)]
+    pub fn is_plainly(&self, node: &Node, name: &Name) -> bool {
+        let onward = padded::window(self.source.as_bytes(), node.first as usize);
+        node.home == Home::Source && onward.is_some_and(|onward| name.is(onward, node.len))
     }
 
     /// The [`Text::hash`] of a key.
@@ -195,24 +278,28 @@ impl<'source> Tape<'source> {
     }
 
     /// An array's items; nothing for any other kind.
+    #[inline]
     pub fn items(&self, id: NodeId) -> impl Iterator<Item = NodeId> + Clone {
         let mut cursor = self.cursor(id, Kind::Array);
         std::iter::from_fn(move || cursor.item(self))
     }
 
     /// The keys that count in an object; nothing for any other kind. The value of `key` is `key + 1`.
+    #[inline]
     pub fn keys(&self, id: NodeId) -> impl Iterator<Item = NodeId> + Clone {
         let mut cursor = self.cursor(id, Kind::Object);
         std::iter::from_fn(move || cursor.key(self))
     }
 
     /// Every key that was sent, with the dropped and the repeated ones.
+    #[inline]
     pub fn sent_keys(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         let mut cursor = self.cursor(id, Kind::Object);
         std::iter::from_fn(move || cursor.sent_key(self))
     }
 
     /// The values directly inside an array or object.
+    #[inline]
     pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         let (mut items, mut keys) = (self.cursor(id, Kind::Array), self.cursor(id, Kind::Object));
         std::iter::from_fn(move || items.item(self).or_else(|| Some(keys.key(self)? + 1)))
@@ -227,6 +314,7 @@ impl<'source> Tape<'source> {
         &self.repeated
     }
 
+    #[inline(always)]
     pub fn edits(&self) -> &[Edit] {
         &self.edits
     }
@@ -255,58 +343,64 @@ impl<'source> Tape<'source> {
         while self.edits.len() > keep
             && let Some(edit) = self.edits.pop()
         {
-            self.store.nodes[edit.id as usize] = edit.before;
+            self.nodes[edit.id as usize] = edit.before;
         }
     }
 
     pub fn redo(&mut self, edits: &[Edit]) {
         for edit in edits {
-            self.store.nodes[edit.id as usize] = edit.after;
+            self.nodes[edit.id as usize] = edit.after;
         }
         self.edits.extend_from_slice(edits);
     }
 
     /// Adds a free-standing scalar, or an empty container.
     pub fn push_leaf(&mut self, kind: Kind, text: &str) -> NodeId {
-        let first = self.store.buffer.len();
-        self.store.buffer.push_str(text);
-        self.store.nodes.push(Node {
-            buffered: true,
-            ..Node::new(kind, Span::default(), Span::new(first, self.store.buffer.len()))
+        let first = self.buffer.len();
+        self.buffer.push_str(text);
+        self.push(Node {
+            home: Home::Buffer,
+            ..Node::new(kind, Span::default(), Span::new(first, self.buffer.len()))
         });
-        self.store.nodes.len() as NodeId - 1
+        self.count as NodeId - 1
     }
 
     /// Adds a free-standing array whose one item is the value `id`.
     pub fn push_wrapper(&mut self, id: NodeId) -> NodeId {
-        let item = self.store.nodes.len();
-        self.store.nodes.push(Node { change: Some(Change::Wrapped), ..*self.node(id) });
-        self.store.nodes.push(Node::new(Kind::Array, Span::default(), Span::new(item, item + 1)));
+        let item = self.count;
+        self.push(Node { change: Some(Change::Wrapped), ..*self.node(id) });
+        self.push(Node::new(Kind::Array, Span::default(), Span::new(item, item + 1)));
         item as NodeId + 1
     }
 
     /// Gives a key another name.
     pub fn rename(&mut self, key: NodeId, name: &str) {
-        self.indexes.clear();
+        self.indexes = Indexes::default();
         let renamed = self.push_leaf(Kind::String, name);
-        self.store.nodes[key as usize] =
+        self.nodes[key as usize] =
             Node { span: self.node(key).span, link: Text::from(name).hash(), ..*self.node(renamed) };
     }
 
     /// Makes the edits part of what was read.
     pub fn commit(&mut self) {
         for edit in std::mem::take(&mut self.edits) {
-            self.store.nodes[edit.id as usize].change = None;
+            self.nodes[edit.id as usize].change = None;
         }
     }
 }
 
 impl Node {
+    /// The [`Text::hash`] of a key.
+    #[inline(always)]
+    pub fn hash(&self) -> u32 {
+        self.link
+    }
+
     /// `content` is a scalar's text, or a container's first child and that plus its number of children.
     #[inline(always)]
     pub(super) fn new(kind: Kind, span: Span, content: Span) -> Self {
         let (first, len) = (content.start, content.end - content.start);
-        Self { kind, buffered: false, hidden: false, change: None, span, link: 0, first, len }
+        Self { kind, home: Home::Source, hidden: false, change: None, span, link: 0, first, len }
     }
 }
 
@@ -333,19 +427,31 @@ impl Cursor {
 
     #[inline(always)]
     pub fn key(&mut self, tape: &Tape) -> Option<NodeId> {
+        Some(self.member(tape)?.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn sent_key(&mut self, tape: &Tape) -> Option<NodeId> {
+        Some(self.sent_member(tape)?.0)
+    }
+
+    /// The next key, with its node and its value's.
+    #[inline(always)]
+    pub fn member<'tape>(&mut self, tape: &'tape Tape) -> Option<(NodeId, &'tape [Node; 2])> {
         loop {
-            let key = self.sent_key(tape)?;
-            if !tape.node(key).hidden {
-                return Some(key);
+            let member = self.sent_member(tape)?;
+            if !member.1[0].hidden {
+                return Some(member);
             }
+            padded::rarely();
         }
     }
 
     #[inline(always)]
-    fn sent_key(&mut self, tape: &Tape) -> Option<NodeId> {
+    fn sent_member<'tape>(&mut self, tape: &'tape Tape) -> Option<(NodeId, &'tape [Node; 2])> {
         self.left = self.left.checked_sub(1)?;
-        let key = self.next;
-        self.next = tape.node(key + 1).link;
-        Some(key)
+        let (key, nodes): (_, &[Node; 2]) = (self.next, padded::window(&tape.nodes, self.next as usize)?);
+        self.next = nodes[1].link;
+        Some((key, nodes))
     }
 }

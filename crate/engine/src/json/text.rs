@@ -1,5 +1,9 @@
 //! Hashes and compares short texts sixteen bytes at a time, with no branch on their length.
 
+use std::ops::Deref;
+
+use wide::{CmpEq, i8x16};
+
 /// How many bytes are read at once.
 pub(super) const BLOCK: usize = 16;
 
@@ -21,8 +25,47 @@ pub struct Text<'a> {
     len: usize,
 }
 
-/// A text's first block, padded with zeros.
-pub type Head = [u64; 2];
+/// A text that is compared with many others. Its first two blocks are held in place, which for most is all of it.
+#[derive(Clone, Debug)]
+pub struct Name {
+    blocks: [u8; 2 * BLOCK],
+    len: u32,
+    /// The whole of a longer one.
+    long: Option<Box<[u8]>>,
+}
+
+impl Name {
+    #[inline(always)]
+    pub fn new(text: Text) -> Self {
+        Self {
+            blocks: text.onward.first_chunk().map_or_else(|| padded(text.onward), |blocks| *blocks),
+            len: text.len as u32,
+            long: (text.len > 2 * BLOCK).then(|| text.bytes().into()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn text(&self) -> Text<'_> {
+        Text::new(self.long.as_deref().unwrap_or(&self.blocks), self.len as usize)
+    }
+
+    /// Whether it is the first `len` bytes of `onward`. It says no if that is more than two blocks.
+    #[inline(always)]
+    pub(super) fn is(&self, onward: &[u8; 2 * BLOCK], len: u32) -> bool {
+        let same = |at| bits(block(onward, at).cmp_eq(block(&self.blocks, at))).trailing_ones();
+        len == self.len && (same(0) >= len || (same(0) == BLOCK as u32 && same(BLOCK) + BLOCK as u32 >= len))
+    }
+}
+
+impl Deref for Name {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        str::from_utf8(self.text().bytes()).expect("it was made from a whole text")
+    }
+}
+
+type Words = [u64; 2];
 
 impl<'a> From<&'a str> for Text<'a> {
     #[inline(always)]
@@ -43,72 +86,98 @@ impl<'a> Text<'a> {
         &self.onward[..self.len]
     }
 
+    /// Sixteen bytes from `at` on. Those past the end may be anything.
     #[inline(always)]
-    pub fn head(self) -> Head {
-        let Some(block) = self.onward.first_chunk() else { return padded(self.bytes()) };
-        let (words, kept) = (words(block), &KEPT[if self.len < BLOCK { self.len } else { BLOCK }]);
-        [words[0] & kept[0], words[1] & kept[1]]
+    pub fn block(self, at: usize) -> i8x16 {
+        match &self.onward[at..] {
+            onward if onward.len() >= BLOCK => block(onward, 0),
+            short => block(&padded(short), 0),
+        }
+    }
+
+    #[inline(always)]
+    fn first_words(self) -> Words {
+        match self.onward.first_chunk::<BLOCK>() {
+            Some(block) => kept(block, self.len),
+            None => kept(&padded(self.onward), self.len),
+        }
     }
 
     /// The hash that is stored with each key, so that look-ups in a schema need not hash it again. Only its high bits
     /// depend on every byte.
     #[inline(always)]
     pub fn hash(self) -> u32 {
-        let (mut hash, mut end) = (mix(0, self.head()), self.len);
-        while end > BLOCK {
-            hash = mix(hash.rotate_left(29) ^ end as u64, block_before(self.onward, end));
-            end -= BLOCK;
-        }
-        (hash >> 32) as u32
-    }
-
-    /// Whether it equals `other`, whose head is given.
-    #[inline(always)]
-    pub fn is(self, other: Text, head: Head) -> bool {
-        if self.len != other.len || !same(self.head(), head) {
-            return false;
-        }
-        let mut end = self.len;
-        while end > BLOCK {
-            if !same(block_before(self.onward, end), block_before(other.onward, end)) {
-                return false;
-            }
-            end -= BLOCK;
-        }
-        true
+        hash_words(self.len, self.first_words(), |offset| words(&self.onward[offset..]))
     }
 
     #[inline(always)]
     pub fn equals(self, other: Text) -> bool {
-        self.len == other.len && self.is(other, other.head())
+        let differ = |left: Words, right: Words| (left[0] ^ right[0]) | (left[1] ^ right[1]) != 0;
+        if self.len != other.len || differ(self.first_words(), other.first_words()) {
+            return false;
+        }
+        let mut end = self.len;
+        while end > BLOCK {
+            end -= BLOCK;
+            if differ(words(&self.onward[end..]), words(&other.onward[end..])) {
+                return false;
+            }
+        }
+        true
     }
 }
 
+/// [`Text::hash`], of a text that is read a block at a time.
 #[inline(always)]
-fn mix(hash: u64, [low, high]: Head) -> u64 {
+pub(super) fn hash_blocks<'a, const N: usize>(
+    len: usize,
+    first: &[u8],
+    at: impl Fn(usize) -> &'a [u8; N],
+) -> u32 {
+    hash_words(len, kept(first, len), |offset| words(at(offset)))
+}
+
+#[inline(always)]
+fn hash_words(mut len: usize, first: Words, words_at: impl Fn(usize) -> Words) -> u32 {
+    let mut hash = mix(0, first);
+    while len > BLOCK {
+        len -= BLOCK;
+        hash = mix(hash.rotate_left(29) ^ len as u64, words_at(len));
+    }
+    (hash >> 32) as u32
+}
+
+#[inline(always)]
+fn mix(hash: u64, [low, high]: Words) -> u64 {
     (hash ^ low).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(high.wrapping_mul(0xd6e8_feb8_6659_fd93))
 }
 
 #[inline(always)]
-fn same(left: Head, right: Head) -> bool {
-    (left[0] ^ right[0]) | (left[1] ^ right[1]) == 0
-}
-
-#[inline(always)]
-fn words(block: &[u8; BLOCK]) -> Head {
-    let bits = u128::from_le_bytes(*block);
+fn words(bytes: &[u8]) -> Words {
+    let bits = u128::from_le_bytes(*bytes.first_chunk().expect("a block is there"));
     [bits as u64, (bits >> 64) as u64]
 }
 
+/// A block with zeros after its first `len` bytes.
 #[inline(always)]
-fn block_before(bytes: &[u8], end: usize) -> Head {
-    words(bytes[..end].last_chunk().expect("more than a block comes before"))
+fn kept(bytes: &[u8], len: usize) -> Words {
+    let (words, kept) = (words(bytes), &KEPT[if len < BLOCK { len } else { BLOCK }]);
+    [words[0] & kept[0], words[1] & kept[1]]
 }
 
-fn padded(short: &[u8]) -> Head {
-    let mut head = [0; 2];
-    for (index, &byte) in short.iter().enumerate() {
-        head[index / 8] |= u64::from(byte) << (index % 8 * 8);
-    }
-    head
+#[cold]
+fn padded(short: &[u8]) -> [u8; 2 * BLOCK] {
+    let mut blocks = [0; 2 * BLOCK];
+    blocks[..short.len()].copy_from_slice(short);
+    blocks
+}
+
+#[inline(always)]
+pub(super) fn block(bytes: &[u8], at: usize) -> i8x16 {
+    bytemuck::cast::<[u8; BLOCK], _>(*bytes[at..].first_chunk().expect("a block is in sight"))
+}
+
+#[inline(always)]
+pub(super) fn bits(lanes: i8x16) -> u32 {
+    lanes.move_mask() as u32
 }

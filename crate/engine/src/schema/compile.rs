@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::{
-    ArrayRules, Choices, Conditional, Contains, Counts, Dialect, Draft, Flavour, Force, InPlace, Location,
-    Needs, NumberRule, NumberTest, ObjectRules, Pattern, SchemaId, StringRules, Subschema, Types, Union,
-    link::Linker, registry::Registry,
+    ArrayRules, Choices, Conditional, Contains, Counts, Dialect, Draft, Flavour, Force, InPlace, Keyword,
+    Location, Needs, NumberRule, NumberTest, ObjectRules, Pattern, SchemaId, StringRules, Subschema, Types,
+    Union, link::Linker, registry::Registry,
 };
 use crate::{
     format::Format,
-    json::{Decimal, Kind, NodeId, Tape},
+    json::{Decimal, Kind, NodeId, Tape, small_integer},
     report::Problem,
 };
 
@@ -18,9 +18,12 @@ pub fn compile(registry: &mut Registry, root: Location, overrides: &BTreeMap<Str
     let mut linker =
         Linker::for_nodes(if root.node == Tape::ROOT { registry.tape(root).node_count() } else { 0 });
     linker.id(root);
+    let (mut references, mut errors) = (Vec::new(), Vec::new());
     while let Some(&location) = linker.locations.get(linker.subschemas.len()) {
         let resource = registry.owner(location).expect("every subschema is indexed before it is compiled");
-        linker.enter(registry, resource);
+        if !registry.resources[resource as usize].used {
+            linker.enter(registry, resource);
+        }
         let dialect = registry.resources[resource as usize].dialect;
         let mut compiler = Compiler {
             tape: registry.tape(location),
@@ -32,17 +35,22 @@ pub fn compile(registry: &mut Registry, root: Location, overrides: &BTreeMap<Str
                 strict_integers: dialect.draft == Draft::Draft4,
                 ..Subschema::default()
             },
-            references: Vec::new(),
-            errors: Vec::new(),
+            references: &mut references,
+            errors: &mut errors,
         };
         compiler.keywords();
-        let Compiler { mut out, references, errors, .. } = compiler;
-        for (node, problem) in errors {
-            registry.report(Location { node, ..location }, problem);
-        }
-        for (keyword, value) in references {
-            let reference = linker.reference(registry, &out, keyword, value);
-            out.in_place.extend(reference.map(InPlace::Ref));
+        let mut out = compiler.out;
+        if !errors.is_empty() || !references.is_empty() {
+            for (node, problem) in errors.drain(..) {
+                registry.report(Location { node, ..location }, problem);
+            }
+            out.in_place.reserve_exact(references.len());
+            for &(keyword, value) in &references {
+                if let Some(reference) = linker.reference(registry, &out, keyword, value) {
+                    out.in_place.push(InPlace::Ref(reference));
+                }
+            }
+            references.clear();
         }
         linker.subschemas.push(out);
     }
@@ -55,14 +63,14 @@ struct Compiler<'a> {
     linker: &'a mut Linker,
     dialect: Dialect,
     out: Subschema,
-    references: Vec<(&'static str, NodeId)>,
-    errors: Vec<(NodeId, Problem)>,
+    references: &'a mut Vec<(&'static str, NodeId)>,
+    errors: &'a mut Vec<(NodeId, Problem)>,
 }
 
 impl Compiler<'_> {
     fn keywords(&mut self) {
         let (tape, node) = (self.tape, self.out.location.node);
-        if tape.boolean(node) == Some(false) {
+        if tape.kind(node) == Kind::Boolean && tape.boolean(node) == Some(false) {
             (self.out.never, self.out.types) = (true, Types::NONE);
         }
         if self.dialect.draft.ignores_ref_siblings()
@@ -71,9 +79,11 @@ impl Compiler<'_> {
         {
             return self.keyword("$ref", value);
         }
-        for key in tape.keys(node) {
-            if let Some(keyword) = self.dialect.keyword(tape.text(key))
-                && (keyword.asserts() || keyword.name.starts_with('$'))
+        let mut keys = tape.cursor(node, Kind::Object);
+        while let Some((key, [name, _])) = keys.member(tape) {
+            if let Some(keyword) = Keyword::at(tape, key, name)
+                && (keyword.asserts() || keyword.name.as_bytes()[0] == b'$')
+                && self.dialect.knows(keyword)
             {
                 self.keyword(keyword.name, key + 1);
             }
@@ -94,7 +104,10 @@ impl Compiler<'_> {
         match name {
             "type" => self.types(value),
             "const" => self.choices(name, vec![value]),
-            "enum" => self.choices(name, tape.items(value).collect()),
+            "enum" => {
+                let values = self.each(value, |_, item| item);
+                self.choices(name, values);
+            }
             "$ref" | "$dynamicRef" | "$recursiveRef" if tape.kind(value) == Kind::String => {
                 self.references.push((name, value));
             }
@@ -169,14 +182,12 @@ impl Compiler<'_> {
     }
 
     fn types(&mut self, value: NodeId) {
-        let bits = |name| {
-            let name = self.tape.string(name);
-            Types::NAMES.iter().find(|known| Some(known.0) == name).map_or(0, |known| known.1)
-        };
+        let bits = |name| self.tape.string(name).map_or(0, |name| Types::named(name).0);
         self.out.types = Types(self.tape.items(value).fold(bits(value), |all, name| all | bits(name)));
     }
 
     fn choices(&mut self, keyword: &'static str, values: Vec<NodeId>) {
+        self.out.choices.reserve_exact(1);
         self.out.choices.push(Choices::new(keyword, self.tape, values));
     }
 
@@ -187,7 +198,12 @@ impl Compiler<'_> {
 
     fn number(&mut self, keyword: &'static str, test: NumberTest, value: NodeId) {
         let limit = self.decimal(value).filter(|limit| test != NumberTest::MultipleOf || limit.is_positive());
-        let rule = limit.map(|limit| NumberRule { keyword, test, limit: limit.into_owned() });
+        let rule = limit.map(|limit| NumberRule {
+            keyword,
+            test,
+            limit: limit.into_owned(),
+            whole_limit: small_integer(self.tape.text(value)),
+        });
         self.out.number.extend(rule);
     }
 
@@ -210,7 +226,7 @@ impl Compiler<'_> {
         for key in tape.keys(value) {
             let schema = self.schema(key + 1);
             if !by_pattern {
-                self.object().entry(tape, key).schema = Some(schema);
+                self.object().entry(tape.content(key), tape.hash(key)).schema = Some(schema);
             } else if let Some(pattern) = self.pattern(key) {
                 self.object().patterns.push((pattern, schema));
             }
@@ -220,7 +236,8 @@ impl Compiler<'_> {
     fn required(&mut self, value: NodeId) {
         let tape = self.tape;
         for name in tape.items(value).filter(|&name| tape.kind(name) == Kind::String) {
-            let was_required = std::mem::replace(&mut self.object().entry(tape, name).required, true);
+            let name = tape.content(name);
+            let was_required = std::mem::replace(&mut self.object().entry(name, name.hash()).required, true);
             self.object().required += usize::from(!was_required);
         }
     }
@@ -252,7 +269,16 @@ impl Compiler<'_> {
     }
 
     fn schemas(&mut self, list: NodeId) -> Vec<SchemaId> {
-        self.tape.items(list).map(|item| self.schema(item)).collect()
+        self.each(list, Self::schema)
+    }
+
+    fn each(&mut self, list: NodeId, take: fn(&mut Self, NodeId) -> u32) -> Vec<u32> {
+        let mut items = self.tape.cursor(list, Kind::Array);
+        let mut taken = Vec::with_capacity(items.remaining());
+        while let Some(item) = items.item(self.tape) {
+            taken.push(take(self, item));
+        }
+        taken
     }
 
     fn sibling(&self, name: &str) -> Option<NodeId> {

@@ -1,8 +1,10 @@
 //! The drafts, and the one table of which keywords each knows and where subschemas live.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
-use crate::json::{Kind, NodeId, Tape};
+use crate::json::{Kind, Name, Node, NodeId, Tape, Text};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -37,7 +39,8 @@ impl Draft {
 
     /// The draft that a `$schema` names. People mix up `http` and `https`, and no draft is told apart by that.
     pub fn named_by(uri: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|draft| bare(draft.meta_uri()) == bare(uri))
+        let uri = bare(uri);
+        Self::ALL.into_iter().find(|draft| bare(draft.meta_uri()) == uri)
     }
 
     /// Whether a `$schema` is the old address that stood for whichever draft was current.
@@ -52,7 +55,7 @@ impl Draft {
 }
 
 fn bare(uri: &str) -> &str {
-    uri.trim_start_matches("https://").trim_start_matches("http://").trim_end_matches(['#', '/'])
+    uri.strip_prefix("https://").or(uri.strip_prefix("http://")).unwrap_or(uri).trim_end_matches(['#', '/'])
 }
 
 /// A draft, less any vocabularies that a custom meta-schema leaves out.
@@ -119,8 +122,10 @@ impl Dialect {
         self.vocabularies & FORMAT_ASSERTION != 0
     }
 
+    #[inline(always)]
     pub fn knows(self, keyword: &Keyword) -> bool {
-        (keyword.since..=keyword.until).contains(&self.draft)
+        keyword.since <= self.draft
+            && self.draft <= keyword.until
             && self.vocabularies & keyword.vocabulary != 0
             && !(self.flavour == Flavour::PythonJsonschema && keyword.is_retired_in(self.draft))
     }
@@ -142,10 +147,14 @@ pub enum Holds {
 
 impl Holds {
     /// The nodes of the subschemas in a keyword's value.
+    #[inline(always)]
     pub fn subschemas(self, tape: &Tape, value: NodeId) -> impl Iterator<Item = NodeId> {
         let mut one = (self == Self::Schemas && tape.kind(value) != Kind::Array).then_some(value);
-        let mut many = (self != Self::Data && one.is_none()).then(|| tape.children(value));
-        std::iter::from_fn(move || one.take().or_else(|| many.as_mut()?.next()))
+        let (has_many, mut many) = (self != Self::Data && one.is_none(), tape.children(value));
+        std::iter::from_fn(
+            #[inline(always)]
+            move || if has_many { many.next() } else { one.take() },
+        )
     }
 }
 
@@ -158,7 +167,39 @@ pub struct Keyword {
     vocabulary: u8,
 }
 
+/// The keywords by the top of their hashes, each in the first free slot from there on.
+static BY_HASH: LazyLock<Vec<Option<(Name, &Keyword)>>> = LazyLock::new(|| {
+    let mut slots = vec![None; 256 + Keyword::ALL.len()];
+    for keyword in Keyword::ALL {
+        let name = Text::from(keyword.name);
+        let free = slots[name.hash() as usize >> 24..].iter_mut().find(|slot| slot.is_none());
+        *free.expect("there are slots to spare") = Some((Name::new(name), keyword));
+    }
+    slots
+});
+
 impl Keyword {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        let name = Text::from(name);
+        let mut slots = BY_HASH[name.hash() as usize >> 24..].iter().map_while(Option::as_ref);
+        slots.find(|slot| slot.0.text().equals(name)).map(|slot| slot.1)
+    }
+
+    /// The one that a key is. The first slot tried mostly settles it.
+    #[inline(always)]
+    pub fn at(tape: &Tape, key: NodeId, node: &Node) -> Option<&'static Self> {
+        let (name, keyword) = BY_HASH[node.hash() as usize >> 24].as_ref()?;
+        if tape.is_plainly(node, name) { Some(keyword) } else { Self::named(tape.text(key)) }
+    }
+
+    /// Whether it gives a subschema a name, in some draft.
+    #[inline(always)]
+    pub fn identifies(&self) -> bool {
+        self.holds == Holds::Data
+            && self.vocabulary == CORE
+            && matches!(self.name, "id" | "$id" | "$anchor" | "$dynamicAnchor" | "$recursiveAnchor")
+    }
+
     /// 2019-09 split `dependencies` in two and allows it still, for compatibility. Ajv and most others honour it.
     pub fn is_retired_in(&self, draft: Draft) -> bool {
         self.name == "dependencies" && draft >= Draft2019
@@ -173,18 +214,10 @@ impl Keyword {
 macro_rules! keywords {
     ($($name:literal $holds:ident $vocabulary:ident $since:ident $until:ident,)*) => {
         impl Keyword {
-            pub const ALL: &[Self] = &[$(keywords!(@one $name $holds $vocabulary $since $until)),*];
-
-            pub fn named(name: &str) -> Option<&'static Self> {
-                match name {
-                    $($name => Some(&keywords!(@one $name $holds $vocabulary $since $until)),)*
-                    _ => None,
-                }
-            }
+            pub const ALL: &[Self] = &[$(
+                Self { name: $name, holds: Holds::$holds, vocabulary: $vocabulary, since: $since, until: $until }
+            ),*];
         }
-    };
-    (@one $name:literal $holds:ident $vocabulary:ident $since:ident $until:ident) => {
-        Keyword { name: $name, holds: Holds::$holds, vocabulary: $vocabulary, since: $since, until: $until }
     };
 }
 

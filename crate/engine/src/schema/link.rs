@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashTable};
 
 use super::{
-    Force, Location, Pattern, Reference, ResourceId, Schema, SchemaId, Subschema, registry::Registry, shape,
-    uri,
+    Force, InPlace, Location, Pattern, Reference, ResourceId, Schema, SchemaId, Subschema,
+    registry::Registry, shortcuts, uri,
 };
 use crate::{
-    json::{NodeId, pointer_steps},
+    json::{NodeId, equal, fingerprint, pointer_steps},
     report::Problem,
 };
 
@@ -18,9 +18,11 @@ use crate::{
 pub struct Linker {
     pub subschemas: Vec<Subschema>,
     pub locations: Vec<Location>,
-    ids: HashMap<Location, SchemaId>,
+    /// For each document and node, one more than the id of the subschema there, or else 0.
+    ids: Vec<Vec<SchemaId>>,
+    /// Each reference so far: its hash, its resource, where it is first written, and where it led.
+    resolved: HashTable<(u64, ResourceId, Location, Location)>,
     patterns: HashMap<Box<str>, Pattern>,
-    dynamic: bool,
     dynamic_anchors: Vec<Vec<(Box<str>, SchemaId)>>,
     pub idle_overrides: Vec<String>,
 }
@@ -30,14 +32,26 @@ impl Linker {
     pub fn for_nodes(nodes: usize) -> Self {
         let count = (nodes / 8).min(1 << 14);
         let (subschemas, locations) = (Vec::with_capacity(count), Vec::with_capacity(count));
-        Self { subschemas, locations, ids: HashMap::with_capacity(count), ..Self::default() }
+        Self { subschemas, locations, ids: vec![vec![0; nodes]], ..Self::default() }
     }
 
     pub fn id(&mut self, location: Location) -> SchemaId {
-        *self.ids.entry(location).or_insert_with(|| {
+        let (document, node) = (location.document as usize, location.node as usize);
+        if self.ids.get(document).is_none_or(|ids| ids.len() <= node) {
+            self.make_room(document, node);
+        }
+        let id = &mut self.ids[document][node];
+        if *id == 0 {
             self.locations.push(location);
-            self.locations.len() as SchemaId - 1
-        })
+            *id = self.locations.len() as SchemaId;
+        }
+        *id - 1
+    }
+
+    #[cold]
+    fn make_room(&mut self, document: usize, node: usize) {
+        self.ids.resize(self.ids.len().max(document + 1), Vec::new());
+        self.ids[document].resize(2 * node + 1, 0);
     }
 
     pub fn pattern(&mut self, source: &str) -> Result<Pattern, Problem> {
@@ -48,12 +62,10 @@ impl Linker {
         Ok(self.patterns[source].clone())
     }
 
-    /// Notes that evaluation can enter a resource, and so reach its dynamic anchors.
+    /// Notes that evaluation can enter a further resource, and so reach its dynamic anchors.
     pub fn enter(&mut self, registry: &mut Registry, id: ResourceId) {
         let resource = &mut registry.resources[id as usize];
-        if std::mem::replace(&mut resource.used, true) {
-            return;
-        }
+        resource.used = true;
         let root = resource.root;
         let anchors = resource
             .dynamic_anchors
@@ -79,32 +91,74 @@ impl Linker {
         value: NodeId,
     ) -> Option<Reference> {
         let at = Location { node: value, ..subschema.location };
-        let written = registry.tape(at).string(value)?.to_owned();
-        let target = registry
-            .resolve(subschema.resource, &written)
-            .map_err(|problem| registry.report(at, problem))
-            .ok()?;
+        let target = self.resolve(registry, subschema.resource, at)?;
         if keyword == "$ref" {
             return Some(Reference { keyword, anchor: None, target: self.id(target) });
         }
         // A reference is dynamic only if the place it names statically carries the same dynamic anchor.
-        let fragment = uri::split(&written).1;
+        let fragment = uri::split(registry.tape(at).text(value)).1;
         let anchors = &registry.resources[registry.owner(target)? as usize].dynamic_anchors;
         let anchor = anchors.iter().find(|(name, node)| **name == *fragment && *node == target.node);
-        self.dynamic |= anchor.is_some();
         Some(Reference { keyword, anchor: anchor.map(|(name, _)| name.clone()), target: self.id(target) })
+    }
+
+    /// Most references repeat an earlier one.
+    fn resolve(&mut self, registry: &mut Registry, from: ResourceId, at: Location) -> Option<Location> {
+        let is_same =
+            |earlier: Location| equal(registry.tape(earlier), earlier.node, registry.tape(at), at.node);
+        let own = fingerprint(registry.tape(at), at.node).wrapping_mul(2 * u64::from(from) + 1);
+        if let Some(earlier) =
+            self.resolved.iter_hash(own).find(|earlier| earlier.1 == from && is_same(earlier.2))
+        {
+            return Some(earlier.3);
+        }
+        let written = registry.tape(at).text(at.node).to_owned();
+        let target = registry.resolve(from, &written).map_err(|problem| registry.report(at, problem)).ok()?;
+        self.resolved.insert_unique(own, (own, from, at, target), |entry| entry.0);
+        Some(target)
     }
 
     pub fn apply_overrides(&mut self, registry: &Registry, overrides: &BTreeMap<String, Force>) {
         for (address, &force) in overrides {
-            match locate(registry, address).and_then(|location| self.ids.get(&location)) {
-                Some(&id) => self.subschemas[id as usize].force = Some(force),
+            let id = |Location { document, node }| {
+                self.ids.get(document as usize)?.get(node as usize)?.checked_sub(1)
+            };
+            match locate(registry, address).and_then(id) {
+                Some(id) => self.subschemas[id as usize].force = Some(force),
                 None => self.idle_overrides.push(address.clone()),
             }
         }
     }
 
+    /// Points each dynamic reference at the root resource's anchor, if that has one: it is outermost in every scope.
+    pub fn settle_dynamic_references(&mut self) {
+        let anchors = &self.dynamic_anchors[self.subschemas[0].resource as usize];
+        for rule in self.subschemas.iter_mut().flat_map(|subschema| &mut subschema.in_place) {
+            if let InPlace::Ref(reference) = rule
+                && let Some(anchor) =
+                    anchors.iter().find(|anchor| Some(&anchor.0) == reference.anchor.as_ref())
+            {
+                (reference.target, reference.anchor) = (anchor.1, None);
+            }
+        }
+    }
+
+    /// Whether some dynamic reference has more than one place to go.
+    fn needs_scope(&self) -> bool {
+        if self.dynamic_anchors.len() < 2 {
+            return false;
+        }
+        let mut counts = HashMap::new();
+        for (name, _) in self.dynamic_anchors.iter().flatten() {
+            *counts.entry(&**name).or_insert(0_usize) += 1;
+        }
+        self.subschemas.iter().flat_map(|subschema| &subschema.in_place).any(|rule| {
+                matches!(rule, InPlace::Ref(Reference { anchor: Some(name), .. }) if counts.get(&**name) > Some(&1))
+            })
+    }
+
     pub fn finish(self, registry: Registry) -> Schema {
+        let needs_scope = self.needs_scope();
         let mut schema = Schema {
             draft: registry.resources[0].dialect.draft,
             documents: registry.documents,
@@ -112,10 +166,10 @@ impl Linker {
             resources: registry.resources,
             has_overrides: self.subschemas.iter().any(|subschema| subschema.force.is_some()),
             subschemas: self.subschemas,
-            dynamic_anchors: if self.dynamic { self.dynamic_anchors } else { Vec::new() },
+            dynamic_anchors: if needs_scope { self.dynamic_anchors } else { Vec::new() },
             idle_overrides: self.idle_overrides,
         };
-        shape::prepare(&mut schema);
+        shortcuts::prepare(&mut schema);
         schema
     }
 }

@@ -1,62 +1,37 @@
-//! From schema text to the compiled form that the evaluator walks.
+//! From parsed schemas to the compiled form that the evaluator walks.
 
 mod compile;
 mod document;
 mod draft;
 mod gate;
 mod link;
-mod meta;
 mod pattern;
 mod registry;
 mod rules;
 mod shape;
+mod shortcuts;
 mod uri;
-
-use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use compile::compile;
 pub use document::Document;
 pub use draft::{Dialect, Draft, Flavour, Holds, Keyword};
 pub use gate::Gate;
 pub use pattern::{Pattern, Piece};
+pub use registry::Registry;
 pub use rules::*;
-pub use shape::without_loops;
+pub use shortcuts::without_loops;
 
 use crate::{
     json::{NodeId, Tape, pointer_steps},
-    read::{Read, Reading, SchemaText},
-    report::{SchemaError, SchemaPlace},
+    report::SchemaPlace,
 };
-
-/// The most bytes of text in one schema document.
-pub const MAX_SCHEMA_BYTES: usize = 16 << 20;
 
 /// An index into a [`Schema`]'s subschemas.
 pub type SchemaId = u32;
 /// An index of a schema resource: a document, or a part of one that has its own `$id`.
 pub type ResourceId = u32;
-
-/// Everything that compiling depends on.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
-pub struct SchemaSource {
-    pub schema: String,
-    /// Applies where there is no `$schema`.
-    pub draft: Draft,
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, string>"))]
-    pub resources: BTreeMap<String, String>,
-    /// Objects forced open or closed, by [`SchemaPlace::address`].
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, Force>"))]
-    pub overrides: BTreeMap<String, Force>,
-    #[serde(default)]
-    pub read: Read,
-    #[serde(default)]
-    pub reading: Reading,
-    /// The schema to take where the text has several.
-    #[serde(default)]
-    pub tool: Option<String>,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -80,7 +55,7 @@ pub struct Schema {
     given: usize,
     subschemas: Vec<Subschema>,
     resources: Vec<registry::Resource>,
-    /// For each resource, its dynamic anchors. Empty when no reference is dynamic.
+    /// For each resource, its dynamic anchors. Empty when no reference depends on the dynamic scope.
     dynamic_anchors: Vec<Vec<(Box<str>, SchemaId)>>,
     pub draft: Draft,
     pub has_overrides: bool,
@@ -90,41 +65,6 @@ pub struct Schema {
 
 impl Schema {
     pub const ROOT: SchemaId = 0;
-
-    /// Compiles the schema, or the picked tool's if there are several.
-    pub fn compile(source: &SchemaSource) -> Result<Self, Vec<SchemaError>> {
-        let text = SchemaText::of(source);
-        Self::compile_tool(&text, text.pick(source.tool.as_deref()), source, None)
-    }
-
-    /// Compiles one of a text's schemas, as the library of this flavour would read it if one is given.
-    pub fn compile_tool(
-        text: &SchemaText,
-        tool: usize,
-        source: &SchemaSource,
-        library: Option<Flavour>,
-    ) -> Result<Self, Vec<SchemaError>> {
-        let Some(tool) = text.tools.get(tool) else { return Err(text.error.iter().cloned().collect()) };
-        let draft =
-            if library == Some(Flavour::Ajv) { Draft::Draft7 } else { tool.draft.unwrap_or(source.draft) };
-        let dialect = Dialect::standard(draft).flavoured(library.unwrap_or(tool.flavour));
-        let mut registry = registry::Registry::read(text.document(tool), dialect, source)?;
-        let mut root = Location::default();
-        if let Some(entry) = &tool.entry {
-            // The document around it is no schema, and has no meta-schema to meet.
-            registry.resources[0].stands_alone = false;
-            root = registry
-                .resolve(0, &uri::fragment(entry))
-                .map_err(|problem| vec![registry.documents[0].error(tool.node, problem, None)])?;
-        }
-        let mut compiled = compile::compile(&mut registry, root, &source.overrides);
-        compiled
-            .idle_overrides
-            .retain(|address| !text.tools.iter().any(|other| other.name != tool.name && other.owns(address)));
-        let mut errors = meta::check(&mut registry, source);
-        errors.extend(std::mem::take(&mut registry.errors));
-        if errors.is_empty() { Ok(compiled.finish(registry)) } else { Err(errors) }
-    }
 
     /// Whether it is one of an OpenAPI document's schemas, so that others in the same text may use its parts.
     pub fn is_a_component(&self) -> bool {

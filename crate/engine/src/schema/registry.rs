@@ -2,10 +2,9 @@
 
 use hashbrown::HashMap;
 
-use super::{Dialect, Document, Draft, Holds, Location, ResourceId, SchemaSource, uri};
+use super::{Dialect, Document, Draft, Holds, Keyword, Location, ResourceId, uri};
 use crate::{
-    json::{Kind, NodeId, Tape, pointer_steps},
-    read::{Read, Reading, SchemaText},
+    json::{Kind, NodeId, Tape, borrowed_steps},
     report::{Problem, SchemaError},
 };
 
@@ -40,51 +39,48 @@ pub struct Registry {
     /// Reference targets outside any keyword that holds schemas, which the meta-schema therefore never sees.
     pub strays: Vec<Location>,
     pub errors: Vec<SchemaError>,
-    /// For each document and node, the resource that the subschema there belongs to.
-    owners: Vec<Vec<Option<ResourceId>>>,
+    /// For each document and node, one more than the resource that the subschema there belongs to, or else 0.
+    owners: Vec<Vec<ResourceId>>,
     by_uri: HashMap<String, ResourceId>,
 }
 
 impl Registry {
-    /// Parses and indexes the schema and its resources. The schema is document 0 and resource 0.
-    pub fn read(main: Document, dialect: Dialect, source: &SchemaSource) -> Result<Self, Vec<SchemaError>> {
+    /// Indexes the schema and its resources, which have names. The schema is document 0 and resource 0.
+    pub fn new(main: Document, resources: Vec<Document>, dialect: Dialect) -> Self {
         let mut registry = Self::default();
-        registry.add_document(Ok(main));
-        for (name, text) in &source.resources {
-            let reading = Reading { schema: None, ..source.reading };
-            registry.add_document(SchemaText::read(Some(name), text, source.read, reading).into_document());
-        }
-        if !registry.errors.is_empty() {
-            return Err(registry.errors);
-        }
+        registry.add_document(main);
+        resources.into_iter().for_each(|resource| registry.add_document(resource));
         registry.given = registry.documents.len();
         registry.index_document(0, uri::DEFAULT_BASE.to_owned(), dialect);
-        let base = registry.resources[0].base.clone();
         let dialect = Dialect::standard(registry.resources[0].dialect.draft).flavoured(dialect.flavour);
-        for (document, name) in (1..).zip(source.resources.keys()) {
-            let address = uri::split(name).0;
-            let absolute = uri::resolve(&base, address).or_else(|| uri::resolve(uri::DEFAULT_BASE, address));
-            registry.index_document(document, absolute.unwrap_or_else(|| name.clone()), dialect);
+        for document in 1..registry.given {
+            let name = registry.documents[document].name.clone().unwrap_or_default();
+            let (base, address) = (&registry.resources[0].base, uri::split(&name).0);
+            let absolute = uri::resolve(base, address).or_else(|| uri::resolve(uri::DEFAULT_BASE, address));
+            registry.index_document(document as u32, absolute.unwrap_or(name), dialect);
         }
-        Ok(registry)
+        registry
     }
 
-    fn add_document(&mut self, read: Result<Document, SchemaError>) {
-        match read {
-            Err(error) => self.errors.push(error),
-            Ok(document) => {
-                self.owners.push(vec![None; document.tape.node_count()]);
-                self.documents.push(document);
-            }
-        }
+    fn add_document(&mut self, document: Document) {
+        self.owners.push(vec![0; document.tape.node_count()]);
+        self.documents.push(document);
     }
 
+    /// The schema at a pointer into the first document, which itself is no schema and has no meta-schema to meet.
+    pub fn component(&mut self, pointer: &str) -> Result<Location, Problem> {
+        self.resources[0].stands_alone = false;
+        self.resolve(0, &uri::fragment(pointer))
+    }
+
+    #[inline(always)]
     pub fn tape(&self, location: Location) -> &Tape<'static> {
         &self.documents[location.document as usize].tape
     }
 
+    #[inline(always)]
     pub fn owner(&self, location: Location) -> Option<ResourceId> {
-        self.owners[location.document as usize][location.node as usize]
+        self.owners[location.document as usize][location.node as usize].checked_sub(1)
     }
 
     pub fn report(&mut self, location: Location, problem: Problem) {
@@ -152,37 +148,41 @@ impl Registry {
 
     /// Assigns every subschema from `start` down to its resource. Identifiers count only if `identified`.
     fn index(&mut self, start: Location, resource: ResourceId, identified: bool) {
-        let mut pending = vec![(start.node, resource)];
-        while let Some((node, outer)) = pending.pop() {
-            let location = Location { node, ..start };
-            let resource = if identified { self.identify(location, outer) } else { outer };
-            self.owners[start.document as usize][node as usize] = Some(resource);
+        let (mut pending, mut holders) = (Vec::with_capacity(64), Vec::with_capacity(16));
+        pending.push((start.node, resource));
+        while let Some((node, mut resource)) = pending.pop() {
+            let (tape, mut has_name) = (self.tape(start), false);
+            let mut keys = tape.cursor(node, Kind::Object);
+            while let Some((key, [name, _])) = keys.member(tape) {
+                match Keyword::at(tape, key, name) {
+                    Some(keyword) if keyword.holds != Holds::Data => holders.push((keyword, key + 1)),
+                    keyword => has_name |= keyword.is_some_and(Keyword::identifies),
+                }
+            }
+            if identified && has_name {
+                resource = self.identify(Location { node, ..start }, resource);
+            }
+            self.owners[start.document as usize][node as usize] = resource + 1;
             let (tape, dialect) = (self.tape(start), self.resources[resource as usize].dialect);
-            for key in tape.keys(node) {
-                let holds = match tape.text(key) {
-                    // Authors use it in every draft, and expect the `$id`s inside to work.
-                    "$defs" => Holds::SchemaMap,
-                    name => dialect.keyword(name).map_or(Holds::Data, |keyword| keyword.holds),
-                };
-                for child in holds.subschemas(tape, key + 1) {
+            // Authors use `$defs` in every draft, and expect the `$id`s inside to work.
+            for &(keyword, value) in
+                holders.iter().filter(|(keyword, _)| dialect.knows(keyword) || keyword.name == "$defs")
+            {
+                for child in keyword.holds.subschemas(tape, value) {
                     pending.push((child, resource));
                 }
                 // A list may stand where one subschema should. It is compiled before the meta-schema objects to it.
-                if holds == Holds::Schemas && tape.kind(key + 1) == Kind::Array {
-                    pending.push((key + 1, resource));
+                if keyword.holds == Holds::Schemas && tape.kind(value) == Kind::Array {
+                    pending.push((value, resource));
                 }
             }
+            holders.clear();
         }
     }
 
     /// Records a subschema's `$id` and anchors, and returns the resource it belongs to.
     fn identify(&mut self, location: Location, outer: ResourceId) -> ResourceId {
         let tape = self.tape(location);
-        let identifies =
-            |key| matches!(tape.text(key), "id" | "$id" | "$anchor" | "$dynamicAnchor" | "$recursiveAnchor");
-        if !tape.keys(location.node).any(identifies) {
-            return outer;
-        }
         let string = |name| tape.get(location.node, name).and_then(|value| tape.string(value));
         let dialect = self.resources[outer as usize].dialect;
         let draft = string("$schema").and_then(Draft::named_by).unwrap_or(dialect.draft);
@@ -244,7 +244,7 @@ impl Registry {
             let node = *self.resources[resource as usize].anchors.get(&*fragment).ok_or_else(broken)?;
             return Ok(Location { node, ..target });
         }
-        for step in pointer_steps(&fragment) {
+        for step in borrowed_steps(&fragment) {
             target.node = self.child(target, &step).ok_or_else(broken)?;
             resource = self.owner(target).unwrap_or(resource);
         }
@@ -265,9 +265,9 @@ impl Registry {
         let official = Draft::named_by(absolute).map_or(absolute, |draft| draft.meta_uri());
         if !self.by_uri.contains_key(official) {
             let &(name, text) = BUILT_IN.iter().find(|(name, _)| *name == official)?;
-            self.add_document(
-                SchemaText::read(Some(name), text, Read::Plain, Reading::default()).into_document(),
-            );
+            let mut document = Document::new(Some(name), text);
+            document.tape.read_document().ok()?;
+            self.add_document(document);
             self.index_document(
                 self.documents.len() as u32 - 1,
                 name.to_owned(),

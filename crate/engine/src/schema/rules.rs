@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 use super::{Force, Location, Pattern, ResourceId, SchemaId, gate::Gates};
 use crate::{
     format::Format,
-    json::{Decimal, Head, Kind, NodeId, Tape, Text, equal, fingerprint},
+    json::{Decimal, Kind, Name, Node, NodeId, Tape, Text, equal, fingerprint},
 };
 
 #[derive(Debug, Default)]
@@ -19,10 +19,12 @@ pub struct Subschema {
     pub kinds: Types,
     /// The kinds of value for which `type` is the only thing to check.
     pub plain_for: Types,
-    /// The kinds of value for which there is also the keywords for that kind, and nothing else.
+    /// The kinds of value for which there is also the keywords for that kind, a scalar's choices, and nothing else.
     pub simple_for: Types,
     /// The subschema that this one merely refers to, if the evaluator may go straight there.
     pub alias_of: Option<SchemaId>,
+    /// By [`Kind::index`]: itself, or the subschema to which it leaves all judging of that kind of value.
+    pub stands_for: [SchemaId; 8],
     /// `null` passes whatever the keywords say.
     pub admits_null: bool,
     /// The schema `false`.
@@ -62,6 +64,14 @@ impl Types {
     #[inline(always)]
     pub fn has(self, kind: Kind) -> bool {
         self.0 & kind as u8 != 0
+    }
+
+    /// None for any word but a type's name.
+    pub fn named(name: &str) -> Self {
+        let is_it = |known: &str| {
+            known.len() == name.len() && known.as_bytes()[0] == name.as_bytes()[0] && known == name
+        };
+        Self(Self::NAMES.iter().find(|known| is_it(known.0)).map_or(0, |known| known.1))
     }
 
     pub fn within(self, other: Self) -> bool {
@@ -127,7 +137,7 @@ impl Choices {
             }
             table
         });
-        table.find(fingerprint(tape, node), |&value| equal(own, value, tape, node)).is_some()
+        table.iter_hash(fingerprint(tape, node)).any(|&value| equal(own, value, tape, node))
     }
 }
 
@@ -136,6 +146,8 @@ pub struct NumberRule {
     pub keyword: &'static str,
     pub test: NumberTest,
     pub limit: Decimal<'static>,
+    /// The same, if it is a [small integer](crate::json::small_integer).
+    pub whole_limit: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -198,8 +210,10 @@ pub struct ObjectRules {
     pub count: Counts,
     /// Each key named by `properties` or `required`, in the order written.
     pub properties: Vec<Property>,
-    /// Open addressing by hash, at most half full. Each slot is an index into `properties`, or past its end.
+    /// Open addressing by hash, at most a quarter full. Each slot is an index into `properties`, or past its end.
     slots: Vec<u32>,
+    /// Takes a hash down to a slot.
+    shift: u32,
     pub required: usize,
     /// It has `properties` or `patternProperties`, even empty ones.
     pub lists_keys: bool,
@@ -207,13 +221,26 @@ pub struct ObjectRules {
     pub additional: Option<SchemaId>,
     pub names: Option<SchemaId>,
     pub needs: Vec<Needs>,
+    /// What `additionalProperties` amounts to.
+    pub others: Others,
+    /// The kinds of value that a key not in `properties` may have with nothing more to check.
+    pub others_plain_for: Types,
+    /// It has no keyword but `properties`, `required` and `additionalProperties`.
+    pub is_usual: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Others {
+    #[default]
+    Unmentioned,
+    Forbidden,
+    Allowed,
 }
 
 #[derive(Debug)]
 pub struct Property {
-    pub name: Box<str>,
+    pub name: Name,
     pub hash: u32,
-    head: Head,
     pub schema: Option<SchemaId>,
     pub required: bool,
     /// Its subschema's [`Subschema::plain_for`], here so that most keys need no look at that.
@@ -229,25 +256,36 @@ pub struct Needs {
 }
 
 impl ObjectRules {
+    /// As [`find`](Self::find), given the key's node. The first slot tried mostly settles it.
     #[inline(always)]
+    pub fn find_quickly(&self, tape: &Tape, key: NodeId, node: &Node) -> Option<&Property> {
+        let first = self.properties.get(*self.slots.get(self.first_slot(node.hash()))? as usize)?;
+        if tape.is_plainly(node, &first.name) { Some(first) } else { self.find(tape, key) }
+    }
+
+    #[inline(never)]
     pub fn find(&self, tape: &Tape, key: NodeId) -> Option<&Property> {
-        self.probe(tape.hash(key), tape.content(key)).1
+        self.slot_of(tape.content(key), tape.hash(key)).1
+    }
+
+    #[inline(always)]
+    fn first_slot(&self, hash: u32) -> usize {
+        (hash >> (self.shift % 32)) as usize
     }
 
     pub fn named(&self, name: &str) -> Option<&Property> {
-        self.probe(Text::from(name).hash(), name.into()).1
+        self.slot_of(name.into(), Text::from(name).hash()).1
     }
 
     /// The slot where a name is or would go, and its entry if it is there.
-    #[inline(always)]
-    fn probe(&self, hash: u32, name: Text) -> (usize, Option<&Property>) {
-        let mut slot = ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize;
+    fn slot_of(&self, name: Text, hash: u32) -> (usize, Option<&Property>) {
+        let mut slot = self.first_slot(hash);
         loop {
             if slot >= self.slots.len() || self.slots[slot] as usize >= self.properties.len() {
                 return (slot, None);
             }
             let property = &self.properties[self.slots[slot] as usize];
-            if property.hash == hash && name.is((*property.name).into(), property.head) {
+            if property.hash == hash && name.equals(property.name.text()) {
                 return (slot, Some(property));
             }
             slot = if slot + 1 == self.slots.len() { 0 } else { slot + 1 };
@@ -256,30 +294,30 @@ impl ObjectRules {
 
     /// Makes room for so many keys in all.
     pub(super) fn reserve(&mut self, keys: usize) {
-        if 2 * keys <= self.slots.len() {
+        if 4 * keys <= self.slots.len() {
             return;
         }
         self.properties.reserve(keys - self.properties.len());
-        self.slots = vec![u32::MAX; 4 * keys + 4];
+        self.slots = vec![u32::MAX; (6 * keys + 6).next_power_of_two()];
+        self.shift = 32 - self.slots.len().trailing_zeros();
         for index in 0..self.properties.len() {
             let property = &self.properties[index];
-            let slot = self.probe(property.hash, (*property.name).into()).0;
+            let slot = self.slot_of(property.name.text(), property.hash).0;
             self.slots[slot] = index as u32;
         }
     }
 
-    /// The entry for the name that a string or key holds, added if it is new.
-    pub(super) fn entry(&mut self, tape: &Tape, name: NodeId) -> &mut Property {
-        self.reserve(self.properties.len() + 1);
-        let (text, hash) = (tape.content(name), tape.content(name).hash());
-        let (slot, found) = self.probe(hash, text);
+    /// The entry for a name, added if it is new.
+    pub(super) fn entry(&mut self, text: Text, hash: u32) -> &mut Property {
+        if 4 * self.properties.len() >= self.slots.len() {
+            self.reserve(self.properties.len() + 1);
+        }
+        let (slot, found) = self.slot_of(text, hash);
         if found.is_none() {
             self.slots[slot] = self.properties.len() as u32;
-            let name = tape.text(name).into();
             self.properties.push(Property {
-                name,
+                name: Name::new(text),
                 hash,
-                head: text.head(),
                 schema: None,
                 required: false,
                 plain_for: Types::NONE,

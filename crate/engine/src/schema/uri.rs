@@ -21,10 +21,10 @@ const ILLEGAL: &AsciiSet = &CONTROLS
 
 /// A reference's address and its decoded fragment.
 pub fn split(reference: &str) -> (&str, std::borrow::Cow<'_, str>) {
-    let (address, fragment) = reference.split_once('#').unwrap_or((reference, ""));
+    let (address, fragment) = reference.split_once(['#']).unwrap_or((reference, ""));
     (
         address,
-        if fragment.contains('%') {
+        if fragment.bytes().any(|byte| byte == b'%') {
             percent_decode_str(fragment).decode_utf8_lossy()
         } else {
             fragment.into()

@@ -178,7 +178,7 @@ impl Scan {
                 self.schemas.push(Found { path: path.to_owned(), source })
             }
             None if is_named || is_meant || source.schema.contains("json-schema.org") => {
-                let errors = Schema::compile(&source).err().unwrap_or_default();
+                let errors = source.compile().err().unwrap_or_default();
                 self.unreadable.extend(errors.iter().map(|error| words::schema_error(&name, error)));
             }
             _ => self.skipped += 1,
@@ -188,7 +188,7 @@ impl Scan {
 
 /// The benefit of the doubt, for a file that was named or is named like a schema.
 fn checks_something(source: &SchemaSource) -> bool {
-    Schema::compile(source).is_ok_and(|schema| {
+    source.compile().is_ok_and(|schema| {
         schema.get(Schema::ROOT).has_own_rules() || !schema.get(Schema::ROOT).in_place.is_empty()
     })
 }

@@ -6,7 +6,7 @@ use ajar::{
     json::{NodeId, Tape},
     read::{Read, Reading, SchemaText},
     report::Problem,
-    schema::{Draft, Schema, SchemaSource},
+    schema::{Draft, SchemaSource},
 };
 
 use crate::input;
@@ -48,7 +48,7 @@ pub fn load(source: &mut SchemaSource, file: &Path, library: &HashMap<String, St
         .and_then(id_of)
         .and_then(|id| Some(id[..=id.rfind('/')?].to_owned()))
         .unwrap_or_default();
-    while let Err(errors) = Schema::compile(source) {
+    while let Err(errors) = source.compile() {
         let known = source.resources.len();
         for error in errors {
             let Problem::MissingResource { uri } = error.problem else { continue };

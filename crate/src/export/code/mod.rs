@@ -143,7 +143,7 @@ impl Subject {
         language: Language,
         column: &Column,
     ) -> Result<Self, Vec<SchemaError>> {
-        let schema = Schema::compile_tool(text, tool, source, None)?;
+        let schema = text.compile(tool, source, None)?;
         let (name, mode) = (text.tools[tool].name.clone(), Mode::new(Keys::AsWritten, Types::Strict));
         let mut subject =
             Self { schema, tool: name.unwrap_or_default(), language, mode, runtime: None, caveat: None };
@@ -157,7 +157,7 @@ impl Subject {
             }
             Column::Runtime { runtime: name } => match Runtime::named(name) {
                 Some(runtime) if Language::of(runtime) == language => {
-                    let as_read = Schema::compile_tool(text, tool, source, runtime.flavour())?;
+                    let as_read = text.compile(tool, source, runtime.flavour())?;
                     if let Some(Problem::LibraryRefuses { keyword }) =
                         runtime::notes(runtime, &as_read, &subject.schema).obstacle
                     {

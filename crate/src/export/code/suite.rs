@@ -34,8 +34,7 @@ type Judge = Result<(String, bool), &'static str>;
 pub fn tests(scenario: &Scenario, runner: Runner) -> Result<Code, Vec<SchemaError>> {
     let source = scenario.source();
     let (text, is_python) = (SchemaText::of(&source), runner == Runner::Pytest);
-    let place = Schema::compile_tool(&text, text.pick(source.tool.as_deref()), &source, None)?
-        .place(Schema::ROOT, &[]);
+    let place = text.compile(text.pick(source.tool.as_deref()), &source, None)?.place(Schema::ROOT, &[]);
     let mut columns: Vec<Column> = Vec::new();
     let unpinned = scenario.columns.iter().filter(|_| scenario.pins.is_empty());
     for column in scenario.pins.iter().map(|pin| &pin.column).chain(unpinned) {

@@ -82,7 +82,7 @@ pub fn check(source: &SchemaSource, profile: &Profile) -> Result<Acceptance, Vec
     let text = SchemaText::of(source);
     let mut findings = Findings::new(profile);
     for index in text.sent_with(text.pick(source.tool.as_deref()), false) {
-        let schema = Schema::compile_tool(&text, index, source, None)?;
+        let schema = text.compile(index, source, None)?;
         let tool = &text.tools[index];
         let mut walk = Walk::new(&schema, &mut findings);
         walk.root(tool.is_output);

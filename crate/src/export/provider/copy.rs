@@ -60,7 +60,7 @@ impl<'p> Copy<'p> {
     pub fn compile(&self) -> Option<Schema> {
         let source = self.obstacle.is_none().then(|| source_of(&self.as_sent()))?;
         let name = serde_json::to_string(&self.profile.provider).ok()?;
-        Schema::compile_tool(&SchemaText::of(&source).named(name.trim_matches('"')), 0, &source, None).ok()
+        SchemaText::of(&source).named(name.trim_matches('"')).compile(0, &source, None).ok()
     }
 
     fn causes(&self) -> Vec<(CauseKind, Support)> {

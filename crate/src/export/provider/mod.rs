@@ -167,7 +167,7 @@ pub fn convert(
     let indexes = text.sent_with(text.pick(source.tool.as_deref()), only_picked || !form.is_tool());
     let (mut differences, mut causes, mut definitions) = (Vec::new(), Vec::new(), Vec::new());
     for &index in &indexes {
-        let (schema, tool) = (Schema::compile_tool(&text, index, source, None)?, &text.tools[index]);
+        let (schema, tool) = (text.compile(index, source, None)?, &text.tools[index]);
         let facts = Facts::new(&schema);
         let copy =
             Copy::new(&facts, profile, form == Form::Output || (form == Form::Schema && tool.is_output));
@@ -196,7 +196,7 @@ pub fn convert(
     let whole = definition::list(definitions, provider);
     if indexes.len() > 1 {
         // Some limits are the request's, which no one tool shows.
-        let place = Schema::compile(source)?.place(Schema::ROOT, &[]);
+        let place = source.compile()?.place(Schema::ROOT, &[]);
         let shared =
             copy::causes_in(&whole, profile).into_iter().filter(|cause| cause.0.is_of_the_request(provider));
         causes.retain(|cause| !cause.kind.is_of_the_request(provider));
@@ -217,7 +217,7 @@ pub fn convert(
 pub fn validator_for(source: &SchemaSource, column: Column) -> Column {
     let Column::Provider(profile) = &column else { return column };
     let mut convert = Conversions::default();
-    for schema in Schema::compile(source).iter() {
+    for schema in source.compile().iter() {
         for (_, kind) in Copy::new(&Facts::new(schema), profile, false).model.differences.keys() {
             convert.nulls |= matches!(kind, DifferenceKind::NullForAbsent { .. });
             convert.json |= *kind == DifferenceKind::JsonText;

@@ -139,10 +139,11 @@ impl Evaluator<'_, '_> {
     /// Whether a string or key matches, in the dialect of the runtime if there is one.
     #[inline(never)]
     pub(super) fn matches(&mut self, id: SchemaId, pattern: &Pattern, node: NodeId) -> Step<bool> {
-        self.spend_on(self.tape.size(node) / BYTES_PER_NODE);
+        self.spend_on(self.tape.size(node).1 / BYTES_PER_NODE);
         // One slow search is enough, however many branches are still to be tried.
-        let is_too_late = self.fuel == 0 && self.halt.is_some();
-        let Some(standard) = (!is_too_late).then(|| pattern.test(self.tape.text(node))).flatten() else {
+        let is_too_late = self.fuel <= 0 && self.halt.is_some();
+        let in_full = || (!is_too_late).then(|| pattern.test_in_full(self.tape.text(node))).flatten();
+        let Some(standard) = pattern.test_if_simple(self.tape.content(node)).or_else(in_full) else {
             return self.give_up(Halt::SlowPattern(id, node));
         };
         let Some(runtime) = self.policy.runtime else { return Ok(standard) };

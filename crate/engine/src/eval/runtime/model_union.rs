@@ -65,7 +65,7 @@ impl Evaluator<'_, '_> {
                 self.schema.tag(union).is_some_and(|tag| {
                     self.schema
                         .properties(self.schema.certain(branch))
-                        .any(|key| key.required && key.name == tag.name)
+                        .any(|key| key.required && *key.name == *tag.name)
                 })
             };
             if self.tag_value(union, node).is_none()

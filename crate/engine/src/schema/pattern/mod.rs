@@ -9,6 +9,7 @@ mod read;
 #[cfg(target_arch = "wasm32")]
 mod regexp;
 mod reserve;
+mod runs;
 mod search;
 
 use std::{
@@ -21,9 +22,11 @@ use automaton::Automaton;
 use engine::Engine;
 pub use piece::Piece;
 use reserve::STEPS_PER_SEARCH;
+use runs::Runs;
 use search::Search;
 
 use super::Subschema;
+use crate::json::Text;
 
 /// Searching for this long costs about as much as building an automaton, which most patterns then never need.
 const TRIAL_STEPS: u64 = 2000;
@@ -41,6 +44,7 @@ struct Compiled {
     /// Whether a schema has it. The patterns of Ajar's own formats must not fail for what those have used up.
     draws_on_reserve: bool,
     pieces: OnceCell<Option<Piece>>,
+    runs: OnceCell<Option<Runs>>,
     automaton: RefCell<Automaton>,
     /// How many more steps may be spent on searching before an automaton is built.
     trial: Cell<u64>,
@@ -75,9 +79,17 @@ impl Pattern {
     }
 
     fn unread(source: &str, unicode: bool, draws_on_reserve: bool) -> Self {
-        let (pieces, automaton) = Default::default();
+        let (pieces, runs, automaton) = Default::default();
         let trial = Cell::new(TRIAL_STEPS);
-        Self(Rc::new(Compiled { source: source.into(), unicode, draws_on_reserve, pieces, automaton, trial }))
+        Self(Rc::new(Compiled {
+            source: source.into(),
+            unicode,
+            draws_on_reserve,
+            pieces,
+            runs,
+            automaton,
+            trial,
+        }))
     }
 
     /// Also takes what ECMA-262 allows only without the `u` flag, such as `\_` and `[\w-.]`, which real schemas are
@@ -98,6 +110,15 @@ impl Pattern {
 
     /// Whether the text holds a match. Nothing if finding out takes too long.
     pub fn test(&self, text: &str) -> Option<bool> {
+        self.test_if_simple(text.into()).or_else(|| self.test_in_full(text))
+    }
+
+    /// The same, where the pattern and the text are of the commonest kind.
+    pub fn test_if_simple(&self, text: Text) -> Option<bool> {
+        self.0.runs.get_or_init(|| Runs::of(self.pieces()?)).as_ref()?.test(text)
+    }
+
+    pub fn test_in_full(&self, text: &str) -> Option<bool> {
         let pieces = self.pieces()?;
         if self.0.trial.get() > 0 {
             let mut search = Search::new(text, 0);

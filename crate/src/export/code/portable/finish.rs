@@ -30,7 +30,7 @@ impl Writer<'_, '_> {
             self.job.lose(id as SchemaId, "", CodeLossKind::Unevaluated { keyword: "unevaluatedProperties" });
         }
         let closed = if self.job.mode.keys == Keys::ClosedRoot {
-            let schema = Schema::compile(&self.source).ok()?;
+            let schema = self.source.compile().ok()?;
             let facts = Facts::new(&schema);
             let sites = Sites::new(&facts);
             let is_forced = |site: usize| {

@@ -1,6 +1,10 @@
 //! Cuts the payloads' text into records, and loads each record's payloads onto a tape.
 
-use super::{Content, HowRead, Notation, Payload, Read, Reading, Wrapper, calls, fence, python, yaml};
+use super::{
+    Content, HowRead, Notation, Payload, Read, Reading, Wrapper, calls, fence,
+    marker::{marker, may_be_marked},
+    python, yaml,
+};
 use crate::{
     format::fits,
     json::{Kind, NodeId, Span, SyntaxCause, SyntaxError, Tape, broken_row_end, next_row, skip_blank},
@@ -107,7 +111,7 @@ impl Layout {
         };
         let mut next = after('[', skip_blank(text, stretch.span.start as usize));
         let mut end = next;
-        while let Some(Ok(item_end)) = next.map(|at| tape.read_value(Span::new(at, text.len()))) {
+        while let Some(Some(item_end)) = next.map(|at| tape.read_value(Span::new(at, text.len()))) {
             if !accept(&tape, Tape::ROOT) {
                 return false;
             }
@@ -116,17 +120,15 @@ impl Layout {
         end.and_then(|end| after(']', end)).is_some_and(is_end)
     }
 
-    #[inline]
     fn is_response(&self, tape: &Tape, node: NodeId) -> bool {
         let is_own = |key: NodeId| self.own_keys.contains(&tape.hash(key));
         let is_mostly_own =
             || 2 * tape.keys(node).filter(|&key| is_own(key)).count() > tape.keys(node).count();
         !self.reading.keep_responses
-            && calls::marker(tape, node, self.has_tools).is_some_and(|key| !(is_own(key) && is_mostly_own()))
+            && marker(tape, node, self.has_tools).is_some_and(|key| !(is_own(key) && is_mostly_own()))
     }
 
     /// Whether the root is a list of responses or calls, with nothing between them but talk.
-    #[inline]
     fn holds_responses(&self, tape: &Tape) -> bool {
         !self.takes_arrays
             && tape.kind(Tape::ROOT) == Kind::Array
@@ -144,6 +146,9 @@ impl Layout {
 
 /// Whether text starts as block YAML does, and has no line that starts as JSON does. JSON after a label is not YAML.
 fn looks_like_yaml(body: &str) -> bool {
+    if body.starts_with(['{', '[']) {
+        return false;
+    }
     let first = body
         .lines()
         .map(str::trim)
@@ -161,6 +166,8 @@ fn looks_like_yaml(body: &str) -> bool {
 pub struct Loader<'a> {
     layout: &'a Layout,
     text: &'a str,
+    /// The stretches that may have records still to come.
+    ahead: &'a [Record],
     current: Option<Record>,
     /// Empty when the record is its own payload.
     pub payloads: Vec<Payload>,
@@ -171,23 +178,30 @@ pub struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     pub fn new(layout: &'a Layout, text: &'a str) -> Self {
-        Self { layout, text, current: None, payloads: Vec::new(), yaml_words: Vec::new(), is_response: false }
+        Self {
+            layout,
+            text,
+            ahead: &layout.stretches,
+            current: None,
+            payloads: Vec::new(),
+            yaml_words: Vec::new(),
+            is_response: false,
+        }
     }
 
-    /// Loads the first record at or after the byte `from`.
-    #[inline]
+    /// Loads the first record at or after the byte `from`, which never goes back.
     pub fn next(&mut self, tape: &mut Tape, from: usize) -> Option<Record> {
-        let stretches = &self.layout.stretches;
-        let rest = &stretches[stretches.partition_point(|stretch| stretch.span.end as usize <= from)..];
-        let (record, sound) = rest.iter().find_map(|&stretch| {
-            self.parse_next(
-                tape,
-                Record {
-                    span: Span { start: stretch.span.start.max(from as u32), ..stretch.span },
-                    ..stretch
-                },
-            )
-        })?;
+        let (record, sound) = loop {
+            let stretch = match self.ahead {
+                [first, ..] if first.span.end as usize > from => *first,
+                _ => *self.pass_stretches(from)?,
+            };
+            let span = Span { start: stretch.span.start.max(from as u32), ..stretch.span };
+            match self.parse_next(tape, Record { span, ..stretch }) {
+                Some(found) => break found,
+                None => self.ahead = &self.ahead[1..],
+            }
+        };
         match sound {
             true => self.unwrap(tape, record),
             false => self.reload(tape, record),
@@ -195,8 +209,15 @@ impl<'a> Loader<'a> {
         Some(record)
     }
 
+    #[inline(never)]
+    fn pass_stretches(&mut self, from: usize) -> Option<&Record> {
+        let is_past = |stretch: &Record| stretch.span.end as usize <= from;
+        let is_next = self.ahead.get(1).is_some_and(|second| !is_past(second));
+        self.ahead = &self.ahead[if is_next { 1 } else { self.ahead.partition_point(is_past) }..];
+        self.ahead.first()
+    }
+
     /// Loads a record that was found before, unless it is still there.
-    #[inline]
     pub fn load(&mut self, tape: &mut Tape, record: Record) {
         tape.undo(0);
         if self.current != Some(record) {
@@ -234,32 +255,36 @@ impl<'a> Loader<'a> {
     }
 
     /// The first record of a stretch, and whether it is on the tape and sound.
-    #[inline]
+    #[inline(always)]
     fn parse_next(&mut self, tape: &mut Tape, stretch: Record) -> Option<(Record, bool)> {
         let (span, sound) = match stretch.notation {
             Notation::Json | Notation::Jsonc => next_row(tape, stretch.span)?,
-            notation => {
-                let text = &self.text[..stretch.span.end as usize];
-                let start = Some(skip_blank(text, stretch.span.start as usize))
-                    .filter(|&start| start < text.len())?;
-                let is_block = notation == Notation::Yaml && !text[start..].starts_with(['{', '[']);
-                let python = (notation == Notation::Python)
-                    .then(|| python::read(tape, text, Span::new(start, text.len())).ok())
-                    .flatten();
-                let end = python.filter(|&end| {
-                    !text[end..]
-                        .trim_start_matches(|next: char| next.is_whitespace() && next != '\n')
-                        .starts_with(|next| !"{[\n".contains(next))
-                });
-                let span = if is_block {
-                    stretch.span
-                } else {
-                    Span::new(start, end.unwrap_or_else(|| broken_row_end(text, start)))
-                };
-                (span, end.is_some() || self.parse(tape, Record { span, notation }).is_ok())
-            }
+            _ => self.parse_next_other(tape, stretch)?,
         };
         Some((Record { span, ..stretch }, sound))
+    }
+
+    #[inline(never)]
+    fn parse_next_other(&mut self, tape: &mut Tape, stretch: Record) -> Option<(Span, bool)> {
+        let notation = stretch.notation;
+        let text = &self.text[..stretch.span.end as usize];
+        let start =
+            Some(skip_blank(text, stretch.span.start as usize)).filter(|&start| start < text.len())?;
+        let is_block = notation == Notation::Yaml && !text[start..].starts_with(['{', '[']);
+        let python = (notation == Notation::Python)
+            .then(|| python::read(tape, text, Span::new(start, text.len())).ok())
+            .flatten();
+        let end = python.filter(|&end| {
+            !text[end..]
+                .trim_start_matches(|next: char| next.is_whitespace() && next != '\n')
+                .starts_with(|next| !"{[\n".contains(next))
+        });
+        let span = if is_block {
+            stretch.span
+        } else {
+            Span::new(start, end.unwrap_or_else(|| broken_row_end(text, start)))
+        };
+        Some((span, end.is_some() || self.parse(tape, Record { span, notation }).is_ok()))
     }
 
     fn parse(&mut self, tape: &mut Tape, Record { span, notation }: Record) -> Result<(), SyntaxError> {
@@ -272,11 +297,20 @@ impl<'a> Loader<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn unwrap(&mut self, tape: &mut Tape, record: Record) {
         self.current = Some(record);
-        self.payloads.clear();
+        if !self.payloads.is_empty() {
+            self.payloads.clear();
+        }
         self.is_response = false;
+        if tape.kind(Tape::ROOT) == Kind::Array || may_be_marked(tape, Tape::ROOT) {
+            self.look_inside(tape, record);
+        }
+    }
+
+    #[inline(never)]
+    fn look_inside(&mut self, tape: &mut Tape, record: Record) {
         let (layout, splits) = (self.layout, self.layout.splits && record.notation == Notation::Yaml);
         if splits || layout.holds_responses(tape) {
             for item in tape.items(Tape::ROOT).collect::<Vec<_>>() {

@@ -37,8 +37,9 @@ impl SchemaText {
         let reading = reading.under(read);
         let too_large = text.len() > MAX_SCHEMA_BYTES;
         let mut whole = Document::new(name, if too_large { "" } else { text });
-        let fenced =
-            fence::first(text).filter(|_| !too_large && read == Read::Auto && !starts_like_json(text));
+        let fenced = (!too_large && read == Read::Auto && !starts_like_json(text))
+            .then(|| fence::first(text))
+            .flatten();
         let span = fenced.unwrap_or(Span::new(0, whole.tape.source().len()));
         let mut words = Vec::new();
         let mut parse = |tape: &mut Tape, notation| parse(tape, text, span, notation, reading, &mut words);

@@ -2,7 +2,7 @@
 
 use std::{cell::OnceCell, collections::BTreeMap, rc::Rc};
 
-use super::{Dialect, Document, Draft, Location, Schema, SchemaSource, compile::compile, registry::Registry};
+use super::{Dialect, Document, Draft, Location, Registry, Schema, SchemaSource, compile};
 use crate::{
     eval::{Evaluator, Policy},
     explain::Explainer,
@@ -72,7 +72,9 @@ fn stray_errors(registry: &mut Registry, stray: Location) -> Vec<SchemaError> {
 fn errors_under(meta: &Schema, document: &mut Document, root: NodeId) -> Vec<SchemaError> {
     let mut evaluator = Evaluator::new(meta, std::mem::take(&mut document.tape));
     let mut found = Vec::new();
+    evaluator.marks_every_step = false;
     if !evaluator.passes_at(root, Policy::default()) {
+        evaluator.marks_every_step = true;
         evaluator.examine_at(root, Policy::default());
         let issues = Explainer::new(&evaluator, &document.positions).issues(&[], MAX_ERRORS).0;
         found.extend(issues.into_iter().map(|issue| (issue.node, issue.problem, issue.hint)));
@@ -114,10 +116,11 @@ fn compile_meta(source: &SchemaSource, uri: &str) -> Result<Schema, Vec<SchemaEr
     let blank = SchemaText::read(None, "true", Read::Plain, source.reading)
         .into_document()
         .map_err(|error| vec![error])?;
-    let mut registry = Registry::read(blank, Dialect::standard(source.draft), source)?;
+    let mut registry = source.registry(blank, Dialect::standard(source.draft))?;
     let root = registry
         .resolve(0, uri)
         .map_err(|problem| vec![registry.documents[0].error(Tape::ROOT, problem, None)])?;
-    let compiled = compile(&mut registry, root, &BTreeMap::new());
+    let mut compiled = compile(&mut registry, root, &BTreeMap::new());
+    compiled.settle_dynamic_references();
     if registry.errors.is_empty() { Ok(compiled.finish(registry)) } else { Err(registry.errors) }
 }

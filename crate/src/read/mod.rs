@@ -7,6 +7,7 @@ mod append;
 mod calls;
 mod components;
 mod fence;
+mod marker;
 mod payloads;
 mod python;
 mod schema;
@@ -21,6 +22,7 @@ pub use payloads::{Layout, Loader, Record};
 pub use schema::SchemaText;
 pub use tools::{Tool, holds_a_schema};
 
+pub use crate::json::Notation;
 use crate::report::plain_data;
 
 /// The user's overrides of how the texts are read.
@@ -46,18 +48,6 @@ pub enum Read {
     Auto,
     /// The schema is JSON Schema and the payloads are a run of JSON values, with no unwrapping or splitting.
     Plain,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "lowercase")]
-pub enum Notation {
-    #[default]
-    Json,
-    /// JSON with comments and trailing commas. For schemas only.
-    Jsonc,
-    Yaml,
-    Python,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

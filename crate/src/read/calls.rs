@@ -1,6 +1,6 @@
 //! Finds the tool calls and JSON output in an API response, and hears when it was refused or cut short.
 
-use super::fence;
+use super::{fence, marker::marker};
 use crate::{
     json::{Kind, NodeId, Span, SyntaxError, Tape},
     report::Problem,
@@ -36,7 +36,7 @@ const PATHS: [&str; 10] = [
     "params",
 ];
 /// Keys under which logs and batch results keep a response.
-const ENVELOPES: [&str; 4] = ["response", "body", "result", "message"];
+pub(super) const ENVELOPES: [&str; 4] = ["response", "body", "result", "message"];
 /// Keys whose value is a call.
 const CALLS: [&str; 4] = ["function", "function_call", "functionCall", "toolUse"];
 const STOPS: [&str; 4] = ["finish_reason", "finishReason", "stop_reason", "stopReason"];
@@ -81,56 +81,6 @@ const FAILED: [&str; 9] = [
     "malformed_tool_use",
 ];
 
-/// The key by which the value on the tape is unmistakably a response or a call, if it is one.
-/// A bare `name` with `arguments` counts only where there are tools to name.
-#[inline]
-pub fn marker(tape: &Tape, node: NodeId, has_tools: bool) -> Option<NodeId> {
-    let has = |node: NodeId, names: &[&str]| names.iter().any(|name| tape.get(node, name).is_some());
-    let first_has =
-        |list: NodeId, names: &[&str]| tape.items(list).next().is_some_and(|item| has(item, names));
-    tape.keys(node).find(|&key| {
-        let value = key + 1;
-        let says = || tape.string(value);
-        match tape.text(key) {
-            "choices" => first_has(value, &["message", "delta", "finish_reason"]),
-            "candidates" => {
-                first_has(value, &["finishReason", "finish_reason"])
-                    || tape
-                        .items(value)
-                        .any(|item| tape.get(item, "content").is_some_and(|content| has(content, &["parts"])))
-            }
-            "promptFeedback" | "prompt_feedback" => has(value, &["blockReason", "block_reason"]),
-            "output" | "steps" => {
-                has(value, &["message"])
-                    || (first_has(value, &["type"]) && has(node, &["status", "model"]))
-                    || tape.items(value).any(|item| is_typed_call(tape, item))
-            }
-            "object" => says() == Some("response") && has(node, &["output"]),
-            "stop_reason" | "stopReason" => has(node, &["content", "output"]),
-            "role" => {
-                matches!(says(), Some("assistant" | "model"))
-                    && (has(node, &["refusal", "parts"])
-                        || tape
-                            .get(node, "content")
-                            .is_some_and(|content| first_has(content, &["type", "toolUse"])))
-            }
-            "tool_calls" => first_has(value, &["function", "args"]),
-            "method" => says() == Some("tools/call"),
-            // An MCP log has results and notifications between its calls.
-            "jsonrpc" => has_tools && says() == Some("2.0"),
-            "type" => is_typed_call(tape, node) || is_stream_event(tape, node),
-            "messages" => {
-                tape.items(value).any(|item| has(item, &["role"]) && marker(tape, item, has_tools).is_some())
-            }
-            "error" => api_error(tape, node).is_some(),
-            "function" | "function_call" => has(value, &["name"]) && has(value, &["arguments", "args"]),
-            "functionCall" | "toolUse" => has(value, &["name"]),
-            "arguments" | "args" => has_tools && has(node, &["name"]),
-            name => ENVELOPES.contains(&name) && marker(tape, value, has_tools).is_some(),
-        }
-    })
-}
-
 /// Whether it is a turn of a conversation, or a block of a turn, such as lie between the calls in a list.
 pub fn is_talk(tape: &Tape, node: NodeId) -> bool {
     let has = |name| tape.get(node, name).is_some();
@@ -149,7 +99,7 @@ pub fn is_talk(tape: &Tape, node: NodeId) -> bool {
         )
 }
 
-fn is_stream_event(tape: &Tape, node: NodeId) -> bool {
+pub(super) fn is_stream_event(tape: &Tape, node: NodeId) -> bool {
     string(tape, node, "type").is_some_and(|kind| match kind.strip_prefix("response.") {
         Some("completed" | "incomplete" | "failed") => false,
         Some(_) => ["sequence_number", "output_index"].iter().any(|name| tape.get(node, name).is_some()),
@@ -161,14 +111,14 @@ fn is_stream_event(tape: &Tape, node: NodeId) -> bool {
 }
 
 /// The message of an error that an API sent in place of a response.
-fn api_error(tape: &Tape, node: NodeId) -> Option<NodeId> {
+pub(super) fn api_error(tape: &Tape, node: NodeId) -> Option<NodeId> {
     let error = tape.get(node, "error")?;
     let message = tape.get(error, "message").filter(|&message| tape.kind(message) == Kind::String)?;
     let is_alone = tape.keys(node).all(|key| matches!(tape.text(key), "error" | "type" | "request_id"));
     (is_alone && ["type", "status"].iter().any(|name| tape.get(error, name).is_some())).then_some(message)
 }
 
-fn is_typed_call(tape: &Tape, node: NodeId) -> bool {
+pub(super) fn is_typed_call(tape: &Tape, node: NodeId) -> bool {
     matches!(string(tape, node, "type"), Some("tool_use" | "function_call"))
         && string(tape, node, "name").is_some()
 }

@@ -2,31 +2,15 @@
 
 use hashbrown::{HashMap, HashSet};
 
+pub use crate::report::Call;
 use crate::{
     json::{Kind, Tape},
-    report::plain_data,
     schema::Schema,
     sort::SortByRank,
 };
 
 pub const KEYWORDS: &str = "False None True and as assert async await break class continue def del elif else except finally for from global if \
     import in is lambda nonlocal not or pass raise return try while with yield";
-
-plain_data! {
-    #[serde(tag = "kind")]
-    pub enum Call {
-        Runs,
-        /// It runs, and `**name` takes these keys without a word.
-        Swallows { keys: Vec<String>, name: String },
-        /// It runs, and these keys, which the schema never declared, set parameters of the same name.
-        Overrides { keys: Vec<String> },
-        UnexpectedKeyword { key: String },
-        MissingArgument { keys: Vec<String> },
-        /// A method was sent a key named like its first parameter.
-        MultipleValues { key: String },
-        NotAMapping,
-    }
-}
 
 #[derive(Debug, Default)]
 pub struct Signature {
