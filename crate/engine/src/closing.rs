@@ -74,6 +74,7 @@ pub struct Lookout {
 
 impl Lookout {
     /// An undeclared key, and one that `closed-root` objects to if there is any.
+    #[inline(never)]
     pub fn gravest(&mut self, schema: &Schema, tape: &Tape, trail: &[Mark]) -> Option<Stray> {
         if self.doubts.len() < tape.node_count() {
             self.doubts.resize(tape.node_count(), 0);
@@ -115,7 +116,7 @@ impl Lookout {
 /// A trail, grouped by value.
 pub struct Applied<'a> {
     schema: &'a Schema,
-    tape: &'a Tape<'a>,
+    tape: &'a Tape,
     trail: &'a [Mark],
     /// The same, sorted by node, and within one node from the outermost subschema in.
     marks: Vec<Mark>,
@@ -123,7 +124,7 @@ pub struct Applied<'a> {
 }
 
 impl<'a> Applied<'a> {
-    pub fn new(schema: &'a Schema, tape: &'a Tape<'a>, trail: &'a [Mark]) -> Self {
+    pub fn new(schema: &'a Schema, tape: &'a Tape, trail: &'a [Mark]) -> Self {
         let mut marks = trail.to_vec();
         marks.sort_by_rank(|mark| mark.node.into());
         Self { schema, tape, trail, marks, excused: OnceCell::new() }

@@ -7,7 +7,7 @@
 use crate::{
     closing::{self, Lookout, Stray},
     eval::{Evaluator, Lift, Policy},
-    json::{Change, Tape},
+    json::{Change, Sieve, Source, Span, Tape, next_row},
     mode::{Conversions, Keys, Mode, Types},
     report::{Outcome, Problem},
     runtime::{Library, Runtime},
@@ -114,15 +114,15 @@ impl Assessment {
 }
 
 /// Judges the row that is on its evaluator's tape.
-pub struct Judge<'schema, 'text> {
-    pub evaluator: Evaluator<'schema, 'text>,
+pub struct Judge<'schema> {
+    pub evaluator: Evaluator<'schema>,
     /// By [`Policy::code`].
     known: Vec<(u32, Assessment)>,
     lookout: Lookout,
 }
 
-impl<'schema, 'text> Judge<'schema, 'text> {
-    pub fn new(schema: &'schema Schema, payloads: &'text str) -> Self {
+impl<'schema> Judge<'schema> {
+    pub fn new(schema: &'schema Schema, payloads: Source) -> Self {
         Self {
             evaluator: Evaluator::new(schema, Tape::new(payloads)),
             known: Vec::new(),
@@ -132,24 +132,50 @@ impl<'schema, 'text> Judge<'schema, 'text> {
 
     /// The tape, to read the next row onto.
     #[inline(always)]
-    pub fn next_tape(&mut self) -> &mut Tape<'text> {
+    pub fn next_tape(&mut self) -> &mut Tape {
         self.known.clear();
         &mut self.evaluator.tape
     }
 
+    /// Judges the JSON rows that start `within` a span and before `stop`, for as long as each is sound and is its own
+    /// payload. Adds their spans and their outcomes.
+    pub fn add_run(
+        &mut self,
+        plans: &[Result<Plan<'schema>, Problem>],
+        (mut within, stop): (Span, usize),
+        sieve: &Sieve,
+        (spans, outcomes): (&mut Vec<Span>, &mut Vec<Outcome>),
+    ) {
+        while (within.start as usize) < stop
+            && let Some((span, true)) = next_row(self.next_tape(), within)
+            && !sieve.catches(&self.evaluator.tape)
+        {
+            self.add_outcomes(plans, outcomes);
+            spans.push(span);
+            within.start = span.end;
+        }
+    }
+
     /// Adds each column's outcome. It is unknown where there is no plan.
+    #[inline(always)]
     pub fn add_outcomes(&mut self, plans: &[Result<Plan<'schema>, Problem>], outcomes: &mut Vec<Outcome>) {
         for plan in plans {
             outcomes.push(plan.as_ref().map_or(Outcome::Unknown, |plan| self.outcome(plan)));
         }
     }
 
-    /// The first policy usually decides it.
+    /// The first policy, which repairs nothing, usually decides it.
     #[inline(always)]
     fn outcome(&mut self, plan: &Plan<'schema>) -> Outcome {
         (self.evaluator.schema, self.evaluator.marks_every_step) = (plan.schema, false);
-        let found =
-            self.recall(plan.first).unwrap_or_else(|| self.assess_anew(&plan.policies[0], plan.first));
+        let found = match self.recall(plan.first) {
+            Some(found) => found,
+            None => {
+                self.evaluator.tape.undo(0);
+                let valid = self.unrepaired_verdict(&plan.policies[0]);
+                self.conclude(plan.first, valid)
+            }
+        };
         if found.is_closed() || (plan.policies.len() == 1 && plan.keys != Keys::Strip) {
             return found.outcome(plan);
         }
@@ -157,6 +183,7 @@ impl<'schema, 'text> Judge<'schema, 'text> {
     }
 
     /// The column's outcome, and the policy that decided it.
+    #[inline(never)]
     pub fn decide(&mut self, plan: &Plan<'schema>) -> (Outcome, Policy) {
         self.evaluator.schema = plan.schema;
         let mut policy = plan.policies[0];
@@ -192,8 +219,17 @@ impl<'schema, 'text> Judge<'schema, 'text> {
     }
 
     fn assess(&mut self, policy: &Policy) -> Assessment {
-        let code = policy.code();
-        self.recall(code).unwrap_or_else(|| self.assess_anew(policy, code))
+        if let Some(found) = self.recall(policy.code()) {
+            return found;
+        }
+        self.prepare(policy);
+        if policy.repairs() && self.evaluator.halt.is_none() && self.evaluator.tape.edits().is_empty() {
+            let found = self.assess(&policy.without_repairs());
+            self.known.push((policy.code(), found));
+            return found;
+        }
+        let valid = self.verdict(policy);
+        self.conclude(policy.code(), valid)
     }
 
     #[inline(always)]
@@ -201,22 +237,14 @@ impl<'schema, 'text> Judge<'schema, 'text> {
         self.known.iter().find(|known| known.0 == code).map(|known| known.1)
     }
 
-    fn assess_anew(&mut self, policy: &Policy, code: u32) -> Assessment {
-        self.prepare(policy);
-        let Evaluator { tape, halt, .. } = &self.evaluator;
-        let found = if policy.repairs() && halt.is_none() && tape.edits().is_empty() {
-            self.assess(&policy.without_repairs())
-        } else {
-            let valid = self.verdict(policy);
-            let Evaluator { schema, tape, trail, doubts, halt, .. } = &self.evaluator;
-            let stray = if valid && (*doubts != 0 || schema.has_overrides) {
-                self.lookout.gravest(schema, tape, trail)
-            } else {
-                None
-            };
-            let (halted, changed) = (halt.is_some(), !tape.edits().is_empty());
-            Assessment { valid, halted, changed, stray: stray.map(|stray| stray.always) }
-        };
+    /// Reads what the walk that has just ended left behind, and remembers it under its policy's code.
+    #[inline(always)]
+    fn conclude(&mut self, code: u32, valid: bool) -> Assessment {
+        let Evaluator { schema, tape, trail, doubts, halt, .. } = &self.evaluator;
+        let may_stray = valid && (*doubts != 0 || schema.has_overrides);
+        let stray = if may_stray { self.lookout.gravest(schema, tape, trail) } else { None };
+        let (halted, changed) = (halt.is_some(), !tape.edits().is_empty());
+        let found = Assessment { valid, halted, changed, stray: stray.map(|stray| stray.always) };
         self.known.push((code, found));
         found
     }
@@ -236,15 +264,16 @@ impl<'schema, 'text> Judge<'schema, 'text> {
     }
 
     /// The verdict always comes from a walk that repairs nothing, so whatever is delivered passes as it stands.
-    #[inline(always)]
     fn verdict(&mut self, policy: &Policy) -> bool {
+        (!policy.repairs() || self.evaluator.halt.is_none())
+            && self.unrepaired_verdict(&policy.without_repairs())
+    }
+
+    #[inline(always)]
+    fn unrepaired_verdict(&mut self, policy: &Policy) -> bool {
         match policy.runtime {
             Some(runtime) => self.evaluator.predict(*policy, runtime, false),
-            None if !policy.repairs() => self.evaluator.passes_at(Tape::ROOT, *policy),
-            None => {
-                self.evaluator.halt.is_none()
-                    && self.evaluator.passes_at(Tape::ROOT, policy.without_repairs())
-            }
+            None => self.evaluator.passes_at(Tape::ROOT, *policy),
         }
     }
 

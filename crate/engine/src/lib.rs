@@ -14,3 +14,9 @@ pub mod report;
 pub mod runtime;
 pub mod schema;
 pub mod sort;
+mod trusted;
+
+/// Compiling a schema makes many small allocations, which this serves faster than the standard one, in less code.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -69,7 +69,7 @@ impl Text {
         Some(Self { document, spots, in_use })
     }
 
-    pub fn tape(&self) -> &Tape<'static> {
+    pub fn tape(&self) -> &Tape {
         &self.document.tape
     }
 }

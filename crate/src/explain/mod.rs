@@ -30,9 +30,9 @@ pub use hint::distance;
 const EXCERPT: usize = 60;
 
 pub struct Explainer<'a> {
-    evaluator: &'a Evaluator<'a, 'a>,
+    evaluator: &'a Evaluator<'a>,
     schema: &'a Schema,
-    tape: &'a Tape<'a>,
+    tape: &'a Tape,
     positions: &'a Positions,
     applied: Applied<'a>,
     paths: OnceCell<Paths>,
@@ -42,7 +42,7 @@ pub struct Explainer<'a> {
 }
 
 impl<'a> Explainer<'a> {
-    pub fn new(evaluator: &'a Evaluator<'a, 'a>, positions: &'a Positions) -> Self {
+    pub fn new(evaluator: &'a Evaluator<'a>, positions: &'a Positions) -> Self {
         let Evaluator { schema, tape, trail, .. } = evaluator;
         // A value may be edited more than once, and the first edit has it as it was sent.
         let edits = tape.edits().iter().rev().map(|edit| (edit.id, edit)).collect();

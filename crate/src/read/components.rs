@@ -85,12 +85,7 @@ impl Components {
 
     /// The document with only these components, each at its own pointer and span. Where something that was left out
     /// builds on one, a reference under `x-left-out` stands for it.
-    pub fn extract(
-        &self,
-        whole: &Tape<'static>,
-        tools: &[Tool],
-        kept: &[usize],
-    ) -> Result<Tape<'static>, SyntaxError> {
+    pub fn extract(&self, whole: &Tape, tools: &[Tool], kept: &[usize]) -> Result<Tape, SyntaxError> {
         let mut tape = whole.extract(tools[kept[0]].node - 1);
         let (mut builder, span) = (Builder::new(&mut tape), whole.node(Tape::ROOT).span);
         let open = |builder: &mut Builder, key: NodeId| {

@@ -8,7 +8,7 @@ use crate::json::{Kind, NodeId, Tape, Text};
 /// A key and the value it is in.
 #[derive(Clone, Copy)]
 struct Clue<'a> {
-    tape: &'a Tape<'a>,
+    tape: &'a Tape,
     node: NodeId,
     value: NodeId,
     has_tools: bool,
@@ -83,19 +83,13 @@ const MARKERS: [(&[&str], Test); 17] = [
 ];
 
 /// By the top of a key's hash, a bit for each of [`MARKERS`] that the key may be.
-static MARKERS_BY_HASH: LazyLock<[u32; 1 << 11]> = LazyLock::new(|| {
+pub static MARKERS_BY_HASH: LazyLock<[u32; 1 << 11]> = LazyLock::new(|| {
     let mut bits = [0; 1 << 11];
     for (index, (names, _)) in MARKERS.iter().enumerate() {
         names.iter().for_each(|&name| bits[Text::from(name).hash() as usize >> 21] |= 1 << index);
     }
     bits
 });
-
-/// False for nearly every value that has no [`marker`].
-#[inline(always)]
-pub fn may_be_marked(tape: &Tape, node: NodeId) -> bool {
-    tape.sift(node, &MARKERS_BY_HASH) != 0
-}
 
 /// The key by which the value on the tape is unmistakably a response or a call, if it is one.
 pub fn marker(tape: &Tape, node: NodeId, has_tools: bool) -> Option<NodeId> {

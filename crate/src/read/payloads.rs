@@ -2,12 +2,15 @@
 
 use super::{
     Content, HowRead, Notation, Payload, Read, Reading, Wrapper, calls, fence,
-    marker::{marker, may_be_marked},
+    marker::{MARKERS_BY_HASH, marker},
     python, yaml,
 };
 use crate::{
     format::fits,
-    json::{Kind, NodeId, Span, SyntaxCause, SyntaxError, Tape, broken_row_end, next_row, skip_blank},
+    json::{
+        Kind, NodeId, Sieve, Source, Span, SyntaxCause, SyntaxError, Tape, broken_row_end, next_row,
+        skip_blank,
+    },
 };
 
 /// One value as it is written: a payload, or a response that holds some.
@@ -35,7 +38,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(text: &str, read: Read, reading: Reading, takes_arrays: bool) -> Self {
+    pub fn new(text: &Source, read: Read, reading: Reading, takes_arrays: bool) -> Self {
         let reading = reading.under(read);
         let parts = if read == Read::Plain { Vec::new() } else { fence::parts(text) };
         let mut layout = Self { reading, fenced: !parts.is_empty(), takes_arrays, ..Self::default() };
@@ -70,7 +73,7 @@ impl Layout {
         layout
     }
 
-    fn split(&mut self, text: &str) {
+    fn split(&mut self, text: &Source) {
         let [only] = self.stretches[..] else { return };
         let starts_a_list = text[skip_blank(text, only.span.start as usize)..].starts_with(['[', '-']);
         if !starts_a_list || !self.reading.split.unwrap_or(!self.takes_arrays) {
@@ -96,11 +99,16 @@ impl Layout {
 
     /// Whether a stretch is one array and `accept` takes each of its items. JSON's are read one at a time, since the
     /// array may be a whole log.
-    fn each_item(&self, text: &str, stretch: Record, mut accept: impl FnMut(&Tape, NodeId) -> bool) -> bool {
-        let (mut tape, text) = (Tape::new(text), &text[..stretch.span.end as usize]);
+    fn each_item(
+        &self,
+        source: &Source,
+        stretch: Record,
+        mut accept: impl FnMut(&Tape, NodeId) -> bool,
+    ) -> bool {
+        let (mut tape, text) = (Tape::new(source.clone()), &source[..stretch.span.end as usize]);
         let is_end = |at| skip_blank(text, at) == text.len();
         if matches!(stretch.notation, Notation::Yaml | Notation::Python) {
-            let first = Loader::new(self, text).parse_next(&mut tape, stretch);
+            let first = Loader::new(self, source).parse_next(&mut tape, stretch);
             return first.is_some_and(|(record, is_sound)| is_sound && is_end(record.span.end as usize))
                 && tape.kind(Tape::ROOT) == Kind::Array
                 && tape.items(Tape::ROOT).all(|item| accept(&tape, item));
@@ -165,7 +173,7 @@ fn looks_like_yaml(body: &str) -> bool {
 /// Reads records onto one tape, and keeps the last so that its payloads can be taken in turn.
 pub struct Loader<'a> {
     layout: &'a Layout,
-    text: &'a str,
+    text: &'a Source,
     /// The stretches that may have records still to come.
     ahead: &'a [Record],
     current: Option<Record>,
@@ -177,7 +185,7 @@ pub struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(layout: &'a Layout, text: &'a str) -> Self {
+    pub fn new(layout: &'a Layout, text: &'a Source) -> Self {
         Self {
             layout,
             text,
@@ -192,12 +200,8 @@ impl<'a> Loader<'a> {
     /// Loads the first record at or after the byte `from`, which never goes back.
     pub fn next(&mut self, tape: &mut Tape, from: usize) -> Option<Record> {
         let (record, sound) = loop {
-            let stretch = match self.ahead {
-                [first, ..] if first.span.end as usize > from => *first,
-                _ => *self.pass_stretches(from)?,
-            };
-            let span = Span { start: stretch.span.start.max(from as u32), ..stretch.span };
-            match self.parse_next(tape, Record { span, ..stretch }) {
+            let stretch = self.stretch_from(from)?;
+            match self.parse_next(tape, stretch) {
                 Some(found) => break found,
                 None => self.ahead = &self.ahead[1..],
             }
@@ -209,12 +213,22 @@ impl<'a> Loader<'a> {
         Some(record)
     }
 
-    #[inline(never)]
-    fn pass_stretches(&mut self, from: usize) -> Option<&Record> {
+    /// What is left of the first stretch that goes on past the byte `from`.
+    pub fn stretch_from(&mut self, from: usize) -> Option<Record> {
         let is_past = |stretch: &Record| stretch.span.end as usize <= from;
-        let is_next = self.ahead.get(1).is_some_and(|second| !is_past(second));
-        self.ahead = &self.ahead[if is_next { 1 } else { self.ahead.partition_point(is_past) }..];
-        self.ahead.first()
+        // It is nearly always this one or the next.
+        let near = self.ahead.iter().take(2).position(|stretch| !is_past(stretch));
+        self.ahead = &self.ahead[near.unwrap_or_else(|| self.ahead.partition_point(is_past))..];
+        let stretch = *self.ahead.first()?;
+        Some(Record { span: Span { start: stretch.span.start.max(from as u32), ..stretch.span }, ..stretch })
+    }
+
+    /// Lets `run` put rows on the tape itself, with a sieve that catches those which have to be loaded here.
+    pub fn stand_aside(&mut self, run: impl FnOnce(&Sieve)) {
+        self.current = None;
+        let looks_closer =
+            &|tape: &Tape| self.layout.holds_responses(tape) || self.layout.is_response(tape, Tape::ROOT);
+        run(&Sieve { keys: &MARKERS_BY_HASH, looks_closer });
     }
 
     /// Loads a record that was found before, unless it is still there.
@@ -238,7 +252,7 @@ impl<'a> Loader<'a> {
 
     /// Whether a broken record would read in another notation.
     pub fn offer(&mut self, record: Record) -> Option<Notation> {
-        let mut tape = Tape::new(self.text);
+        let mut tape = Tape::new(self.text.clone());
         // YAML would take curly quotes for part of the text, which nobody means.
         let looks_structured = self.text[record.span.bytes()].starts_with(['{', '[', '('])
             && tape
@@ -255,7 +269,6 @@ impl<'a> Loader<'a> {
     }
 
     /// The first record of a stretch, and whether it is on the tape and sound.
-    #[inline(always)]
     fn parse_next(&mut self, tape: &mut Tape, stretch: Record) -> Option<(Record, bool)> {
         let (span, sound) = match stretch.notation {
             Notation::Json | Notation::Jsonc => next_row(tape, stretch.span)?,
@@ -297,20 +310,10 @@ impl<'a> Loader<'a> {
         }
     }
 
-    #[inline(always)]
     fn unwrap(&mut self, tape: &mut Tape, record: Record) {
         self.current = Some(record);
-        if !self.payloads.is_empty() {
-            self.payloads.clear();
-        }
+        self.payloads.clear();
         self.is_response = false;
-        if tape.kind(Tape::ROOT) == Kind::Array || may_be_marked(tape, Tape::ROOT) {
-            self.look_inside(tape, record);
-        }
-    }
-
-    #[inline(never)]
-    fn look_inside(&mut self, tape: &mut Tape, record: Record) {
         let (layout, splits) = (self.layout, self.layout.splits && record.notation == Notation::Yaml);
         if splits || layout.holds_responses(tape) {
             for item in tape.items(Tape::ROOT).collect::<Vec<_>>() {

@@ -11,13 +11,13 @@ pub fn read(tape: &mut Tape, source: &str, span: Span) -> Result<usize, SyntaxEr
     Ok(source[..parser.at].trim_end().len())
 }
 
-struct Parser<'a, 'tape, 'source> {
+struct Parser<'a, 'tape> {
     source: &'a str,
     at: usize,
-    builder: Builder<'tape, 'source>,
+    builder: Builder<'tape>,
 }
 
-impl<'a> Parser<'a, '_, '_> {
+impl<'a> Parser<'a, '_> {
     fn rest(&self) -> &'a str {
         &self.source[self.at..]
     }

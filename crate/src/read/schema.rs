@@ -186,7 +186,7 @@ impl SchemaText {
     }
 
     /// As much of an OpenAPI document as one component needs, unless that is most of it.
-    fn part_for(&self, tool: &Tool) -> Option<Tape<'static>> {
+    fn part_for(&self, tool: &Tool) -> Option<Tape> {
         let (components, whole) = (self.components()?, &self.whole.tape);
         let index = self.tools.binary_search_by_key(&tool.node, |tool| tool.node).ok()?;
         let kept = components.reach(index).filter(|kept| 2 * kept.len() < self.tools.len())?;

@@ -134,15 +134,15 @@ fn shouts_type(tape: &Tape, node: NodeId) -> bool {
     )
 }
 
-struct Search<'tape, 'source> {
-    tape: &'tape mut Tape<'source>,
+struct Search<'tape> {
+    tape: &'tape mut Tape,
     tools: Vec<Tool>,
     wrapper: Option<Wrapper>,
     /// How many nodes were read from the text.
     written: NodeId,
 }
 
-impl Search<'_, '_> {
+impl Search<'_> {
     fn components(&mut self) {
         let tape = &*self.tape;
         let Some(version) = tape

@@ -94,8 +94,8 @@ fn false_layout(source: &str, span: Span, is_broken: bool) -> Option<SyntaxError
     None
 }
 
-struct Reader<'a, 'tape, 'source> {
-    builder: Builder<'tape, 'source>,
+struct Reader<'a, 'tape> {
+    builder: Builder<'tape>,
     version: YamlVersion,
     words: &'a mut Vec<Span>,
     anchors: HashMap<usize, NodeId>,
@@ -106,7 +106,7 @@ struct Reader<'a, 'tape, 'source> {
     documents: usize,
 }
 
-impl Reader<'_, '_, '_> {
+impl Reader<'_, '_> {
     fn take(&mut self, event: Event, span: Span, source: &str) -> Result<(), SyntaxError> {
         let unsupported =
             |reason: &str| Err(SyntaxError { span, cause: SyntaxCause::Yaml { reason: reason.to_owned() } });

@@ -64,7 +64,7 @@ struct Order<'a, 's> {
 pub struct Sampler<'s> {
     facts: &'s Facts<'s>,
     schema: &'s Schema,
-    evaluator: Evaluator<'s, 'static>,
+    evaluator: Evaluator<'s>,
     random: Rng,
     fuel: usize,
     work: u64,
@@ -273,7 +273,7 @@ pub trait Trials {
     }
 }
 
-impl Trials for Evaluator<'_, 'static> {
+impl Trials for Evaluator<'_> {
     fn passes_with_effort(&mut self, ids: &[SchemaId], value: &Tree) -> (bool, u64) {
         self.tape = Tape::new(value.inline(""));
         let mut effort = 0;

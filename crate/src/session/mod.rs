@@ -19,9 +19,9 @@ use crate::{
     explain::Explainer,
     handler::Signature,
     inventory::{Inventory, Tally},
-    json::{Positions, Span},
+    json::{Positions, Source, Span},
     judge::Plan,
-    read::{Layout, Record},
+    read::{Layout, Notation, Record},
     report::{Outcome, Problem, Totals},
     scenario::{Pin, Scenario, unshown},
     schema::{Schema, SchemaSource},
@@ -34,7 +34,7 @@ pub struct Session {
     tools: Tools,
     /// What an evaluator holds until a row is routed to its schema.
     no_schema: Schema,
-    payloads: String,
+    payloads: Source,
     /// Worked out when judging starts, since it depends on the schema too.
     layout: Layout,
     positions: Positions,
@@ -129,7 +129,7 @@ impl Session {
 
     pub fn set_payloads(&mut self, text: String) {
         self.refusal = (text.len() > MAX_PAYLOAD_BYTES).then(|| Problem::too_large(MAX_PAYLOAD_BYTES));
-        self.payloads = if self.refusal.is_some() { String::new() } else { text };
+        self.payloads = if self.refusal.is_some() { Source::default() } else { text.into() };
         self.positions = Positions::default();
         self.restart();
     }
@@ -180,19 +180,29 @@ impl Session {
         let mut table = std::mem::take(&mut self.table);
         let mut panel = Panel::new(self);
         let (stop, len) = (table.read.saturating_add(bytes), self.payloads.len());
-        let first = table.rows.len();
+        // The row that ends a run is read twice, so a run is tried only after a row that could have been in one.
+        let (first, mut spans, mut was_simple) = (table.rows.len(), Vec::new(), true);
         while table.read < stop {
+            if was_simple
+                && let Some(stretch) = panel.loader.stretch_from(table.read)
+                && stretch.notation == Notation::Json
+            {
+                panel.judge_run(stretch.span, stop, &mut spans, &mut table.outcomes);
+                table
+                    .rows
+                    .extend(spans.iter().map(|&span| Entry { record: Record { span, ..stretch }, part: 0 }));
+                table.read = spans.last().map_or(table.read, |last| last.end as usize);
+                spans.clear();
+                if table.read >= stop {
+                    break;
+                }
+            }
             let Some(record) = panel.loader.next(panel.judge.next_tape(), table.read) else {
                 table.read = len;
                 break;
             };
-            if panel.loader.payloads.is_empty() {
-                panel.judge_for(self.tools.picked, &mut table.outcomes);
-                table.rows.push(Entry { record, part: 0 });
-            } else {
-                table.add_parts(record, &mut panel);
-            }
-            table.read = record.span.end as usize;
+            table.add(record, &mut panel);
+            (table.read, was_simple) = (record.span.end as usize, panel.loader.payloads.is_empty());
         }
         table.sum_up(first);
         table.yaml_words.append(&mut panel.loader.yaml_words);
@@ -279,10 +289,10 @@ impl Session {
 }
 
 impl Table {
-    /// Adds the rows of a record that is not simply its own payload.
-    fn add_parts(&mut self, record: Record, panel: &mut Panel) {
+    /// Adds the rows of the record that has just been loaded.
+    fn add(&mut self, record: Record, panel: &mut Panel) {
         self.unwrapped |= panel.loader.is_response;
-        for part in 0..panel.loader.payloads.len() as u32 {
+        for part in 0..panel.loader.payloads.len().max(1) as u32 {
             match panel.load(Entry { record, part }).map_err(|unjudged| unjudged.outcome) {
                 Ok(tool) => panel.judge_for(tool, &mut self.outcomes),
                 Err(outcome) => {

@@ -14,7 +14,7 @@ use crate::{
 
 pub struct Panel<'session> {
     session: &'session Session,
-    pub judge: Judge<'session, 'session>,
+    pub judge: Judge<'session>,
     pub loader: Loader<'session>,
     /// By tool and column, once a payload has been for that tool.
     plans: Vec<Vec<Result<Plan<'session>, Problem>>>,
@@ -32,7 +32,7 @@ impl<'session> Panel<'session> {
     pub fn new(session: &'session Session) -> Self {
         Self {
             session,
-            judge: Judge::new(&session.no_schema, &session.payloads),
+            judge: Judge::new(&session.no_schema, session.payloads.clone()),
             loader: Loader::new(&session.layout, &session.payloads),
             plans: (0..session.tools.count()).map(|_| Vec::new()).collect(),
         }
@@ -76,23 +76,36 @@ impl<'session> Panel<'session> {
         }
     }
 
-    pub fn tape(&self) -> &Tape<'session> {
+    pub fn tape(&self) -> &Tape {
         &self.judge.evaluator.tape
     }
 
     /// Adds each column's outcome for the payload on the tape.
-    #[inline(always)]
     pub fn judge_for(&mut self, tool: usize, outcomes: &mut Vec<Outcome>) {
-        if self.plans[tool].is_empty() {
-            self.make_plans(tool);
-        }
+        self.make_plans(tool);
         self.judge.add_outcomes(&self.plans[tool], outcomes);
     }
 
-    #[cold]
+    /// The same for a run of JSON rows that start before `stop`, as long as each is simply a payload for the picked tool.
+    pub fn judge_run(
+        &mut self,
+        within: Span,
+        stop: usize,
+        spans: &mut Vec<Span>,
+        outcomes: &mut Vec<Outcome>,
+    ) {
+        let tool = self.session.tools.picked;
+        self.make_plans(tool);
+        self.loader.stand_aside(|sieve| {
+            self.judge.add_run(&self.plans[tool], (within, stop), sieve, (spans, outcomes))
+        });
+    }
+
     fn make_plans(&mut self, tool: usize) {
-        self.plans[tool] =
-            self.session.columns.iter().map(|column| self.session.plan(tool, column)).collect();
+        if self.plans[tool].is_empty() {
+            self.plans[tool] =
+                self.session.columns.iter().map(|column| self.session.plan(tool, column)).collect();
+        }
     }
 
     /// How a column judges a tool's payloads, or why it cannot.
@@ -100,10 +113,8 @@ impl<'session> Panel<'session> {
         &mut self,
         tool: usize,
         column: usize,
-    ) -> (&Result<Plan<'session>, Problem>, &mut Judge<'session, 'session>) {
-        if self.plans[tool].is_empty() {
-            self.make_plans(tool);
-        }
+    ) -> (&Result<Plan<'session>, Problem>, &mut Judge<'session>) {
+        self.make_plans(tool);
         (&self.plans[tool][column], &mut self.judge)
     }
 }

@@ -6,10 +6,6 @@ mod tools;
 
 use wasm_bindgen::prelude::*;
 
-/// Compiling a schema makes many small allocations, which this serves faster than the standard one, in less code.
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
-
 #[wasm_bindgen(start)]
 fn start() {
     console_error_panic_hook::set_once();

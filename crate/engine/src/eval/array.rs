@@ -6,7 +6,7 @@ use crate::{
     schema::{Contains, SchemaId, Subschema, Types},
 };
 
-impl Evaluator<'_, '_> {
+impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn array<const THOROUGH: bool>(
         &mut self,

@@ -16,7 +16,7 @@ enum Blame {
     Shared(NodeId, Cause),
 }
 
-impl Evaluator<'_, '_> {
+impl Evaluator<'_> {
     pub(super) fn blame(
         &mut self,
         id: SchemaId,

@@ -7,7 +7,7 @@ use crate::{
     schema::{ObjectRules, SchemaId, Types},
 };
 
-impl Evaluator<'_, '_> {
+impl Evaluator<'_> {
     /// Whether there is any value on the tape that the policy could convert, whatever the schema.
     pub fn may_convert(&self, policy: Policy) -> bool {
         let is_convertible = |node| match self.tape.kind(node) {

@@ -7,7 +7,7 @@ use crate::{
     schema::{Conditional, InPlace, Reference, SchemaId},
 };
 
-impl<'schema> Evaluator<'schema, '_> {
+impl<'schema> Evaluator<'schema> {
     #[inline(always)]
     pub(super) fn in_place<const THOROUGH: bool>(
         &mut self,

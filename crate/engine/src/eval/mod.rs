@@ -41,9 +41,9 @@ const MAX_SKIPPED: usize = 32;
 /// Matching so many bytes against a pattern counts as much as a key or an item.
 const BYTES_PER_NODE: usize = 32;
 
-pub struct Evaluator<'schema, 'text> {
+pub struct Evaluator<'schema> {
     pub schema: &'schema Schema,
-    pub tape: Tape<'text>,
+    pub tape: Tape,
     pub trail: Vec<Mark>,
     /// Zero only if no mark on the trail doubts a key.
     pub doubts: u32,
@@ -152,8 +152,8 @@ struct Checkpoint {
     edits: usize,
 }
 
-impl<'schema, 'text> Evaluator<'schema, 'text> {
-    pub fn new(schema: &'schema Schema, tape: Tape<'text>) -> Self {
+impl<'schema> Evaluator<'schema> {
+    pub fn new(schema: &'schema Schema, tape: Tape) -> Self {
         Self {
             schema,
             tape,

@@ -8,7 +8,7 @@ use crate::{
     schema::{Counts, ObjectRules, Others, SchemaId, Subschema},
 };
 
-impl Evaluator<'_, '_> {
+impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn object<const THOROUGH: bool>(
         &mut self,
@@ -65,7 +65,10 @@ impl Evaluator<'_, '_> {
                 && self.editing_runtime::<THOROUGH>().is_none());
         let (mut keys, mut required, mut undeclared) = (self.tape.cursor(node, Kind::Object), 0, 0);
         self.spend_on(keys.remaining());
-        while let Some((key, [name, value])) = keys.member(&self.tape) {
+        while let Some((key, [name, value])) = keys.sent_member(&self.tape) {
+            if name.hidden {
+                continue;
+            }
             let (property, kind) = (rules.find_quickly(&self.tape, key, name), value.kind);
             if THOROUGH && self.read_null_as_absent(rules, key) {
                 continue;

@@ -47,6 +47,7 @@ impl Policy {
     }
 
     /// A number that is another for every other policy.
+    #[inline(never)]
     pub fn code(self) -> u32 {
         let Self {
             assert_format,

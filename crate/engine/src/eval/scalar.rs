@@ -7,7 +7,7 @@ use crate::{
     schema::{Choices, Counts, NumberTest, SchemaId, StringRules, Subschema, Types},
 };
 
-impl Evaluator<'_, '_> {
+impl Evaluator<'_> {
     /// The keywords of strings and numbers.
     #[inline(always)]
     pub(super) fn scalar<const THOROUGH: bool>(

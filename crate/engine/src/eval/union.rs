@@ -48,7 +48,7 @@ struct Cost {
     conversions: usize,
 }
 
-impl<'schema> Evaluator<'schema, '_> {
+impl<'schema> Evaluator<'schema> {
     pub(super) fn union<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,

@@ -4,8 +4,8 @@ use hashbrown::HashMap;
 
 use super::{Kind, MAX_NESTING, Node, NodeId, Span, SyntaxCause, SyntaxError, Tape, Text};
 
-pub struct Builder<'tape, 'source> {
-    pub tape: &'tape mut Tape<'source>,
+pub struct Builder<'tape> {
+    pub tape: &'tape mut Tape,
     open: Vec<Open>,
 }
 
@@ -16,8 +16,8 @@ struct Open {
     awaits_value: bool,
 }
 
-impl<'tape, 'source> Builder<'tape, 'source> {
-    pub fn new(tape: &'tape mut Tape<'source>) -> Self {
+impl<'tape> Builder<'tape> {
+    pub fn new(tape: &'tape mut Tape) -> Self {
         tape.clear();
         Self { tape, open: Vec::new() }
     }

@@ -2,260 +2,182 @@
 //! keeps in registers. Whatever needs more is marked on its node, and [`parse`](super::parse) sees to it afterwards.
 
 use super::{
-    Kind, MAX_NESTING, Node, NodeId, Span,
-    padded::{Padded, Tail, rarely},
-    scan::{Opening, Scanner, Sieve},
+    Kind, MAX_NESTING, Node, NodeId, Source, Span,
+    scan::Scanner,
     tape::Home,
-    text::hash_blocks,
+    text::{BLOCK, hash_blocks},
 };
+use crate::trusted::{item_mut, rarely};
 
-/// How far the loop has come. It stops only before a value.
-#[derive(Clone, Copy, Default)]
-pub struct Progress {
+const SLOTS: usize = 2048;
+
+/// How far the loop has come, and what it keeps from one value to the next.
+#[derive(Clone, Debug)]
+pub struct Filler {
     pub at: usize,
     /// How many nodes there are.
     pub next: NodeId,
-    /// The innermost open container, and how many children it has so far.
-    open: NodeId,
-    count: u32,
-    /// How many containers are open, above the bracket that closes the innermost.
-    nest: u32,
     /// Some node is [`Home::Unchecked`], or is a key that is `hidden` as a sign that it may be a repeat.
     pub is_marked: bool,
-}
-
-impl Progress {
-    #[inline(always)]
-    pub fn at(at: usize) -> Self {
-        Self { at, ..Self::default() }
-    }
+    /// The innermost open container.
+    open: NodeId,
+    /// How many containers are open, above the bracket that closes the innermost.
+    nest: u32,
+    /// For each slot of a key's hash, the last object that had such a key. Objects are numbered in the order they open,
+    /// through value after value. If a key repeats, its slot therefore holds its own object or a later one.
+    objects: [u32; SLOTS],
+    /// The number of this value's root.
+    root: u32,
 }
 
 pub enum Pause {
     Done,
-    /// There is no room for the next value and key.
+    /// There is no room for another key and value.
     Full,
 }
 
-const SLOTS: usize = 1024;
-
-/// For each slot of a key's hash, the last object that had such a key. Objects are numbered in the order they open,
-/// through row after row. If a key repeats, its slot therefore holds its own object or a later one.
-#[derive(Clone, Debug)]
-pub struct KeysSeen {
-    objects: [u32; SLOTS],
-    /// The number of this row's root.
-    first: u32,
-}
-
-impl KeysSeen {
-    #[inline(always)]
-    pub fn new() -> Self {
-        Self { objects: [0; SLOTS], first: 1 }
+impl Filler {
+    #[cold]
+    pub fn new() -> Box<Self> {
+        Box::new(Self { at: 0, next: 0, is_marked: false, open: 0, nest: 0, objects: [0; SLOTS], root: 1 })
     }
 
-    /// Goes on to the next row, after one of so many nodes.
     #[inline(always)]
-    pub fn pass(&mut self, nodes: usize) {
-        self.first += nodes as u32;
-        if self.first > u32::MAX / 2 {
+    pub fn start(&mut self, at: usize) {
+        if self.root > u32::MAX / 2 {
             rarely();
             self.objects.fill(0);
-            self.first = 1;
+            (self.root, self.next) = (1, 0);
         }
+        (self.root, self.at, self.next, self.is_marked, self.nest) = (self.root + self.next, at, 0, false, 0);
     }
 
-    #[inline(always)]
-    fn number(&self, object: NodeId) -> u32 {
-        self.first + object
-    }
-
-    /// Notes a key, and says whether its object may have had it before.
-    #[inline(always)]
-    fn note(&mut self, number: u32, hash: u32) -> bool {
-        std::mem::replace(&mut self.objects[(hash >> 22 ^ number) as usize % SLOTS], number) >= number
-    }
-}
-
-#[inline(never)]
-pub fn fill(
-    bytes: &[u8],
-    tail: &Tail,
-    nodes: &mut [Node],
-    seen: &mut KeysSeen,
-    progress: &mut Progress,
-) -> Option<Pause> {
-    let scanner = Scanner { text: Padded::new(bytes, tail), sieve: Sieve::new() };
-    let (mut token, mut next) = (scanner.token(progress.at).skip(0), progress.next);
-    loop {
-        // Members or items are taken in a run, for as long as they are scalars with a comma straight after them.
-        let first = next;
-        let after = if progress.nest as u8 == b'}' {
-            let object = seen.number(progress.open);
-            loop {
-                let Some([key, value]) = room(nodes, next) else { break After::Full };
-                token = read_key(scanner, token, key, progress)?;
-                if seen.note(object, key.link) {
-                    rarely();
-                    (key.hidden, progress.is_marked) = (true, true);
-                }
-                next += 2;
-                match read_value(scanner, token, value, next, progress)? {
-                    After::Comma(then) => token = then,
-                    after => break after,
-                }
-            }
-        } else {
-            loop {
-                let Some([value, _]) = room(nodes, next) else { break After::Full };
-                next += 1;
-                match read_value(scanner, token, value, next, progress)? {
-                    After::Comma(then) if progress.nest != 0 => token = then,
-                    After::Comma(_) => break After::Scalar(value.span.end as usize),
-                    after => break after,
-                }
-            }
-        };
-        progress.count += (next - first) >> u32::from(progress.nest as u8 == b'}');
-        let mut at = match after {
-            After::Scalar(at) => at,
-            After::Bracket => {
-                open(nodes.get_mut(next as usize - 1)?, token, next, progress)?;
-                token = scanner.token(token.start + 1).skip(0);
-                if token.bytes[0] != progress.nest as u8 {
-                    continue;
-                }
-                token.start
-            }
-            _ => {
-                (progress.at, progress.next) = (token.start, next);
+    /// Goes on as far as it can. Nothing if the text is not JSON.
+    #[inline(never)]
+    pub fn fill(&mut self, source: &Source, nodes: &mut [Node]) -> Option<Pause> {
+        let (scanner, mut next) = (Scanner::new(source), self.next);
+        let (mut at, mut byte) = scanner.token(self.at);
+        loop {
+            if next as usize + 2 > nodes.len() {
+                (self.at, self.next) = (at, next);
                 return Some(Pause::Full);
             }
-        };
-        token = loop {
-            if progress.nest == 0 {
-                (progress.at, progress.next) = (at, next);
-                return Some(Pause::Done);
-            }
-            let mark = scanner.token(at);
-            at = mark.start + 1;
-            match mark.bytes[0] {
-                b',' => break scanner.token_after(mark, 1),
-                bracket if bracket == progress.nest as u8 => {
-                    close(nodes.get_mut(progress.open as usize)?, at, next, progress)
+            if self.nest as u8 == b'}' {
+                if byte != b'"' {
+                    return None;
                 }
-                _ => return None,
+                (at, byte) = scanner.token(self.key(scanner, at, item_mut(nodes, next as usize))?);
+                next += 1;
             }
-        };
+            let node = item_mut(nodes, next as usize);
+            next += 1;
+            if byte == b'"' {
+                at = self.string(scanner, at, node, next)?;
+            } else if byte | 0x20 != b'{' {
+                at = self.word(scanner, at, node, next)?;
+            } else {
+                self.open(at, byte, node, next)?;
+                (at, byte) = scanner.token(at + 1);
+                if byte != self.nest as u8 {
+                    node.len = 1;
+                    continue;
+                }
+            }
+            loop {
+                if self.nest == 0 {
+                    (self.at, self.next) = (at, next);
+                    return Some(Pause::Done);
+                }
+                let container = item_mut(nodes, self.open as usize);
+                (at, byte) = scanner.token(at);
+                if byte == b',' {
+                    container.len += 1;
+                    (at, byte) = scanner.token(at + 1);
+                    break;
+                } else if byte != self.nest as u8 {
+                    return None;
+                }
+                at += 1;
+                (self.open, self.nest) = (container.link, container.span.end);
+                (container.link, container.span.end) = (next, at as u32);
+            }
+        }
     }
-}
 
-/// What ends a value, or keeps it from being read in a run.
-enum After<'a> {
-    /// A comma, and then this token.
-    Comma(Opening<'a>),
-    /// Something else, from here on.
-    Scalar(usize),
-    /// It opens a container.
-    Bracket,
-    Full,
-}
+    /// Until it closes, a container holds the state of the one around it.
+    #[inline(always)]
+    fn open(&mut self, at: usize, bracket: u8, node: &mut Node, next: NodeId) -> Option<()> {
+        let kind = if bracket == b'{' { Kind::Object } else { Kind::Array };
+        let span = Span { start: at as u32, end: self.nest };
+        *node = Node { link: self.open, ..Node::new(kind, span, Span { start: next, end: next }) };
+        // In ASCII, a closing bracket comes two after its opening one.
+        (self.open, self.nest) = (next - 1, (self.nest | 0xff) + 3 + u32::from(bracket));
+        (self.nest >> 8 <= MAX_NESTING as u32).then_some(())
+    }
 
-#[inline(always)]
-fn room(nodes: &mut [Node], next: NodeId) -> Option<&mut [Node; 2]> {
-    nodes.get_mut(next as usize..)?.first_chunk_mut()
-}
-
-/// Until it closes, a container holds the state of the one around it.
-#[inline(always)]
-fn open(node: &mut Node, bracket: Opening, next: NodeId, progress: &mut Progress) -> Option<()> {
-    let Progress { open, count, nest, .. } = *progress;
-    let kind = if bracket.bytes[0] == b'{' { Kind::Object } else { Kind::Array };
-    let span = Span { start: bracket.start as u32, end: nest };
-    *node = Node { link: open, first: next, len: count, ..Node::new(kind, span, Span::default()) };
-    // In ASCII, a closing bracket comes two after its opening one.
-    (progress.open, progress.count, progress.nest) =
-        (next - 1, 0, (nest | 0xff) + 3 + u32::from(bracket.bytes[0]));
-    (nest >> 8 < MAX_NESTING as u32).then_some(())
-}
-
-#[inline(always)]
-fn close(node: &mut Node, end: usize, next: NodeId, progress: &mut Progress) {
-    let outer = (node.link, node.len, node.span.end);
-    (node.link, node.len, node.span.end) = (next, progress.count, end as u32);
-    (progress.open, progress.count, progress.nest) = outer;
-}
-
-#[inline(always)]
-fn read_value<'a>(
-    scanner: Scanner<'a>,
-    token: Opening<'a>,
-    node: &mut Node,
-    next: NodeId,
-    progress: &mut Progress,
-) -> Option<After<'a>> {
-    let start = token.start;
-    (node.link, node.span.start) = (next, start as u32);
-    // It starts with the value's last byte.
-    let last = match token.bytes[0] {
-        b'"' => {
-            begin(node, Kind::String, start + 1);
-            let quote = scanner.string_end::<2>(token, |is_sound| match is_sound {
+    /// This and the next two return where to go on.
+    #[inline(always)]
+    fn string(&mut self, scanner: Scanner, at: usize, node: &mut Node, next: NodeId) -> Option<usize> {
+        begin(node, Kind::String, at, at + 1);
+        node.link = next;
+        let mut quote = at + 1 + scanner.run(at + 1);
+        if scanner.byte(quote) != b'"' {
+            quote = scanner.string_end(quote, |is_sound| match is_sound {
                 true => node.home = node.home.max(Home::Escaped),
-                false => doubt(node, progress),
+                false => self.doubt(node),
             })?;
-            node.len = (quote.start - start - 1) as u32;
-            quote
         }
-        bracket if bracket | 0x20 == b'{' => return Some(After::Bracket),
-        _ => {
-            begin(node, Kind::Null, start);
-            let (kind, end) = scanner.word(token, || doubt(node, progress))?;
-            (node.kind, node.len) = (kind, (end - start) as u32);
-            scanner.sight(end - 1)
+        (node.len, node.span.end) = ((quote - at - 1) as u32, quote as u32 + 1);
+        Some(quote + 1)
+    }
+
+    #[inline(always)]
+    fn word(&mut self, scanner: Scanner, at: usize, node: &mut Node, next: NodeId) -> Option<usize> {
+        begin(node, Kind::Null, at, at);
+        let (kind, end) = scanner.word(at, || self.doubt(node))?;
+        (node.kind, node.link, node.len, node.span.end) = (kind, next, (end - at) as u32, end as u32);
+        Some(end)
+    }
+
+    /// A key and its colon.
+    #[inline(always)]
+    fn key(&mut self, scanner: Scanner, at: usize, node: &mut Node) -> Option<usize> {
+        let first = at + 1;
+        begin(node, Kind::String, at, first);
+        let finish = |node: &mut Node, len: usize| {
+            (node.len, node.span.end) = (len as u32, (first + len + 1) as u32);
+            node.link = hash_blocks(len, |offset| scanner.bytes::<BLOCK>(first + offset));
+        };
+        let mut len = scanner.short_run(first);
+        let colon = if scanner.bytes(first + len) == b"\":" {
+            finish(node, len);
+            first + len + 1
+        } else {
+            // With an escape, its hash is not yet the right one.
+            len = scanner.string_end(first + len, |_| {
+                node.hidden = true;
+                self.doubt(node);
+            })? - first;
+            finish(node, len);
+            Some(scanner.token(first + len + 1)).filter(|token| token.1 == b':')?.0
+        };
+        let object = self.root + self.open;
+        if std::mem::replace(&mut self.objects[(node.link >> 21 ^ object) as usize % SLOTS], object) >= object
+        {
+            rarely();
+            (node.hidden, self.is_marked) = (true, true);
         }
-    };
-    let end = last.start + 1;
-    node.span.end = end as u32;
-    Some(if last.bytes[1] == b',' { After::Comma(scanner.token_after(last, 2)) } else { After::Scalar(end) })
-}
-
-/// Returns the token after the colon.
-#[inline(always)]
-fn read_key<'a>(
-    scanner: Scanner<'a>,
-    token: Opening<'a>,
-    node: &mut Node,
-    progress: &mut Progress,
-) -> Option<Opening<'a>> {
-    if token.bytes[0] != b'"' {
-        return None;
+        Some(colon + 1)
     }
-    let first = token.start + 1;
-    node.span.start = token.start as u32;
-    begin(node, Kind::String, first);
-    // With an escape, its hash is not yet the right one.
-    let quote = scanner.string_end::<1>(token, |_| {
-        node.hidden = true;
-        doubt(node, progress);
-    })?;
-    let len = quote.start - first;
-    (node.len, node.span.end) = (len as u32, quote.start as u32 + 1);
-    node.link = hash_blocks(len, &token.bytes[1..], |offset| scanner.text.window(first + offset));
-    if quote.bytes[1] == b':' {
-        return Some(scanner.token_after(quote, 2));
+
+    #[inline(always)]
+    fn doubt(&mut self, node: &mut Node) {
+        (node.home, self.is_marked) = (Home::Unchecked, true);
     }
-    let colon = scanner.token(quote.start + 1);
-    (colon.bytes[0] == b':').then(|| scanner.token(colon.start + 1).skip(0))
 }
 
 #[inline(always)]
-fn begin(node: &mut Node, kind: Kind, first: usize) {
-    (node.kind, node.home, node.hidden, node.change, node.first) =
-        (kind, Home::Source, false, None, first as u32);
-}
-
-#[inline(always)]
-fn doubt(node: &mut Node, progress: &mut Progress) {
-    (node.home, progress.is_marked) = (Home::Unchecked, true);
+fn begin(node: &mut Node, kind: Kind, start: usize, first: usize) {
+    (node.kind, node.home, node.hidden, node.change) = (kind, Home::Source, false, None);
+    (node.span.start, node.first) = (start as u32, first as u32);
 }

@@ -1,8 +1,8 @@
 //! Adds values to a tape that has been read: JSON held in a string, and members that were never sent.
 
-use super::{Change, Edit, Kind, Node, NodeId, Source, Span, SyntaxError, Tape, Text, tape::Home};
+use super::{Change, Edit, Kind, Node, NodeId, Span, SyntaxError, Tape, Text, tape::Home};
 
-impl Tape<'_> {
+impl Tape {
     /// Adds the value that the string `id` holds as JSON text, if it holds one and repeats no key, which would lose a value.
     pub fn push_parsed(&mut self, id: NodeId) -> Option<NodeId> {
         let repeated = self.repeated.len();
@@ -14,7 +14,7 @@ impl Tape<'_> {
 
     /// Adds the JSON value that lies `within` the content of the string `id`. Spans point into the string as it was typed.
     pub fn push_held(&mut self, id: NodeId, within: Span) -> Result<NodeId, SyntaxError> {
-        let mut inner = Tape::new(Source::shared(self.text(id)));
+        let mut inner = Tape::new(self.text(id));
         let (outer, offsets) = (self.node(id).span, self.typed_offsets(id));
         let typed = |span: Span| {
             offsets

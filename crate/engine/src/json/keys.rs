@@ -9,6 +9,8 @@ use super::{Change, Kind, NodeId, Tape, Text};
 
 /// An object of up to this many keys is scanned.
 const SCANNED_KEYS: usize = 48;
+/// An object is scanned for the repeats of up to this many keys.
+const SCANNED_SUSPECTS: usize = 8;
 
 /// The keys of each larger object that has been searched, by its first key and number of keys.
 #[derive(Clone, Debug, Default)]
@@ -28,7 +30,7 @@ pub fn table_hash(hash: u32) -> u64 {
     spread ^ spread >> 32
 }
 
-impl Tape<'_> {
+impl Tape {
     /// The value of the key `name`.
     pub fn get(&self, object: NodeId, name: &str) -> Option<NodeId> {
         let mut keys = self.cursor(object, Kind::Object);
@@ -43,15 +45,6 @@ impl Tape<'_> {
         None
     }
 
-    /// All the bits that a table, indexed by the top of a hash, has for an object's keys.
-    pub fn sift(&self, object: NodeId, table: &[u32; 1 << 11]) -> u32 {
-        let (mut keys, mut bits) = (self.cursor(object, Kind::Object), 0);
-        while let Some((_, [name, _])) = keys.member(self) {
-            bits |= table[name.hash() as usize >> 21];
-        }
-        bits
-    }
-
     #[cold]
     fn look_up(&self, object: NodeId, name: &str) -> Option<NodeId> {
         let (node, mut indexes) = (self.node(object), self.indexes.0.borrow_mut());
@@ -61,14 +54,16 @@ impl Tape<'_> {
         (!self.is_hidden(key)).then_some(key + 1)
     }
 
-    /// An object's keys that may be repeats come hidden. Leaves hidden just those that a later key repeats, so that the
-    /// last value is the one judged, and says how many came so.
-    pub(super) fn clear_suspects(&mut self, object: NodeId) -> usize {
-        let (mut keys, mut suspects) = (self.cursor(object, Kind::Object), 0);
-        while let Some(key) = keys.sent_key(self) {
-            suspects += usize::from(std::mem::take(&mut self.nodes[key as usize].hidden));
-        }
-        if suspects > 0 && self.may_repeat(object) {
+    /// Hides each key that a later one repeats, so that the last value is the one judged. Only `suspects` can be repeats.
+    pub(super) fn hide_repeats(&mut self, object: NodeId, suspects: &[NodeId]) {
+        let has_a_twin = |&suspect: &NodeId| {
+            let (mut keys, hash, mut alike) = (self.cursor(object, Kind::Object), self.hash(suspect), 0);
+            while let Some((_, [name, _])) = keys.member(self) {
+                alike += usize::from(name.hash() == hash);
+            }
+            alike > 1
+        };
+        if suspects.len() > SCANNED_SUSPECTS || suspects.iter().any(has_a_twin) {
             let mut repeated = Vec::new();
             self.index(object, &mut repeated);
             for key in repeated {
@@ -76,17 +71,6 @@ impl Tape<'_> {
                 self.repeated.push(key);
             }
         }
-        suspects
-    }
-
-    /// Whether two keys share a bit of their hashes, which spares most objects a table.
-    fn may_repeat(&self, object: NodeId) -> bool {
-        let mut seen = [0_u32; 64];
-        self.sent_keys(object).any(|key| {
-            let hash = table_hash(self.hash(key)) as usize;
-            let (word, bit) = (&mut seen[hash / 32 % 64], 1 << (hash % 32));
-            std::mem::replace(word, *word | bit) & bit != 0
-        })
     }
 
     /// The last key of each name. The others go to `repeated`.

@@ -1,13 +1,12 @@
-//! Reads JSON onto a tape. [`fill`] takes the plain tokens. `jiter` takes escapes and very long numbers, and every error
+//! Reads JSON onto a tape. [`Filler`] takes the plain tokens. `jiter` takes escapes and very long numbers, and every error
 //! is its finding.
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
 use super::{
-    Kind, Node, NodeId, Span, SyntaxError, Tape, Text,
-    fill::{KeysSeen, Pause, Progress, fill},
+    Kind, Node, NodeId, Source, Span, SyntaxError, Tape, Text,
+    fill::{Filler, Pause},
     number::exponent_fits,
-    padded::Tail,
     rows::skip_blank,
     tape::Home,
 };
@@ -15,16 +14,7 @@ use super::{
 /// The deepest nesting of arrays and objects that is read.
 pub const MAX_NESTING: usize = 200;
 
-/// What is kept from one value of a source to the next.
-#[derive(Clone, Debug)]
-pub(super) struct Scratch {
-    /// Where the source is taken to end.
-    end: usize,
-    tail: Tail,
-    seen: KeysSeen,
-}
-
-impl Tape<'_> {
+impl Tape {
     /// Reads the whole source as one value.
     pub fn read_document(&mut self) -> Result<(), SyntaxError> {
         self.read_exactly(Span::new(skip_blank(&self.source, 0), self.source.len()))
@@ -32,6 +22,8 @@ impl Tape<'_> {
 
     /// Reads `span` of the source as one value.
     pub fn read_exactly(&mut self, span: Span) -> Result<(), SyntaxError> {
+        // The usual ratio spares a document most of its growing.
+        self.nodes.reserve((span.bytes().len() / 12).min(1 << 16).saturating_sub(self.nodes.len()));
         let Some(end) = self.read_value(span) else {
             return Err(SyntaxError::diagnose(&self.source, span, &first_error(&self.source, span)));
         };
@@ -44,61 +36,67 @@ impl Tape<'_> {
     /// Reads `span` of `blanked`, which is the source with some of it turned to spaces.
     pub fn read_in_place_of(&mut self, blanked: String, span: Span) -> Result<(), SyntaxError> {
         let source = std::mem::replace(&mut self.source, blanked.into());
-        self.scratch = None;
         let outcome = self.read_exactly(span);
-        (self.source, self.scratch) = (source, None);
+        self.source = source;
         outcome
     }
 
     /// Replaces the tape's content with the value at the start of `span`, and returns where it ends.
-    #[inline(always)]
+    #[inline(never)]
     pub fn read_value(&mut self, span: Span) -> Option<usize> {
-        let (earlier, end) = (self.count, span.end as usize);
+        self.read_row(span)
+    }
+
+    /// The same, written out in the loop over rows.
+    #[inline(always)]
+    pub(super) fn read_row(&mut self, span: Span) -> Option<usize> {
         self.clear();
-        if self.scratch.as_ref().is_none_or(|scratch| scratch.end != end) {
-            self.end_at(end);
-        }
-        self.scratch.as_mut()?.seen.pass(earlier);
-        let mut progress = Progress::at(span.start as usize);
-        loop {
-            let Scratch { tail, seen, .. } = &mut **self.scratch.as_mut()?;
-            match fill(&self.source.as_bytes()[..end], tail, &mut self.nodes, seen, &mut progress)? {
-                Pause::Done => break,
+        self.filler
+            .get_or_insert_with(Filler::new)
+            .start((span.start as usize).min(self.source.padded().len() - Source::PADDING));
+        let (end, is_marked) = loop {
+            let filler = self.filler.as_mut()?;
+            match filler.fill(&self.source, &mut self.nodes)? {
                 Pause::Full => self.make_room(),
+                Pause::Done => {
+                    self.count = filler.next as usize;
+                    break (filler.at, filler.is_marked);
+                }
             }
-        }
-        self.count = progress.next as usize;
-        if progress.is_marked && self.see_to_marks().is_none() {
+        };
+        if end > span.end as usize || (is_marked && self.see_to_marks().is_none()) {
             self.clear();
             return None;
         }
-        Some(progress.at)
-    }
-
-    #[inline(never)]
-    fn end_at(&mut self, end: usize) {
-        let tail = Tail::of(&self.source.as_bytes()[..end]);
-        match &mut self.scratch {
-            Some(scratch) => (scratch.end, scratch.tail) = (end, tail),
-            None => self.scratch = Some(Box::new(Scratch { end, tail, seen: KeysSeen::new() })),
-        }
+        Some(end)
     }
 
     #[inline(never)]
     fn see_to_marks(&mut self) -> Option<()> {
-        let mut suspects = 0_usize;
-        // From the end, so that keys are read before they are compared. Only objects before a suspect can hold it.
-        for id in (0..self.count).rev() {
-            let Node { kind, home, hidden, .. } = self.nodes[id];
+        // From the end, so that keys are read before they are compared. The first object before a suspect that ends after it is its own.
+        let (mut suspects, mut id) = (Vec::new(), self.count);
+        while let Some(marked) = self.nodes[..id].iter().rposition(|node| {
+            node.hidden
+                || node.home == Home::Unchecked
+                || (node.kind == Kind::Object && suspects.last().is_some_and(|&key| node.link > key))
+        }) {
+            id = marked;
+            let Node { kind, home, hidden, link, .. } = self.nodes[id];
             if home == Home::Unchecked {
                 self.check(id)?;
             }
-            suspects += usize::from(hidden);
-            if suspects > 0 && kind == Kind::Object {
-                suspects -= self.clear_suspects(id as NodeId);
+            if hidden {
+                self.nodes[id].hidden = false;
+                suspects.push(id as NodeId);
+            } else if kind == Kind::Object {
+                let own = suspects.partition_point(|&key| key >= link);
+                self.hide_repeats(id as NodeId, &suspects[own..]);
+                suspects.truncate(own);
             }
         }
-        self.repeated.sort_unstable();
+        if !self.repeated.is_empty() {
+            self.repeated.sort_unstable();
+        }
         Some(())
     }
 
@@ -128,7 +126,12 @@ pub(super) fn unescaped(quoted: &str) -> Box<str> {
 /// Why the value at the start of `span` cannot be read. The index counts from the start of the source.
 #[cold]
 fn first_error(source: &str, span: Span) -> JiterError {
-    let error = skip(&mut Jiter::new(&source.as_bytes()[span.bytes()]), 0).expect_err("all JSON is read");
+    // What `jiter` accepts here is a number that runs on past the span.
+    let cut_short = JiterError {
+        error_type: JiterErrorType::JsonError(JsonErrorType::EofWhileParsingValue),
+        index: span.bytes().len(),
+    };
+    let error = skip(&mut Jiter::new(&source.as_bytes()[span.bytes()]), 0).err().unwrap_or(cut_short);
     JiterError { index: span.start as usize + error.index, ..error }
 }
 

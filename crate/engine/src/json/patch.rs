@@ -94,14 +94,14 @@ pub fn spliced<'a>(source: &str, splices: impl IntoIterator<Item = &'a (Span, St
 
 /// How a document is laid out.
 struct Layout<'a> {
-    tape: &'a Tape<'a>,
+    tape: &'a Tape,
     /// What follows a colon.
     space: &'static str,
     indent: &'a str,
 }
 
 impl<'a> Layout<'a> {
-    fn of(tape: &'a Tape<'a>) -> Self {
+    fn of(tape: &'a Tape) -> Self {
         let first = tape.sent_keys(Tape::ROOT).next();
         let tight = first.is_some_and(|key| tape.node(key + 1).span.start == tape.node(key).span.end + 1);
         let mut layout = Self { tape, space: if tight { "" } else { " " }, indent: "  " };

@@ -5,17 +5,18 @@
 
 use jiter::Jiter;
 
-use super::{Span, Tape};
+use super::{Kind, Span, Tape};
 
 /// The first payload `within` a span, and whether it is sound. A sound one is left on the tape.
+#[inline(always)]
 pub fn next_row(tape: &mut Tape, within: Span) -> Option<(Span, bool)> {
-    let (start, len) = (skip_blank(tape.source(), within.start as usize), within.end as usize);
+    let (start, len) = (skip_blank(tape.source.padded(), within.start as usize), within.end as usize);
     if start >= len {
         return None;
     }
-    Some(match tape.read_value(Span::new(start, len)) {
+    Some(match tape.read_row(Span::new(start, len)) {
         Some(end)
-            if end < len && matches!(tape.source().as_bytes()[end], b'\n' | b'\r')
+            if end < len && matches!(tape.source.padded().as_bytes()[end], b'\n' | b'\r')
                 || ends_within_a_line(&tape.source()[end..len]) =>
         {
             (Span::new(start, end), true)
@@ -24,10 +25,31 @@ pub fn next_row(tape: &mut Tape, within: Span) -> Option<(Span, bool)> {
     })
 }
 
+/// Picks out the rows that may be more than a payload.
+pub struct Sieve<'a> {
+    /// By the top of a key's hash: zero unless such a key is worth a closer look.
+    pub keys: &'a [u32; 1 << 11],
+    pub looks_closer: &'a dyn Fn(&Tape) -> bool,
+}
+
+impl Sieve<'_> {
+    #[inline(always)]
+    pub fn catches(&self, tape: &Tape) -> bool {
+        let (mut keys, mut bits) = (tape.cursor(Tape::ROOT, Kind::Object), 0);
+        while let Some((_, [name, _])) = keys.sent_member(tape) {
+            bits |= self.keys[name.hash() as usize >> 21];
+        }
+        (bits != 0 || tape.kind(Tape::ROOT) == Kind::Array) && (self.looks_closer)(tape)
+    }
+}
+
 /// Skips white space, and the byte-order mark that starts a file or each file of several joined.
 #[inline(always)]
 pub fn skip_blank(source: &str, mut at: usize) -> usize {
     let bytes = source.as_bytes();
+    if let Some([b'\n', b'{', ..]) = bytes.get(at..) {
+        return at + 1;
+    }
     loop {
         match bytes.get(at) {
             Some(b' ' | b'\t' | b'\r' | b'\n') => at += 1,
@@ -48,6 +70,7 @@ fn ends_within_a_line(rest: &str) -> bool {
 }
 
 /// Where the bracketed or broken value that starts at `start` ends, going by layout alone.
+#[inline(never)]
 pub fn broken_row_end(source: &str, start: usize) -> usize {
     let bytes = source.as_bytes();
     let indent = bytes[..start].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();

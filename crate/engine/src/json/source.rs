@@ -1,8 +1,10 @@
-//! The text that a tape was read from. It is never copied with the tape, since a list of tools has a tape per tool.
+//! The text that a tape is read from.
 
 use std::{ops::Deref, sync::Arc};
 
 use serde::{Deserialize, Serialize};
+
+use super::stops;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -16,44 +18,65 @@ pub enum Notation {
     Python,
 }
 
+/// A text with zeros after it. No token holds one, so the parser needs no other sign of the end, and a block can be
+/// read from anywhere in the text. Clones share it, since a list of tools has a tape per tool.
 #[derive(Clone, Debug)]
-pub enum Source<'text> {
-    Borrowed(&'text str),
-    Shared(Arc<str>),
+pub struct Source(Arc<Padded>);
+
+#[derive(Debug)]
+struct Padded {
+    text: String,
+    stops: Vec<[u16; 4]>,
 }
 
-impl Source<'static> {
-    pub fn shared(text: &str) -> Self {
-        Self::Shared(text.into())
+impl Source {
+    /// A `String` with so much room to spare becomes a source without being copied.
+    pub const PADDING: usize = 128;
+
+    /// The text and its zeros.
+    #[inline(always)]
+    pub(super) fn padded(&self) -> &str {
+        &self.0.text
+    }
+
+    /// The [stops](stops::mark) of the text and of at least 64 of its zeros, eight to a byte.
+    #[inline(always)]
+    pub(super) fn stops(&self) -> &[u8] {
+        bytemuck::cast_slice(self.0.stops.as_flattened())
     }
 }
 
-impl Deref for Source<'_> {
+impl Deref for Source {
     type Target = str;
 
     #[inline(always)]
     fn deref(&self) -> &str {
-        match self {
-            Self::Borrowed(text) => text,
-            Self::Shared(text) => text,
-        }
+        &self.0.text[..self.0.text.len() - Self::PADDING]
     }
 }
 
-impl Default for Source<'_> {
+impl Default for Source {
     fn default() -> Self {
-        Self::Borrowed("")
+        "".into()
     }
 }
 
-impl<'text> From<&'text str> for Source<'text> {
-    fn from(text: &'text str) -> Self {
-        Self::Borrowed(text)
+impl From<&str> for Source {
+    fn from(text: &str) -> Self {
+        let mut copy = String::with_capacity(text.len() + Self::PADDING);
+        copy.push_str(text);
+        copy.into()
     }
 }
 
-impl From<String> for Source<'_> {
-    fn from(text: String) -> Self {
-        Self::Shared(text.into())
+impl From<String> for Source {
+    fn from(mut text: String) -> Self {
+        const ZEROS: &str = match str::from_utf8(&[0; Source::PADDING]) {
+            Ok(zeros) => zeros,
+            Err(_) => unreachable!(),
+        };
+        text.reserve_exact(Self::PADDING);
+        text.push_str(ZEROS);
+        Self(Arc::new(Padded { stops: stops::mark(text.as_bytes()), text }))
     }
 }

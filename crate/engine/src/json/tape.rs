@@ -2,7 +2,8 @@
 
 use std::cell::OnceCell;
 
-use super::{Name, Notation, Text, keys::Indexes, padded, parse::Scratch, parse::unescaped, source::Source};
+use super::{Name, Notation, Text, fill::Filler, keys::Indexes, parse::unescaped, source::Source};
+use crate::trusted::{item, rarely, window};
 
 /// For how many more nodes a tape makes room at a time.
 const LEAST_ROOM: usize = 16;
@@ -68,7 +69,7 @@ pub struct Node {
     pub kind: Kind,
     pub(super) home: Home,
     /// A key that iteration skips: dropped by an edit, or repeated later in its object.
-    pub(super) hidden: bool,
+    pub hidden: bool,
     /// How this node came to be, if it was not sent this way.
     pub change: Option<Change>,
     pub span: Span,
@@ -123,8 +124,8 @@ pub struct Edit {
 
 /// Parsed JSON. One tape is reused for row after row of the same source.
 #[derive(Clone, Debug, Default)]
-pub struct Tape<'source> {
-    pub(super) source: Source<'source>,
+pub struct Tape {
+    pub(super) source: Source,
     /// The first `count` are in use. The rest are room that the parser writes to.
     pub(super) nodes: Vec<Node>,
     pub(super) count: usize,
@@ -132,7 +133,7 @@ pub struct Tape<'source> {
     pub(super) buffer: String,
     /// Where each [`Home::Escaped`] string starts, in order, and its content once that has been asked for.
     unescaped: OnceCell<Vec<(u32, OnceCell<Box<str>>)>>,
-    pub(super) scratch: Option<Box<Scratch>>,
+    pub(super) filler: Option<Box<Filler>>,
     pub(super) repeated: Vec<NodeId>,
     pub(super) indexes: Indexes,
     edits: Vec<Edit>,
@@ -141,12 +142,25 @@ pub struct Tape<'source> {
     pub is_editable: bool,
 }
 
-impl<'source> Tape<'source> {
+impl Tape {
     /// The first value read.
     pub const ROOT: NodeId = 0;
 
-    pub fn new(source: impl Into<Source<'source>>) -> Self {
-        Self { source: source.into(), is_editable: true, ..Self::default() }
+    pub fn new(source: impl Into<Source>) -> Self {
+        let (nodes, buffer, unescaped, filler, repeated, indexes, edits, notation) = Default::default();
+        Self {
+            source: source.into(),
+            nodes,
+            count: 0,
+            buffer,
+            unescaped,
+            filler,
+            repeated,
+            indexes,
+            edits,
+            notation,
+            is_editable: true,
+        }
     }
 
     #[inline(always)]
@@ -191,7 +205,7 @@ impl<'source> Tape<'source> {
 
     #[inline(always)]
     pub fn node(&self, id: NodeId) -> &Node {
-        &self.nodes[id as usize]
+        item(&self.nodes, id as usize)
     }
 
     #[inline(always)]
@@ -208,7 +222,7 @@ impl<'source> Tape<'source> {
     #[inline(always)]
     pub(super) fn text_of(&self, node: &Node) -> &str {
         let home: &str = match node.home {
-            Home::Source => &self.source,
+            Home::Source => self.source.padded(),
             Home::Buffer => &self.buffer,
             _ => return self.unescape(node),
         };
@@ -234,7 +248,7 @@ impl<'source> Tape<'source> {
     pub fn content(&self, id: NodeId) -> Text<'_> {
         let node = self.node(id);
         let home: &str = match node.home {
-            Home::Source => &self.source,
+            Home::Source => self.source.padded(),
             Home::Buffer => &self.buffer,
             _ => return self.unescape(node).into(),
         };
@@ -251,8 +265,8 @@ impl<'source> Tape<'source> {
     /// Whether a string or key is sure to be this name. A no may be wrong.
     #[inline(always)]
     pub fn is_plainly(&self, node: &Node, name: &Name) -> bool {
-        let onward = padded::window(self.source.as_bytes(), node.first as usize);
-        node.home == Home::Source && onward.is_some_and(|onward| name.is(onward, node.len))
+        node.home == Home::Source
+            && name.is(window(self.source.padded().as_bytes(), node.first as usize), node.len)
     }
 
     /// The [`Text::hash`] of a key.
@@ -443,14 +457,15 @@ impl Cursor {
             if !member.1[0].hidden {
                 return Some(member);
             }
-            padded::rarely();
+            rarely();
         }
     }
 
+    /// The same, be it hidden or not.
     #[inline(always)]
-    fn sent_member<'tape>(&mut self, tape: &'tape Tape) -> Option<(NodeId, &'tape [Node; 2])> {
+    pub fn sent_member<'tape>(&mut self, tape: &'tape Tape) -> Option<(NodeId, &'tape [Node; 2])> {
         self.left = self.left.checked_sub(1)?;
-        let (key, nodes): (_, &[Node; 2]) = (self.next, padded::window(&tape.nodes, self.next as usize)?);
+        let (key, nodes): (_, &[Node; 2]) = (self.next, window(&tape.nodes, self.next as usize));
         self.next = nodes[1].link;
         Some((key, nodes))
     }

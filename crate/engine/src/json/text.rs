@@ -129,12 +129,8 @@ impl<'a> Text<'a> {
 
 /// [`Text::hash`], of a text that is read a block at a time.
 #[inline(always)]
-pub(super) fn hash_blocks<'a, const N: usize>(
-    len: usize,
-    first: &[u8],
-    at: impl Fn(usize) -> &'a [u8; N],
-) -> u32 {
-    hash_words(len, kept(first, len), |offset| words(at(offset)))
+pub(super) fn hash_blocks<'a>(len: usize, at: impl Fn(usize) -> &'a [u8; BLOCK]) -> u32 {
+    hash_words(len, kept(at(0), len), |offset| words(at(offset)))
 }
 
 #[inline(always)]

@@ -15,7 +15,7 @@ pub fn abridge(text: &str, limit: usize) -> String {
     }
 }
 
-impl Tape<'_> {
+impl Tape {
     pub fn to_json(&self, id: NodeId) -> String {
         let mut out = String::new();
         self.write(id, &mut out, usize::MAX);

@@ -59,7 +59,7 @@ pub fn compile(registry: &mut Registry, root: Location, overrides: &BTreeMap<Str
 }
 
 struct Compiler<'a> {
-    tape: &'a Tape<'static>,
+    tape: &'a Tape,
     linker: &'a mut Linker,
     dialect: Dialect,
     out: Subschema,

@@ -3,7 +3,7 @@
 use std::{cell::OnceCell, rc::Rc};
 
 use crate::{
-    json::{NodeId, Patch, Paths, Positions, Range, Source, Span, Tape},
+    json::{NodeId, Patch, Paths, Positions, Range, Span, Tape},
     report::{Hint, Problem, SchemaError, SchemaPlace, Splice, TextEdit},
 };
 
@@ -14,7 +14,7 @@ pub struct Document {
     pub name: Option<String>,
     /// The tool that it is the schema of, where the text has several.
     pub tool: Option<String>,
-    pub tape: Tape<'static>,
+    pub tape: Tape,
     paths: OnceCell<Paths>,
     /// Shared by the documents of one text.
     pub positions: Rc<Positions>,
@@ -22,7 +22,7 @@ pub struct Document {
 
 impl Document {
     pub fn new(name: Option<&str>, text: &str) -> Self {
-        let tape = Tape::new(Source::shared(text));
+        let tape = Tape::new(text);
         Self {
             name: name.map(str::to_owned),
             tool: None,

@@ -26,6 +26,7 @@ pub use shortcuts::without_loops;
 use crate::{
     json::{NodeId, Tape, pointer_steps},
     report::SchemaPlace,
+    trusted::item,
 };
 
 /// An index into a [`Schema`]'s subschemas.
@@ -73,7 +74,7 @@ impl Schema {
 
     #[inline(always)]
     pub fn get(&self, id: SchemaId) -> &Subschema {
-        &self.subschemas[id as usize]
+        item(&self.subschemas, id as usize)
     }
 
     pub fn subschemas(&self) -> &[Subschema] {
@@ -82,7 +83,7 @@ impl Schema {
 
     /// The parsed document that a subschema was written in.
     #[inline(always)]
-    pub fn tape(&self, subschema: &Subschema) -> &Tape<'static> {
+    pub fn tape(&self, subschema: &Subschema) -> &Tape {
         &self.documents[subschema.location.document as usize].tape
     }
 

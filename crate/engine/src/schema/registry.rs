@@ -74,7 +74,7 @@ impl Registry {
     }
 
     #[inline(always)]
-    pub fn tape(&self, location: Location) -> &Tape<'static> {
+    pub fn tape(&self, location: Location) -> &Tape {
         &self.documents[location.document as usize].tape
     }
 

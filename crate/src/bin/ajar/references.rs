@@ -16,7 +16,7 @@ pub fn by_id<'text>(texts: impl Iterator<Item = &'text str>) -> HashMap<String, 
     texts.filter_map(|text| Some((id_of(&tape_of(text)?)?, text.to_owned()))).collect()
 }
 
-fn tape_of(text: &str) -> Option<Tape<'static>> {
+fn tape_of(text: &str) -> Option<Tape> {
     Some(SchemaText::read(None, text, Read::Auto, Reading::default()).into_document().ok()?.tape)
 }
 

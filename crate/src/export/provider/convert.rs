@@ -49,7 +49,7 @@ pub struct Converter<'s> {
     /// The object or array that the value is in, to point at when the value has no subschema of its own.
     pub outer: SchemaId,
     pub quoter: Copier<'s>,
-    evaluator: Evaluator<'s, 'static>,
+    evaluator: Evaluator<'s>,
     cycles: Cycles,
     /// What each definition stands for, by its essential parts, and what to build it from.
     definitions: Ordered<Parts, Parts>,

@@ -23,7 +23,7 @@ struct Depth {
 
 pub struct Walk<'a, 'p> {
     schema: &'a Schema,
-    tape: &'a Tape<'static>,
+    tape: &'a Tape,
     pub rules: &'static Rules,
     findings: &'a mut Findings<'p>,
     ids: HashMap<Location, SchemaId>,

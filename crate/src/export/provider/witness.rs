@@ -58,7 +58,7 @@ pub struct Finder<'m, 's> {
     pub model: &'m Model,
     copy: Option<Schema>,
     pub sampler: Sampler<'s>,
-    pub evaluator: Evaluator<'s, 'static>,
+    pub evaluator: Evaluator<'s>,
     places: Vec<Place<'m>>,
     by_id: HashMap<SchemaId, Vec<usize>>,
     /// By the address of its node.

@@ -3,6 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::{Core, plain};
+use crate::json::Source;
 
 /// A text on its way in. It is held once, here, and never whole in JavaScript.
 #[wasm_bindgen]
@@ -12,7 +13,7 @@ pub struct Upload(Vec<u8>);
 impl Upload {
     #[wasm_bindgen(constructor)]
     pub fn new(bytes: usize) -> Self {
-        Self(Vec::with_capacity(bytes))
+        Self(Vec::with_capacity(bytes + Source::PADDING))
     }
 
     pub fn push(&mut self, utf8: &[u8]) {

@@ -10,7 +10,7 @@ use crate::{
     sort::{SortByRank, by},
 };
 
-impl<'schema> Evaluator<'schema, '_> {
+impl<'schema> Evaluator<'schema> {
     pub(super) fn apply_as_ajv(
         &mut self,
         runtime: Runtime,

@@ -17,7 +17,7 @@ use crate::{
 
 pub use model_union::Fit;
 
-impl Evaluator<'_, '_> {
+impl Evaluator<'_> {
     /// Reads the payload as the runtime's JSON parser does, and judges it. Edits, faults and any halt are left to be read.
     pub fn predict(&mut self, policy: super::Policy, runtime: Runtime, explains: bool) -> bool {
         let thorough = explains || runtime.edits();

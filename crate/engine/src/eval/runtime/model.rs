@@ -12,7 +12,7 @@ use crate::{
     schema::{InPlace, ObjectRules, SchemaId, Subschema},
 };
 
-impl<'schema> Evaluator<'schema, '_> {
+impl<'schema> Evaluator<'schema> {
     /// `only` is one of the types in a list, which is a union of them.
     pub(super) fn apply_as_model(
         &mut self,

@@ -49,7 +49,7 @@ struct Pass {
     surprises: Vec<(NodeId, Surprise)>,
 }
 
-impl Evaluator<'_, '_> {
+impl Evaluator<'_> {
     pub(super) fn union_as_model(
         &mut self,
         runtime: Runtime,

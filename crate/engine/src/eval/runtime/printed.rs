@@ -13,7 +13,7 @@ use crate::{
 /// Pydantic prints a constraint on a union under its own name.
 const CONSTRAINTS: [&str; 7] = ["ge", "gt", "le", "lt", "multiple_of", "min_length", "max_length"];
 
-impl Evaluator<'_, '_> {
+impl Evaluator<'_> {
     /// The keyword that may stand for either of two models, which differ on this value.
     pub(super) fn ambiguous(&self, runtime: Runtime, id: SchemaId, node: NodeId) -> Option<&'static str> {
         let (subschema, kind, library) = (self.schema.get(id), self.tape.kind(node), runtime.library());
