@@ -11,6 +11,7 @@ import initPeer, { Peer } from "../../target/peer/pkg/jsonschema_peer.js";
 import peerUrl from "../../target/peer/pkg/jsonschema_peer.wasm?url";
 import init, { Core } from "../../web/core/pkg/ajar.js";
 import wasmUrl from "../../web/core/pkg/ajar.wasm?url";
+import { workInSlices } from "../../web/core/slices.ts";
 
 await Promise.all([init({ module_or_path: wasmUrl }), initPeer({ module_or_path: peerUrl })]);
 
@@ -24,7 +25,7 @@ export function ajar(schema, columns = [{ keys: "as-written", types: "strict" }]
   core.setColumns(columns);
   return (bytes) => {
     core.setPayloads(bytes);
-    for (let slice = 1024; core.advance(slice) < 1; ) slice = Math.min(2 * slice, 256 * 1024);
+    workInSlices((slice) => core.advance(slice), Infinity);
     return core.passes();
   };
 }

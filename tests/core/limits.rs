@@ -99,9 +99,13 @@ fn a_number_may_have_so_many_digits_and_no_more() {
 
 #[test]
 fn a_walk_may_be_a_thousand_deep() {
-    let walk = |length| judge(chain(length, |next| json!({ "allOf": [next] })), "1".into(), Keys::Closed);
+    let link = |next| json!({ "allOf": [next], "minimum": 0 });
+    let walk = |length| judge(chain(length, link), "1".into(), Keys::Closed);
     assert_eq!(walk(990).0, Verdict::Pass);
     assert_eq!(walk(1010).1, json!({ "kind": "tooDeep" }));
+    // A subschema that only leads to another is never in progress.
+    let plain = chain(5000, |next| json!({ "allOf": [next] }));
+    assert_eq!(judge(plain, "{}".into(), Keys::Closed).0, Verdict::Pass);
 }
 
 #[test]

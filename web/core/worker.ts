@@ -19,12 +19,9 @@ import init, {
   Upload,
   withPayloads,
 } from "./pkg/ajar.js";
+import { TURN_MILLISECONDS, workInSlices } from "./slices.ts";
 import { textStream } from "./text-stream.ts";
 import type { Answer, Changes, Completion, Pin, PinChange, Query, Row } from "./types.ts";
-
-const FIRST_SLICE_BYTES = 1024;
-const LARGEST_SLICE_BYTES = 256 * 1024;
-const SLICE_MILLISECONDS = 40;
 
 let core: Core;
 let isAttached = false;
@@ -61,15 +58,9 @@ const api = {
     if (columns) core.setColumns(columns);
     if (pins) core.setPins(pins);
     if (handler !== undefined) core.setHandler(handler);
-    const deadline = performance.now() + SLICE_MILLISECONDS;
-    const work = (advance: (bytes: number) => number): number => {
-      if (isPaused) return advance(0);
-      // How long a row takes is not known, so the slices start small.
-      for (let bytes = FIRST_SLICE_BYTES; ; bytes = Math.min(2 * bytes, LARGEST_SLICE_BYTES)) {
-        const done = advance(bytes);
-        if (done === 1 || performance.now() > deadline) return done;
-      }
-    };
+    const deadline = performance.now() + TURN_MILLISECONDS;
+    const work = (advance: (bytes: number) => number): number =>
+      isPaused ? advance(0) : workInSlices(advance, deadline);
     let done = work((bytes) => core.advance(bytes));
     if (done === 1 && (query.withInventory || query.group !== undefined))
       done = work((bytes) => core.advanceInventory(query.column, bytes));
