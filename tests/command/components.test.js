@@ -84,3 +84,9 @@ test("past the work limit, what was done is printed and what was not is named", 
     assert.match(ajar([args[0], "--help"]).stdout, /--max-work.*default: 25\]/s);
   }
 });
+
+test("a document that closing takes past 16 MB is refused", () => {
+  const { status, stderr } = ajar(["close", "schema"], { schema: ring(2).padEnd(2 ** 24) });
+  assert.match(stderr, /limit of 16 MB/);
+  assert.equal(status, 2);
+});

@@ -60,7 +60,7 @@ fn close_tools(
     while !waiting.is_empty() {
         let (source, text) = (edited.as_ref().unwrap_or(source), reread.as_ref().unwrap_or(original));
         let (mut rounds, mut settled) = (Vec::new(), HashSet::new());
-        let (mut must_wait, mut all_must_wait) = (vec![false; text.tools.len() + 1], false);
+        let (mut must_wait, mut all_must_wait) = (vec![false; original.tools.len() + 1], false);
         effort.spend_on_nodes(text.size());
         for (tool, number) in std::mem::take(&mut waiting) {
             if settled.contains(&tool) || effort.skips(text, tool) {
