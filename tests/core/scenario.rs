@@ -62,6 +62,16 @@ fn a_link_cut_anywhere_is_damaged() {
 }
 
 #[test]
+fn a_scenario_may_have_64_columns() {
+    let parse = |count| {
+        let columns = vec![r#"{"keys":"closed","types":"strict"}"#; count].join(",");
+        Scenario::parse(&format!(r#"{{"version":1,"schema":"","payloads":"","columns":[{columns}]}}"#))
+    };
+    assert_eq!(parse(64).unwrap().columns.len(), 64);
+    assert_eq!(parse(65), Err(OpenError::ColumnCount { limit: 64 }));
+}
+
+#[test]
 fn what_cannot_be_opened_says_why() {
     assert_eq!(Scenario::from_link("#v2=abc"), Err(OpenError::NewerVersion { version: 2 }));
     assert_eq!(Scenario::parse(r#"{"version":2,"schema":{}}"#), Err(OpenError::NewerVersion { version: 2 }));
