@@ -50,7 +50,10 @@ pageTest("the browser's engine folds case for a backreference and a word's edge"
 
 pageTest("the deepest walk fits the browser's stack", async (page) => {
   const $defs = Object.fromEntries(
-    Array.from({ length: 3000 }, (_, index) => [index, { anyOf: [{ $ref: `#/$defs/${index + 1}` }] }]),
+    Array.from({ length: 3000 }, (_, index) => [
+      index,
+      { anyOf: [{ $ref: `#/$defs/${index + 1}` }, { maximum: 0 }] },
+    ]),
   );
   const columns = [{ keys: "strip", types: "loose" }];
   const view = { row: 0 };
