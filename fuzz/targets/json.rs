@@ -51,6 +51,6 @@ fn value(tape: &Tape, id: NodeId) -> Value {
         Kind::String => tape.text(id).into(),
         _ => serde_json::from_str(tape.text(id)).unwrap(),
     };
-    assert_eq!(serde_json::from_str::<Value>(&tape.source()[tape.node(id).span.bytes()]).unwrap(), value);
+    assert_eq!(serde_json::from_str::<Value>(&tape.source()[tape.node(id).span().bytes()]).unwrap(), value);
     value
 }

@@ -5,29 +5,31 @@ import { spoilHalf } from "./spoil.js";
 
 /** The contenders take turns, so that a busy moment on the machine costs them all alike. */
 const TURNS = 3;
-const ROUNDS = { cold: 3, warm: 7 };
-/** Runs that are not timed, in which the engine optimises newly generated code. */
-const WARM_UP = 5;
+const ROUNDS = 5;
+/**
+ * Runs that are not timed. The engine optimises newly generated code in them, and it ceases to matter whether the
+ * contender before left the processor's caches full of the same module.
+ */
+const WARM_UP = 4;
 
 const FOUR_COLUMNS = ["as-written", "closed"].flatMap((keys) =>
   ["strict", "controlled"].map((types) => ({ keys, types })),
 );
 
-function times(rounds, task) {
-  return Array.from({ length: rounds }, () => {
+function times(task) {
+  return Array.from({ length: WARM_UP + ROUNDS }, () => {
     const start = performance.now();
     task();
     return performance.now() - start;
-  });
+  }).slice(WARM_UP);
 }
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 function takeTurn(compile, schema, { all, mixed }) {
-  const cold = times(ROUNDS.cold, () => compile(schema)(all));
+  const cold = times(() => compile(schema)(all));
   const judge = compile(schema);
-  const warm = (bytes) => times(WARM_UP + ROUNDS.warm, () => judge(bytes)).slice(WARM_UP);
-  return { cold, warm: warm(all), mixed: warm(mixed) };
+  return { cold, warm: times(() => judge(all)), mixed: times(() => judge(mixed)) };
 }
 
 /** Nothing but the reason for a peer that cannot run the set, or whose verdicts are not Ajar's. */

@@ -63,7 +63,7 @@ fn value_of(tape: &Tape, id: NodeId) -> Value {
         Kind::String => tape.text(id).into(),
         _ => tape.text(id).parse().unwrap(),
     };
-    assert_eq!(tape.source()[tape.node(id).span.bytes()].parse::<Value>().unwrap(), value);
+    assert_eq!(tape.source()[tape.node(id).span().bytes()].parse::<Value>().unwrap(), value);
     value
 }
 

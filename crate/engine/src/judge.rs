@@ -195,11 +195,11 @@ impl<'schema> Judge<'schema> {
             (policy, found) = (next, self.assess(&next));
         }
         // Conversion comes before closing: a key may be undeclared only because its branch needs a conversion to pass.
-        if let Some(&last) = plan
-            .policies
-            .last()
-            .filter(|last| last.converts() && found.stray.is_some_and(|always| plan.objects(always)))
-        {
+        if let Some(&last) = plan.policies.last().filter(|last| {
+            last.converts()
+                && plan.schema.has_any_of
+                && found.stray.is_some_and(|always| plan.objects(always))
+        }) {
             let wide = Policy { widen: true, lift: policy.lift, ..last };
             if self.assess(&wide).valid {
                 (policy, found) = (wide, self.assess(&wide));
@@ -222,13 +222,13 @@ impl<'schema> Judge<'schema> {
         if let Some(found) = self.recall(policy.code()) {
             return found;
         }
-        self.prepare(policy);
+        let is_known_valid = self.prepare(policy);
         if policy.repairs() && self.evaluator.halt.is_none() && self.evaluator.tape.edits().is_empty() {
             let found = self.assess(&policy.without_repairs());
             self.known.push((policy.code(), found));
             return found;
         }
-        let valid = self.verdict(policy);
+        let valid = is_known_valid || self.verdict(policy);
         self.conclude(policy.code(), valid)
     }
 
@@ -251,16 +251,13 @@ impl<'schema> Judge<'schema> {
 
     /// Repairs the payload as the policy allows, and says whether the result is valid. The edits stay on the tape.
     fn walk(&mut self, policy: &Policy) -> bool {
-        self.prepare(policy);
-        self.verdict(policy)
+        self.prepare(policy) || self.verdict(policy)
     }
 
-    #[inline(always)]
-    fn prepare(&mut self, policy: &Policy) {
+    /// Makes the policy's repairs. True if that ended in a walk that repairs nothing, which the payload passed.
+    fn prepare(&mut self, policy: &Policy) -> bool {
         self.evaluator.tape.undo(0);
-        if policy.repairs() {
-            self.repair(*policy);
-        }
+        policy.repairs() && self.repair(*policy)
     }
 
     /// The verdict always comes from a walk that repairs nothing, so whatever is delivered passes as it stands.
@@ -278,11 +275,11 @@ impl<'schema> Judge<'schema> {
     }
 
     #[inline(never)]
-    fn repair(&mut self, policy: Policy) {
+    fn repair(&mut self, policy: Policy) -> bool {
         let evaluator = &mut self.evaluator;
         evaluator.halt = None;
         if !policy.strip && !evaluator.may_convert(policy) {
-            return;
+            return false;
         }
         for _ in 0..MAX_ROUNDS {
             let edits = evaluator.tape.edits().len();
@@ -290,12 +287,17 @@ impl<'schema> Judge<'schema> {
             if evaluator.tape.edits().len() == edits || evaluator.halt.is_some() {
                 break;
             }
+            // Only a failure leads to a further conversion, and most payloads have none left.
+            if !policy.strip && !policy.widen && evaluator.passes_at(Tape::ROOT, policy.without_repairs()) {
+                return true;
+            }
         }
         if policy.strip {
             for stray in closing::undeclared(evaluator.schema, &evaluator.tape, &evaluator.trail) {
                 evaluator.tape.hide(stray.key, Change::Dropped, Schema::ROOT);
             }
         }
+        false
     }
 
     /// Leaves on the evaluator all there is to say about a cell that `policy` decided: edits, trail, faults and halt.

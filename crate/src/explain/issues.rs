@@ -90,7 +90,7 @@ impl Explainer<'_> {
         }
         let unreported = strays.iter().filter(|stray| !by_node.contains_key(&stray.key));
         mistakes.extend(unreported.map(|stray| (stray.key, Mistake::Undeclared(stray.key))));
-        mistakes.sort_by_rank(|&(node, _)| by(self.tape.node(node).span.start, node));
+        mistakes.sort_by_rank(|&(node, _)| by(self.tape.node(node).span().start, node));
         mistakes.into_iter().map(|(_, mistake)| mistake).collect()
     }
 

@@ -64,7 +64,7 @@ impl<'a> Explainer<'a> {
             return Cell::bare(outcome, vec![self.halt_issue(halt, outcome)]);
         }
         let mut strays = self.applied.undeclared();
-        strays.sort_by_rank(|stray| self.tape.node(stray.key).span.start.into());
+        strays.sort_by_rank(|stray| self.tape.node(stray.key).span().start.into());
         let surprises = self.surprises(limit);
         if outcome.verdict() != Verdict::Pass {
             strays.retain(|stray| plan.objects_to(stray));
@@ -143,7 +143,7 @@ impl<'a> Explainer<'a> {
     /// The edited nodes, in the order they were sent.
     fn edited(&self, wanted: fn(Change) -> bool) -> Vec<NodeId> {
         let edits = self.tape.edits().iter().filter(|edit| edit.after.change.is_some_and(wanted));
-        let mut nodes: Vec<_> = edits.map(|edit| (edit.after.span.start, edit.id)).collect();
+        let mut nodes: Vec<_> = edits.map(|edit| (edit.after.span().start, edit.id)).collect();
         nodes.sort_by_rank(|&(start, node)| by(start, node));
         nodes.dedup();
         nodes.into_iter().map(|(_, node)| node).collect()
@@ -200,7 +200,7 @@ impl<'a> Explainer<'a> {
             let containers = self.tape.children(node).filter(|&child| self.tape.kind(child).is_container());
             pending.extend(containers.map(|child| (child, inside_open)));
         }
-        found.sort_by_rank(|&(node, _)| self.tape.node(node).span.start.into());
+        found.sort_by_rank(|&(node, _)| self.tape.node(node).span().start.into());
         found
     }
 

@@ -44,7 +44,7 @@ fn as_python(json: &str) -> String {
                 _ => continue,
             };
             // Each is as long as the word that it replaces.
-            python.replace_range(tape.node(id).span.bytes(), word);
+            python.replace_range(tape.node(id).span().bytes(), word);
         }
     }
     python

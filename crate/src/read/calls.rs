@@ -222,7 +222,7 @@ impl Found {
 
     fn payloads(self, tape: &mut Tape, answer: NodeId, expects_text: bool) -> Vec<Payload> {
         let nothing = |tape: &Tape, at: NodeId, problem| Payload {
-            span: tape.node(at).span,
+            span: tape.node(at).span(),
             tool: None,
             content: Content::Nothing(problem),
         };
@@ -272,7 +272,7 @@ fn is_internal(kind: &str) -> bool {
 }
 
 fn arguments(tape: &mut Tape, call: NodeId) -> Payload {
-    let (tool, span) = (string(tape, call, "name").map(str::to_owned), tape.node(call).span);
+    let (tool, span) = (string(tape, call, "name").map(str::to_owned), tape.node(call).span());
     let given =
         ["arguments", "input", "args"].into_iter().find_map(|name| Some((name, tape.get(call, name)?)));
     match given.filter(|&(_, value)| tape.kind(value) != Kind::Null) {
@@ -280,7 +280,7 @@ fn arguments(tape: &mut Tape, call: NodeId) -> Payload {
         Some(("arguments", value)) if tape.kind(value) == Kind::String && !is_mcp_call(tape, call) => {
             held(tape, value, None, tool)
         }
-        Some((_, value)) => Payload { span: tape.node(value).span, tool, content: Content::Value(value) },
+        Some((_, value)) => Payload { span: tape.node(value).span(), tool, content: Content::Value(value) },
         None => Payload { span, tool, content: Content::Value(tape.push_json("{}", span).unwrap_or(call)) },
     }
 }
@@ -292,7 +292,7 @@ fn is_mcp_call(tape: &Tape, call: NodeId) -> bool {
 fn held(tape: &mut Tape, string: NodeId, within: Option<Span>, tool: Option<String>) -> Payload {
     let parsed = tape.push_held(string, within.unwrap_or(Span::new(0, tape.text(string).len())));
     Payload {
-        span: tape.node(string).span,
+        span: tape.node(string).span(),
         tool,
         content: parsed.map_or_else(Content::Unreadable, Content::Value),
     }

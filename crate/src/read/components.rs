@@ -87,10 +87,10 @@ impl Components {
     /// builds on one, a reference under `x-left-out` stands for it.
     pub fn extract(&self, whole: &Tape, tools: &[Tool], kept: &[usize]) -> Result<Tape, SyntaxError> {
         let mut tape = whole.extract(tools[kept[0]].node - 1);
-        let (mut builder, span) = (Builder::new(&mut tape), whole.node(Tape::ROOT).span);
+        let (mut builder, span) = (Builder::new(&mut tape), whole.node(Tape::ROOT).span());
         let open = |builder: &mut Builder, key: NodeId| {
-            builder.key(whole.text(key), whole.node(key).span, false);
-            builder.open(whole.kind(key + 1), whole.node(key + 1).span)
+            builder.key(whole.text(key), whole.node(key).span(), false);
+            builder.open(whole.kind(key + 1), whole.node(key + 1).span())
         };
         builder.open(Kind::Object, span)?;
         // The root's first key shows how the text is laid out, and its scalars may name a dialect or a base.
@@ -127,12 +127,12 @@ impl Components {
 }
 
 fn copy_member(builder: &mut Builder, from: &Tape, key: NodeId) -> Result<(), SyntaxError> {
-    builder.key(from.text(key), from.node(key).span, false);
+    builder.key(from.text(key), from.node(key).span(), false);
     copy(builder, from, key + 1)
 }
 
 fn copy(builder: &mut Builder, from: &Tape, value: NodeId) -> Result<(), SyntaxError> {
-    let (kind, span) = (from.kind(value), from.node(value).span);
+    let (kind, span) = (from.kind(value), from.node(value).span());
     if !kind.is_container() {
         builder.scalar(kind, from.text(value), span);
         return Ok(());

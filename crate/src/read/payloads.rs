@@ -82,7 +82,7 @@ impl Layout {
         let (mut items, mut responses, mut is_all_talk) = (Vec::new(), 0, !self.takes_arrays);
         let is_chosen = self.reading.split == Some(true);
         let is_list = self.each_item(text, only, |tape, item| {
-            items.push(Record { span: tape.node(item).span, ..only });
+            items.push(Record { span: tape.node(item).span(), ..only });
             let is_response = is_all_talk && self.is_response(tape, item);
             responses += usize::from(is_response);
             is_all_talk = is_response || (is_all_talk && calls::is_talk(tape, item));
@@ -320,7 +320,7 @@ impl<'a> Loader<'a> {
                 if layout.is_response(tape, item) {
                     self.add_response(tape, item);
                 } else if splits {
-                    let span = tape.node(item).span;
+                    let span = tape.node(item).span();
                     self.payloads.push(Payload { span, tool: None, content: Content::Value(item) });
                 }
             }

@@ -117,7 +117,7 @@ impl SchemaText {
         if self.components().is_none() {
             return Some(tool);
         }
-        let span = |tool: &Tool| self.whole.tape.node(tool.node).span;
+        let span = |tool: &Tool| self.whole.tape.node(tool.node).span();
         let last = self.tools.partition_point(|tool| span(tool).start <= edit.start).checked_sub(1)?;
         // What is added to a block of YAML goes after any comment on its last line.
         let after = self.whole.tape.source().get(span(&self.tools[last]).end as usize..edit.start as usize);
@@ -129,10 +129,10 @@ impl SchemaText {
 
     /// The component that a node of a [`document`](Self::document) is.
     pub fn component_at(&self, document: &Document, node: NodeId) -> Option<usize> {
-        let start = document.tape.node(node).span.start;
+        let start = document.tape.node(node).span().start;
         let index = self
             .tools
-            .binary_search_by_key(&start, |tool| self.whole.tape.node(tool.node).span.start)
+            .binary_search_by_key(&start, |tool| self.whole.tape.node(tool.node).span().start)
             .ok()?;
         (*self.tools[index].entry.as_ref()? == document.place(node).pointer).then_some(index)
     }

@@ -216,7 +216,7 @@ impl Search<'_> {
             {
                 let empty = self
                     .tape
-                    .push_json(r#"{"type":"object","properties":{}}"#, self.tape.node(node).span)
+                    .push_json(r#"{"type":"object","properties":{}}"#, self.tape.node(node).span())
                     .unwrap_or(node);
                 self.add((node, name), empty, Flavour::Standard, false, outer.unwrap_or(Wrapper::OpenAi));
             }

@@ -179,6 +179,7 @@ impl Session {
         }
         let mut table = std::mem::take(&mut self.table);
         let mut panel = Panel::new(self);
+        panel.judge.next_tape().is_careless_of_places = true;
         let (stop, len) = (table.read.saturating_add(bytes), self.payloads.len());
         // The row that ends a run is read twice, so a run is tried only after a row that could have been in one.
         let (first, mut spans, mut was_simple) = (table.rows.len(), Vec::new(), true);

@@ -12,7 +12,11 @@ impl Evaluator<'_> {
     pub fn may_convert(&self, policy: Policy) -> bool {
         let is_convertible = |node| match self.tape.kind(node) {
             Kind::Null => policy.convert.nulls,
-            Kind::String => held_kind(self.tape.text(node), policy.convert).is_some(),
+            Kind::String => {
+                let first = self.tape.first_byte(node);
+                (!first.is_ascii_alphabetic() || matches!(first, b't' | b'f'))
+                    && held_kind(self.tape.content(node).bytes(), policy.convert).is_some()
+            }
             _ => false,
         };
         policy.guess || (0..self.tape.node_count() as NodeId).any(is_convertible)
@@ -64,7 +68,7 @@ impl Evaluator<'_> {
 
     /// Each lossless conversion reads a string as the JSON it holds.
     fn lossless(&mut self, node: NodeId, target: Kind) -> Option<NodeId> {
-        (held_kind(self.tape.string(node)?, self.policy.convert)? == target)
+        (held_kind(self.tape.string(node)?.as_bytes(), self.policy.convert)? == target)
             .then(|| self.tape.push_parsed(node))?
     }
 
@@ -113,12 +117,12 @@ impl Evaluator<'_> {
 
 /// The kind of value that a string seems to hold as JSON, if it may be converted. The parser decides the rest.
 #[inline(always)]
-fn held_kind(text: &str, switches: Conversions) -> Option<Kind> {
-    match text.as_bytes() {
+fn held_kind(text: &[u8], switches: Conversions) -> Option<Kind> {
+    match text {
         [b'0'..=b'9'] | [b'-' | b'0'..=b'9', .., b'0'..=b'9'] => switches.numbers.then_some(Kind::Integer),
         b"true" | b"false" => switches.booleans.then_some(Kind::Boolean),
         [b'!'..=b'Z' | b'a'..=b'z', ..] => None,
-        _ => match text.trim_start().as_bytes() {
+        _ => match text.trim_ascii_start() {
             [b'{', ..] => switches.json.then_some(Kind::Object),
             [b'[', ..] => switches.json.then_some(Kind::Array),
             _ => None,

@@ -35,6 +35,9 @@ const MAX_DEPTH: u32 = 1000;
 /// value counts as following some. Only references that multiply at every level need more.
 const BASE_FUEL: i64 = 1_000_000;
 
+/// Up to this depth of a walk, going through a value twice cannot multiply the work by much.
+const SHALLOW: u32 = 12;
+
 /// Of a chain of subschemas that merely lead to the next, only so many are marked. They declare nothing.
 const MAX_SKIPPED: usize = 32;
 
@@ -208,7 +211,7 @@ impl<'schema> Evaluator<'schema> {
     #[inline]
     fn full_tank(&self) -> i64 {
         // The bytes' share is enough for each subschema to match all of the text once.
-        let bytes = self.tape.node(Tape::ROOT).span.bytes().len();
+        let bytes = self.tape.node(Tape::ROOT).span().bytes().len();
         BASE_FUEL
             + (4 * self.tape.node_count() + bytes / BYTES_PER_NODE) as i64
                 * self.schema.subschemas().len() as i64
@@ -303,6 +306,22 @@ impl<'schema> Evaluator<'schema> {
             return Ok(());
         }
         let start = self.checkpoint();
+        // Most parts of a payload pass as they stand, and then there is nothing to record or repair. Asking at every
+        // level would go through the part that fails over and over.
+        if (1..SHALLOW).contains(&self.depth)
+            && !self.policy.widen
+            && self.policy.runtime.is_none()
+            && self.halt.is_none()
+        {
+            if self.descend_quickly(id, node).is_ok() && self.halt.is_none() {
+                return Ok(());
+            }
+            self.forget(start);
+            self.halt.take_if(|halt| matches!(halt, Halt::Loop(..)));
+            if self.halt.is_some() {
+                return Err(Stop);
+            }
+        }
         let outer = std::mem::replace(&mut self.entered, start);
         let shape = self.apply::<true>(id, node, Context::default());
         self.entered = outer;

@@ -1,14 +1,11 @@
 //! `anyOf` and `oneOf`: which branches pass, and which one a conversion or stripping can rescue.
 
-use super::{Cause, Checkpoint, Context, Evaluator, Fault, Halt, Shape, Step, Stop};
+use super::{Cause, Checkpoint, Context, Evaluator, Fault, Halt, SHALLOW, Shape, Step, Stop};
 use crate::{
     closing::{self, Mark},
     json::{Change, Edit, Kind, NodeId},
     schema::{Gate, SchemaId, Union},
 };
-
-/// Up to this depth of a walk, a branch that gets past its gate by chance cannot multiply the work by much.
-const SHALLOW: u32 = 12;
 
 /// The passing branches.
 #[derive(Default)]

@@ -43,7 +43,7 @@ impl<'tape> Builder<'tape> {
     pub fn key(&mut self, name: &str, span: Span, is_default: bool) {
         let key = self.tape.push_leaf(Kind::String, name);
         let node = &mut self.tape.nodes[key as usize];
-        (node.span, node.link) = (span, Text::from(name).hash());
+        (node.kept_span, node.link) = (span, Text::from(name).hash());
         let Some(open) = self.open.last_mut() else { return };
         open.awaits_value = true;
         if let Some((earlier, was_default)) = open.keys.insert(name.to_owned(), (key, is_default)) {
@@ -55,7 +55,7 @@ impl<'tape> Builder<'tape> {
     /// `text` is a string's content, or any other scalar's JSON.
     pub fn scalar(&mut self, kind: Kind, text: &str, span: Span) -> NodeId {
         let id = self.tape.push_leaf(kind, text);
-        self.tape.nodes[id as usize].span = span;
+        self.tape.nodes[id as usize].kept_span = span;
         self.finish(id);
         id
     }
@@ -73,7 +73,7 @@ impl<'tape> Builder<'tape> {
     /// Ends the innermost container at `end`, or where its last child does.
     pub fn close(&mut self, end: Option<u32>) -> Option<NodeId> {
         let id = self.open.pop()?.id;
-        let span = &mut self.tape.nodes[id as usize].span;
+        let span = &mut self.tape.nodes[id as usize].kept_span;
         span.end = end.unwrap_or(span.end);
         self.finish(id);
         Some(id)
@@ -98,12 +98,12 @@ impl<'tape> Builder<'tape> {
     }
 
     fn finish(&mut self, id: NodeId) {
-        let (next, end) = (self.tape.count as NodeId, self.tape.node(id).span.end);
+        let (next, end) = (self.tape.count as NodeId, self.tape.node(id).span().end);
         self.tape.nodes[id as usize].link = next;
         if let Some(open) = self.open.last_mut() {
             open.awaits_value = false;
             let parent = &mut self.tape.nodes[open.id as usize];
-            (parent.len, parent.span.end) = (parent.len + 1, parent.span.end.max(end));
+            (parent.len, parent.kept_span.end) = (parent.len + 1, parent.kept_span.end.max(end));
         }
     }
 }

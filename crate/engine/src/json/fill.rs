@@ -98,8 +98,8 @@ impl Filler {
                     return None;
                 }
                 at += 1;
-                (self.open, self.nest) = (container.link, container.span.end);
-                (container.link, container.span.end) = (next, at as u32);
+                (self.open, self.nest) = (container.link, container.kept_span.end);
+                (container.link, container.kept_span.end) = (next, at as u32);
             }
         }
     }
@@ -118,7 +118,7 @@ impl Filler {
     /// This and the next two return where to go on.
     #[inline(always)]
     fn string(&mut self, scanner: Scanner, at: usize, node: &mut Node, next: NodeId) -> Option<usize> {
-        begin(node, Kind::String, at, at + 1);
+        begin(node, Kind::String, at + 1);
         node.link = next;
         let mut quote = at + 1 + scanner.run(at + 1);
         if scanner.byte(quote) != b'"' {
@@ -127,15 +127,15 @@ impl Filler {
                 false => self.doubt(node),
             })?;
         }
-        (node.len, node.span.end) = ((quote - at - 1) as u32, quote as u32 + 1);
+        node.len = (quote - at - 1) as u32;
         Some(quote + 1)
     }
 
     #[inline(always)]
     fn word(&mut self, scanner: Scanner, at: usize, node: &mut Node, next: NodeId) -> Option<usize> {
-        begin(node, Kind::Null, at, at);
+        begin(node, Kind::Null, at);
         let (kind, end) = scanner.word(at, || self.doubt(node))?;
-        (node.kind, node.link, node.len, node.span.end) = (kind, next, (end - at) as u32, end as u32);
+        (node.kind, node.link, node.len) = (kind, next, (end - at) as u32);
         Some(end)
     }
 
@@ -143,9 +143,9 @@ impl Filler {
     #[inline(always)]
     fn key(&mut self, scanner: Scanner, at: usize, node: &mut Node) -> Option<usize> {
         let first = at + 1;
-        begin(node, Kind::String, at, first);
+        begin(node, Kind::String, first);
         let finish = |node: &mut Node, len: usize| {
-            (node.len, node.span.end) = (len as u32, (first + len + 1) as u32);
+            node.len = len as u32;
             node.link = hash_blocks(len, |offset| scanner.bytes::<BLOCK>(first + offset));
         };
         let mut len = scanner.short_run(first);
@@ -177,7 +177,7 @@ impl Filler {
 }
 
 #[inline(always)]
-fn begin(node: &mut Node, kind: Kind, start: usize, first: usize) {
+fn begin(node: &mut Node, kind: Kind, first: usize) {
     (node.kind, node.home, node.hidden, node.change) = (kind, Home::Source, false, None);
-    (node.span.start, node.first) = (start as u32, first as u32);
+    node.first = first as u32;
 }

@@ -15,22 +15,24 @@ impl Tape {
     /// Adds the JSON value that lies `within` the content of the string `id`. Spans point into the string as it was typed.
     pub fn push_held(&mut self, id: NodeId, within: Span) -> Result<NodeId, SyntaxError> {
         let mut inner = Tape::new(self.text(id));
-        let (outer, offsets) = (self.node(id).span, self.typed_offsets(id));
+        let (outer, offsets) =
+            (self.node(id).span(), if self.is_careless_of_places { None } else { self.typed_offsets(id) });
         let typed = |span: Span| {
             offsets
                 .as_ref()
                 .map_or(outer, |at| Span { start: at[span.start as usize], end: at[span.end as usize] })
         };
         let start = super::skip_blank(inner.source(), within.start as usize).min(within.end as usize);
-        inner
-            .read_exactly(Span { start: start as u32, ..within })
-            .map_err(|error| SyntaxError { span: typed(error.span), ..error })?;
+        inner.filler = self.filler.take();
+        let outcome = inner.read_exactly(Span { start: start as u32, ..within });
+        self.filler = inner.filler.take();
+        outcome.map_err(|error| SyntaxError { span: typed(error.span), ..error })?;
         Ok(self.graft(&inner, typed))
     }
 
     /// For each byte of a quoted string's content that starts a character, and for its end, where that was typed.
     fn typed_offsets(&self, id: NodeId) -> Option<Vec<u32>> {
-        let span = self.node(id).span;
+        let span = self.node(id).span();
         let typed = self.source.get(span.bytes())?.strip_prefix(['"', '\''])?.as_bytes();
         let content = self.text(id);
         let (mut offsets, mut at, mut index) = (vec![0; content.len() + 1], 0, 0);
@@ -55,7 +57,7 @@ impl Tape {
     fn graft(&mut self, other: &Tape, span: impl Fn(Span) -> Span) -> NodeId {
         let base = self.count as NodeId;
         for (node, id) in other.nodes[..other.count].iter().zip(0..) {
-            let mut node = Node { span: span(node.span), link: node.link.wrapping_add(base), ..*node };
+            let mut node = Node { kept_span: span(node.span()), link: node.link.wrapping_add(base), ..*node };
             if node.kind.is_container() {
                 node.first += base;
             } else {
@@ -65,8 +67,11 @@ impl Tape {
             }
             self.push(node);
         }
-        for key in (0..other.count as NodeId).flat_map(|object| other.sent_keys(object)) {
-            self.nodes[(base + key) as usize].link = other.hash(key);
+        for object in 0..other.count as NodeId {
+            let mut keys = other.cursor(object, Kind::Object);
+            while let Some((key, [name, _])) = keys.sent_member(other) {
+                self.nodes[(base + key) as usize].link = name.hash();
+            }
         }
         self.repeated.extend(other.repeated.iter().map(|key| key + base));
         base
@@ -82,12 +87,16 @@ impl Tape {
     /// Puts a member that was not sent at the front of an object.
     pub fn add_default(&mut self, object: NodeId, name: &str, json: &str, author: u32) {
         let before = *self.node(object);
-        let span = Span { end: before.span.start + 1, ..before.span };
+        let span = Span { end: before.span().start + 1, ..before.span() };
         let key = self.push_leaf(Kind::String, name);
         let Some(value) = self.push_json(json, span) else { return };
         self.nodes[value as usize].link = before.first;
-        let added =
-            Node { span, link: Text::from(name).hash(), change: Some(Change::Defaulted), ..*self.node(key) };
+        let added = Node {
+            kept_span: span,
+            link: Text::from(name).hash(),
+            change: Some(Change::Defaulted),
+            ..*self.node(key)
+        };
         self.redo(&[
             Edit { id: object, before, after: Node { first: key, len: before.len + 1, ..before }, author },
             Edit { id: key, before: added, after: added, author },

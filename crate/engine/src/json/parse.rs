@@ -103,12 +103,13 @@ impl Tape {
     #[cold]
     fn check(&mut self, id: usize) -> Option<()> {
         let node = &mut self.nodes[id];
-        let mut jiter = Jiter::new(&self.source.as_bytes()[node.span.bytes()]);
+        let mut jiter = Jiter::new(&self.source.as_bytes()[node.span().bytes()]);
         if node.kind != Kind::String {
             node.home = Home::Source;
             return skip(&mut jiter, 0).ok();
         }
         let content = jiter.next_str().ok()?;
+        node.kept_span = node.span();
         (node.home, node.first, node.len) = (Home::Buffer, self.buffer.len() as u32, content.len() as u32);
         self.buffer.push_str(content);
         if node.hidden {

@@ -68,7 +68,7 @@ impl Patch {
         let layout = Layout::of(tape);
         let mut splices: Vec<(Span, String)> = Vec::new();
         for (node, with) in &self.replacements {
-            let span = tape.node(*node).span;
+            let span = tape.node(*node).span();
             splices.push((span, layout.write(with, layout.line_break_at(span.start))));
         }
         // Blocks of YAML may end at the same place, and then what is added to the innermost comes first.
@@ -103,13 +103,13 @@ struct Layout<'a> {
 impl<'a> Layout<'a> {
     fn of(tape: &'a Tape) -> Self {
         let first = tape.sent_keys(Tape::ROOT).next();
-        let tight = first.is_some_and(|key| tape.node(key + 1).span.start == tape.node(key).span.end + 1);
+        let tight = first.is_some_and(|key| tape.node(key + 1).span().start == tape.node(key).span().end + 1);
         let mut layout = Self { tape, space: if tight { "" } else { " " }, indent: "  " };
         let outer = layout
-            .line_break_at(tape.node(Tape::ROOT).span.start)
+            .line_break_at(tape.node(Tape::ROOT).span().start)
             .unwrap_or("")
             .trim_start_matches(['\r', '\n']);
-        if let Some(inner) = first.and_then(|key| layout.break_before(tape.node(key).span.start)) {
+        if let Some(inner) = first.and_then(|key| layout.break_before(tape.node(key).span().start)) {
             layout.indent = inner.trim_start_matches(['\r', '\n']).strip_prefix(outer).unwrap_or("  ");
         }
         layout
@@ -131,7 +131,7 @@ impl<'a> Layout<'a> {
 
     fn change(&self, container: NodeId, changes: &Changes, splices: &mut Vec<(Span, String)>) {
         let tape = self.tape;
-        let span = |node: NodeId| tape.node(node).span;
+        let span = |node: NodeId| tape.node(node).span();
         let members = tape
             .sent_keys(container)
             .map(|key| (key, Span { start: span(key).start, end: span(key + 1).end }));

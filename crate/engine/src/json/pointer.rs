@@ -78,8 +78,8 @@ impl Paths {
     /// What to mark for a node: a member with its key, and only the head of a value that spans lines.
     pub fn headline(&self, tape: &Tape, id: NodeId) -> Span {
         let key = self.key(id);
-        let value = tape.node(key.map_or(id, |key| key + 1)).span;
-        let start = key.map_or(value.start, |key| tape.node(key).span.start);
+        let value = tape.node(key.map_or(id, |key| key + 1)).span();
+        let start = key.map_or(value.start, |key| tape.node(key).span().start);
         let spans_lines = memchr::memchr(b'\n', tape.source()[value.bytes()].as_bytes()).is_some();
         Span { start, end: if spans_lines { value.start + 1 } else { value.end } }
     }

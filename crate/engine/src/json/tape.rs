@@ -72,7 +72,8 @@ pub struct Node {
     pub hidden: bool,
     /// How this node came to be, if it was not sent this way.
     pub change: Option<Change>,
-    pub span: Span,
+    /// Not kept for a scalar whose text is in the source, since that tells it.
+    pub(super) kept_span: Span,
     /// A value's next sibling, or a key's hash.
     pub(super) link: u32,
     /// Where a scalar's text starts, or a container's first child.
@@ -140,6 +141,8 @@ pub struct Tape {
     pub notation: Notation,
     /// Each value is written once, at its span. That is not so with YAML's aliases, or JSON inside a string.
     pub is_editable: bool,
+    /// JSON that is read out of a string is all placed at that string, which will do where only verdicts are wanted.
+    pub is_careless_of_places: bool,
 }
 
 impl Tape {
@@ -160,6 +163,7 @@ impl Tape {
             edits,
             notation,
             is_editable: true,
+            is_careless_of_places: false,
         }
     }
 
@@ -255,6 +259,14 @@ impl Tape {
         Text::new(&home.as_bytes()[node.first as usize..], node.len as usize)
     }
 
+    /// The first byte of a scalar's text as it is stored, which may be the backslash of an escape. Anything if it is empty.
+    #[inline(always)]
+    pub fn first_byte(&self, id: NodeId) -> u8 {
+        let node = self.node(id);
+        let home: &str = if node.home == Home::Buffer { &self.buffer } else { self.source.padded() };
+        home.as_bytes().get(node.first as usize).map_or(0, |&byte| byte)
+    }
+
     /// The fewest and the most bytes that a scalar's text may have. They differ only for a string with escapes.
     #[inline(always)]
     pub fn size(&self, id: NodeId) -> (usize, usize) {
@@ -336,7 +348,8 @@ impl Tape {
     /// Puts `with`, a node made by one of the `push_` methods, in the place of the value `id`.
     pub fn replace(&mut self, id: NodeId, with: NodeId, change: Change, author: u32) {
         let before = *self.node(id);
-        let after = Node { link: before.link, span: before.span, change: Some(change), ..*self.node(with) };
+        let after =
+            Node { link: before.link, kept_span: before.span(), change: Some(change), ..*self.node(with) };
         self.redo(&[Edit { id, before, after, author }]);
     }
 
@@ -392,7 +405,7 @@ impl Tape {
         self.indexes = Indexes::default();
         let renamed = self.push_leaf(Kind::String, name);
         self.nodes[key as usize] =
-            Node { span: self.node(key).span, link: Text::from(name).hash(), ..*self.node(renamed) };
+            Node { kept_span: self.node(key).span(), link: Text::from(name).hash(), ..*self.node(renamed) };
     }
 
     /// Makes the edits part of what was read.
@@ -404,6 +417,16 @@ impl Tape {
 }
 
 impl Node {
+    /// Where it is written.
+    #[inline]
+    pub fn span(&self) -> Span {
+        if self.home == Home::Buffer || self.kind.is_container() {
+            return self.kept_span;
+        }
+        let quotes = u32::from(self.kind == Kind::String);
+        Span { start: self.first - quotes, end: self.first + self.len + quotes }
+    }
+
     /// The [`Text::hash`] of a key.
     #[inline(always)]
     pub fn hash(&self) -> u32 {
@@ -414,7 +437,7 @@ impl Node {
     #[inline(always)]
     pub(super) fn new(kind: Kind, span: Span, content: Span) -> Self {
         let (first, len) = (content.start, content.end - content.start);
-        Self { kind, home: Home::Source, hidden: false, change: None, span, link: 0, first, len }
+        Self { kind, home: Home::Source, hidden: false, change: None, kept_span: span, link: 0, first, len }
     }
 }
 

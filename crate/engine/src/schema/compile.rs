@@ -159,6 +159,7 @@ impl Compiler<'_> {
     }
 
     fn in_place(&mut self, name: &str, value: NodeId) {
+        self.linker.has_any_of |= name == "anyOf";
         let rule = match name {
             "allOf" => {
                 let branches = self.schemas(value);

@@ -24,6 +24,7 @@ pub struct Linker {
     resolved: HashTable<(u64, ResourceId, Location, Location)>,
     patterns: HashMap<Box<str>, Pattern>,
     dynamic_anchors: Vec<Vec<(Box<str>, SchemaId)>>,
+    pub has_any_of: bool,
     pub idle_overrides: Vec<String>,
 }
 
@@ -165,6 +166,7 @@ impl Linker {
             given: registry.given,
             resources: registry.resources,
             has_overrides: self.subschemas.iter().any(|subschema| subschema.force.is_some()),
+            has_any_of: self.has_any_of,
             subschemas: self.subschemas,
             dynamic_anchors: if needs_scope { self.dynamic_anchors } else { Vec::new() },
             idle_overrides: self.idle_overrides,

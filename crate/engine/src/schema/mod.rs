@@ -60,6 +60,7 @@ pub struct Schema {
     dynamic_anchors: Vec<Vec<(Box<str>, SchemaId)>>,
     pub draft: Draft,
     pub has_overrides: bool,
+    pub has_any_of: bool,
     /// Overrides that name no subschema in use.
     pub idle_overrides: Vec<String>,
 }

@@ -62,7 +62,7 @@ impl<'a, 'p> Walk<'a, 'p> {
             let is_respelt = self.schema.dialect(Schema::ROOT).flavour == Flavour::Gemini;
             let is_shouted = is_respelt
                 && kind.is_some_and(|kind| {
-                    tape.source()[tape.node(kind).span.bytes()].contains(char::is_uppercase)
+                    tape.source()[tape.node(kind).span().bytes()].contains(char::is_uppercase)
                 });
             self.unless(
                 !is_shouted || provider == Provider::GeminiOpenapi,
@@ -282,7 +282,7 @@ impl<'a, 'p> Walk<'a, 'p> {
         {
             // Gemini's SDK writes integers in quotes, and they are read as integers.
             let is_quoted = tape.kind(value).is_number()
-                && tape.source()[tape.node(value).span.bytes()].starts_with(['"', '\'']);
+                && tape.source()[tape.node(value).span().bytes()].starts_with(['"', '\'']);
             self.add(
                 value,
                 if is_quoted { Support::Unconfirmed } else { Support::Refused },

@@ -101,7 +101,7 @@ impl<'schema> Evaluator<'schema> {
                 let target = self.schema.get(reference.target);
                 let tape = self.schema.tape(target);
                 let is_apart =
-                    || tape.source()[tape.node(target.location.node).span.bytes()].contains("$ref");
+                    || tape.source()[tape.node(target.location.node).span().bytes()].contains("$ref");
                 if !before.0.is_container() && self.tape.edits().len() > before.1 && is_apart() {
                     return self.give_up(Halt::NoModel(id, "$ref"));
                 }

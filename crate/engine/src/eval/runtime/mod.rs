@@ -162,7 +162,7 @@ impl Evaluator<'_> {
 
     /// Replaces a value with the one that this JSON spells.
     fn convert_to(&mut self, id: SchemaId, node: NodeId, json: &str, surprise: Option<Surprise>) {
-        if let Some(converted) = self.tape.push_json(json, self.tape.node(node).span) {
+        if let Some(converted) = self.tape.push_json(json, self.tape.node(node).span()) {
             self.tape.replace(node, converted, Change::Converted, id);
             self.surprises.extend(surprise.map(|surprise| (node, surprise)));
         }
