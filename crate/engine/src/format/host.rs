@@ -2,33 +2,35 @@
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 
-use idna::uts46::{AsciiDenyList, DnsLength, Hyphens, Uts46};
+use idna::punycode;
 
-use super::fits;
+use super::{fits, uts46};
 
 pub fn is_hostname(text: &str) -> bool {
-    const LABEL: &str = r"[a-zA-Z\d](?:[a-zA-Z\d\-]{0,61}[a-zA-Z\d])?";
     let is_encoded = |label: &&str| label.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("xn--"));
-    text.len() <= 253
-        && fits!(text, "^", LABEL, r"(?:\.", LABEL, ")*$")
-        && text.split('.').filter(is_encoded).all(is_idn_hostname)
+    fits_dns(text) && text.split('.').filter(is_encoded).all(is_idn_hostname)
 }
 
 pub fn is_idn_hostname(text: &str) -> bool {
-    let uts46 = Uts46::new();
-    uts46.to_ascii(text.as_bytes(), AsciiDenyList::STD3, Hyphens::Check, DnsLength::Verify).is_ok()
-        && uts46
-            .to_unicode(text.as_bytes(), AsciiDenyList::STD3, Hyphens::Check)
-            .0
-            .split('.')
-            .all(meets_idna2008)
+    let is_valid = |label: &str| match label.strip_prefix("xn--") {
+        Some(encoded) => punycode::decode_to_string(encoded).is_some_and(|label| meets_idna2008(&label)),
+        None => meets_idna2008(label),
+    };
+    uts46::to_ascii(text).is_some_and(|ascii| fits_dns(&ascii) && ascii.split('.').all(is_valid))
 }
 
-/// The rules of RFC 5892 that UTS 46 leaves out: no symbols, its exceptions, and the characters that need a context.
+fn fits_dns(text: &str) -> bool {
+    const LABEL: &str = r"[a-zA-Z\d](?:[a-zA-Z\d\-]{0,61}[a-zA-Z\d])?";
+    text.len() <= 253 && fits!(text, "^", LABEL, r"(?:\.", LABEL, ")*$")
+}
+
+/// What [`uts46`] leaves out of RFC 5891 and RFC 5892: no symbols, the places of hyphens, the exceptions, and the
+/// characters that need a context.
 fn meets_idna2008(label: &str) -> bool {
     !fits!(
         label,
         r"[^\p{L}\p{Mn}\p{Mc}\p{Nd}\-\u00b7\u0375\u05f3\u05f4\u06fd\u06fe\u0f0b\u200c\u200d\u3007\u30fb]",
+        r"|^-|-$|^..--",
         r"|[\u0640\u07fa\u302e\u302f\u3031-\u3035\u303b]",
         r"|(?<!l)\u00b7|\u00b7(?!l)",
         r"|\u0375(?!\p{Script=Greek})",

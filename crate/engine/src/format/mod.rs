@@ -2,6 +2,7 @@
 
 mod host;
 mod time;
+mod uts46;
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 
