@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -179,26 +180,35 @@ impl Scenario {
         }
     }
 
-    /// Reads a link, or its fragment: `#v1=`, then the scenario's JSON as raw DEFLATE in unpadded base64url.
+    /// Reads a link, or its fragment. The page has the browser inflate it instead.
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn from_link(link: &str) -> Result<Self, OpenError> {
-        use base64::Engine;
         use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 
-        let fragment = link.trim().split_once('#').map_or(link.trim(), |(_, fragment)| fragment);
-        let (version, body) =
-            fragment.strip_prefix('v').and_then(|rest| rest.split_once('=')).ok_or(OpenError::DamagedLink)?;
-        match version.parse() {
-            Ok(VERSION) => {}
-            Ok(version) if version > VERSION => return Err(OpenError::NewerVersion { version }),
-            _ => return Err(OpenError::DamagedLink),
+        match decompress_to_vec_with_limit(&packed_in(link)?, MAX_LINK_BYTES + 1) {
+            Ok(json) => Self::from_inflated(&json),
+            Err(error) if error.status == TINFLStatus::HasMoreOutput => Self::from_inflated(&error.output),
+            Err(_) => Err(OpenError::DamagedLink),
         }
-        let packed = base64::engine::general_purpose::URL_SAFE_NO_PAD.decode(body.trim_end_matches('='));
-        let packed = packed.map_err(|_| OpenError::DamagedLink)?;
-        let json =
-            decompress_to_vec_with_limit(&packed, MAX_LINK_BYTES).map_err(|error| match error.status {
-                TINFLStatus::HasMoreOutput => OpenError::LinkTooLarge { megabytes: MAX_LINK_BYTES >> 20 },
-                _ => OpenError::DamagedLink,
-            })?;
-        Self::parse(std::str::from_utf8(&json).map_err(|_| OpenError::DamagedLink)?)
+    }
+
+    /// Reads what a link inflates to, or as much of that as shows it to be too large.
+    pub(crate) fn from_inflated(json: &[u8]) -> Result<Self, OpenError> {
+        if json.len() > MAX_LINK_BYTES {
+            return Err(OpenError::LinkTooLarge { megabytes: MAX_LINK_BYTES >> 20 });
+        }
+        Self::parse(std::str::from_utf8(json).map_err(|_| OpenError::DamagedLink)?)
+    }
+}
+
+/// The raw DEFLATE of a scenario's JSON, which a link has after `#v1=` in unpadded base64url.
+pub(crate) fn packed_in(link: &str) -> Result<Vec<u8>, OpenError> {
+    let fragment = link.trim().split_once('#').map_or(link.trim(), |(_, fragment)| fragment);
+    let (version, body) =
+        fragment.strip_prefix('v').and_then(|rest| rest.split_once('=')).ok_or(OpenError::DamagedLink)?;
+    match version.parse() {
+        Ok(VERSION) => URL_SAFE_NO_PAD.decode(body.trim_end_matches('=')).map_err(|_| OpenError::DamagedLink),
+        Ok(version) if version > VERSION => Err(OpenError::NewerVersion { version }),
+        _ => Err(OpenError::DamagedLink),
     }
 }

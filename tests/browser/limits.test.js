@@ -4,8 +4,9 @@ import assert from "node:assert/strict";
 import { mkdtemp, rm, truncate, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { deflateRawSync } from "node:zlib";
 import { ALIASES, EXPLOSIVE } from "../command/explosive.js";
-import { cell, cells, eventually, link, open, pageTest, paste, settled, textOf } from "./support.js";
+import { cell, cells, eventually, home, link, open, pageTest, paste, settled, textOf } from "./support.js";
 
 const MB = 2 ** 20;
 const columns = [{ keys: "closed", types: "strict" }];
@@ -61,6 +62,15 @@ pageTest("a text, file or link past its limit says which, and leaves the user's 
   await page.goto(link({ schema: "{}", payloads: " ".repeat(16 * MB) }));
   await page.getByText("This link unpacks to more than the limit of 16 MB.").waitFor();
   assert.deepEqual([await textOf(page, "Schema"), await textOf(page, "Payloads")], ["{}", deep]);
+});
+
+pageTest("a link may inflate to 16 MB and no more", async (page) => {
+  const json = JSON.stringify({ version: 1, schema: "false", payloads: "1", columns });
+  const padded = (size) => `${home}#v1=${deflateRawSync(json.padEnd(size)).toString("base64url")}`;
+  await page.goto(padded(16 * MB));
+  await eventually(() => cells(page), ["reject"]);
+  await page.goto(padded(16 * MB + 1));
+  await page.getByText("This link unpacks to more than the limit of 16 MB.").waitFor();
 });
 
 pageTest(

@@ -1,6 +1,7 @@
 // The core, off the main thread. Each call that fills the table is short, so that newer input never waits long.
 
 import { expose } from "comlink";
+import { inflate } from "./inflate.ts";
 import init, {
   audit,
   Core,
@@ -12,7 +13,7 @@ import init, {
   followRows,
   generateCode,
   generateTests,
-  openLink,
+  Link,
   openScenario,
   ruleSheet,
   tryToBreak,
@@ -80,7 +81,10 @@ const api = {
   completePayload: (before: string): Completion[] => core.completePayload(before),
   completeSchema,
   followRows,
-  openLink,
+  async openLink(address: string): Promise<ReturnType<Link["open"]>> {
+    const link = new Link(address);
+    return link.open(await inflate(link.packed(), Link.limit()));
+  },
   openScenario,
 
   audit,

@@ -1,6 +1,7 @@
 //! The edge: the only part of the core that knows JavaScript. Text goes in and plain data comes out.
 
 mod crossing;
+mod link;
 mod table;
 mod tools;
 

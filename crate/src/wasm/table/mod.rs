@@ -146,11 +146,6 @@ pub fn open_scenario(json: &str) -> Result<JsValue, JsError> {
     plain(&Scenario::parse(json))
 }
 
-#[wasm_bindgen(js_name = openLink, unchecked_return_type = "{ Ok: Scenario } | { Err: OpenError }")]
-pub fn open_link(link: &str) -> Result<JsValue, JsError> {
-    plain(&Scenario::from_link(link))
-}
-
 /// For each row of the earlier text, its index in the later one, or -1.
 #[wasm_bindgen(js_name = followRows)]
 pub fn follow_rows(
