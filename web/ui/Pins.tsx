@@ -28,16 +28,16 @@ export function PinMenu({ row, column, cell }: { row: number; column: number; ce
             {[...verdicts].map((verdict) =>
               item(
                 t("pin.expect", { verdict: t(`verdict.${verdict}`) }),
-                { kind: "cell", row, verdict },
+                { cell: { row, verdict } },
                 verdict === cell.pin,
               ),
             )}
-            {cell.pin && hasOwn && item(t("pin.unpin"), { kind: "cell", row, verdict: null })}
+            {cell.pin && hasOwn && item(t("pin.unpin"), { cell: { row, verdict: null } })}
             <h2>{t("pin.column")}</h2>
-            {item(t("pin.present"), { kind: "present" }, rows > MOST_PINS)}
-            {item(t("pin.allPass"), { kind: "column", verdict: "pass" })}
-            {item(t("pin.allReject"), { kind: "column", verdict: "reject" })}
-            {Boolean(pins?.pinned[column]) && item(t("pin.unpinColumn"), { kind: "column", verdict: null })}
+            {item(t("pin.present"), "present", rows > MOST_PINS)}
+            {item(t("pin.allPass"), { column: { verdict: "pass" } })}
+            {item(t("pin.allReject"), { column: { verdict: "reject" } })}
+            {Boolean(pins?.pinned[column]) && item(t("pin.unpinColumn"), { column: { verdict: null } })}
             <h2>{t("pin.row")}</h2>
             <form
               onSubmit={(event) => {

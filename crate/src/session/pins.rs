@@ -25,7 +25,6 @@ plain_data! {
     }
 
     #[derive(Copy, serde::Deserialize)]
-    #[serde(tag = "kind")]
     pub enum PinChange {
         /// Pins one cell, or unpins it.
         Cell { row: u32, verdict: Option<Verdict> },
