@@ -1,6 +1,7 @@
 // Builds a Rust package to an optimised wasm module, with its JavaScript glue and TypeScript types.
 
 import { existsSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { reorderFunctions } from "./reorder.ts";
 import { run } from "./run.ts";
@@ -21,7 +22,10 @@ interface Module {
 export function buildModule({ name, crate, profile, target, folder, passes }: Module): void {
   useWasmRust();
   const how = ["--locked", `--profile=${profile}`, `--target=${WASM_TARGET}`, "--target-dir", target];
-  run("cargo", ["build", `--package=${crate}`, "--lib", ...how]);
+  // A panic names its source file, which would put the builder's folders in the module.
+  const remap = `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`;
+  const flags = `--config=target.${WASM_TARGET}.rustflags=${JSON.stringify([remap])}`;
+  run("cargo", ["build", `--package=${crate}`, "--lib", flags, ...how]);
 
   const compiled = join(target, WASM_TARGET, profile, `${crate.replaceAll("-", "_")}.wasm`);
   const optimised = join(folder, `${name}.wasm`);

@@ -54,5 +54,7 @@ export function reorderFunctions(file: string): void {
     Buffer.concat([module, section(CUSTOM_SECTION, [sized(Buffer.from("name")), functionNames])]),
   );
   const strip = ["--strip-debug", "--strip-producers", "--strip-target-features"];
-  wasmOpt([file, "--reorder-functions-by-name", ...strip, "-o", file]);
+  // Reading a module gives a local to each value that waits on the stack. These take such locals away again.
+  const stack = ["--shrink-level=1", "--generate-stack-ir", "--optimize-stack-ir"];
+  wasmOpt([file, "--reorder-functions-by-name", ...stack, ...strip, "-o", file]);
 }
