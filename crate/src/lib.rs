@@ -23,5 +23,5 @@ mod session;
 mod wasm;
 
 use ajar_engine::{closing, eval, format, judge, sort};
-pub use ajar_engine::{json, report, runtime};
+pub use ajar_engine::{double, json, report, runtime};
 pub use session::{Detail, MAX_PAYLOAD_BYTES, PinChange, PinTotals, Session, Summary};

@@ -5,6 +5,7 @@
 //! [`report`]. Nothing here does I/O or words a message.
 
 pub mod closing;
+pub mod double;
 pub mod eval;
 pub mod format;
 pub mod json;

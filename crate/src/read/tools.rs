@@ -199,7 +199,7 @@ impl Search<'_> {
                 let json = self.tape.get(value, "json").filter(|_| self.tape.keys(value).count() == 1);
                 let (value, wrapper) = json.map_or((value, wrapper), |json| (json, Wrapper::Bedrock));
                 let is_gemini = shouts_type(self.tape, value)
-                    || (outer == Some(Wrapper::Gemini) && !key.to_lowercase().contains("json"));
+                    || (outer == Some(Wrapper::Gemini) && !key.to_ascii_lowercase().contains("json"));
                 let wrapper = if is_gemini { Wrapper::Gemini } else { outer.unwrap_or(wrapper) };
                 self.add(
                     (node, name),

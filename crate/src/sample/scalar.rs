@@ -2,6 +2,7 @@
 
 use super::{MAX_LENGTH, Sampler};
 use crate::{
+    double,
     json::{Kind, NodeId, Tree},
     schema::{NumberTest, SchemaId},
 };
@@ -55,10 +56,10 @@ impl Sampler<'_> {
             chosen.iter().flat_map(|&id| self.schema.get(id).number.iter().map(move |rule| (id, rule)))
         {
             let written = self.schema.keyword_text(id, rule.keyword);
-            match (rule.test, written.parse::<f64>()) {
-                (NumberTest::MultipleOf, Ok(factor)) if factor >= 1.0 || step == 1.0 => step *= factor,
-                (NumberTest::MultipleOf, _) | (_, Err(_)) => {}
-                (_, Ok(bound)) => bounds.push((bound, written)),
+            match (rule.test, double::parse(written)) {
+                (NumberTest::MultipleOf, Some(factor)) if factor >= 1.0 || step == 1.0 => step *= factor,
+                (NumberTest::MultipleOf, _) | (_, None) => {}
+                (_, Some(bound)) => bounds.push((bound, written)),
             }
         }
         let nth = (variant + 1) as f64;
@@ -74,7 +75,7 @@ impl Sampler<'_> {
         );
         // Rounding hides the error of binary arithmetic, which an exact `multipleOf` would see.
         let rounded =
-            |value: f64| Tree::scalar(format!("{value:.12e}").parse::<f64>().unwrap_or(value) + 0.0);
+            |value: f64| Tree::scalar(double::parse(&format!("{value:.12e}")).unwrap_or(value) + 0.0);
         let exact = bounds.iter().map(|bound| Tree::scalar(bound.1));
         self.first_valid(
             chosen,

@@ -1,6 +1,7 @@
 //! JavaScript's numbers and its conversions between types, by ECMA-262.
 
 use crate::{
+    double,
     format::fits,
     json::{Decimal, Kind, NodeId, Tape},
 };
@@ -12,7 +13,7 @@ pub fn rounded(json: &str) -> Option<Option<String>> {
     if json.len() < 16 && !json.contains(['e', 'E']) {
         return Some(None);
     }
-    let text = to_text(json.parse().ok().filter(|value: &f64| value.is_finite())?);
+    let text = to_text(double::parse(json).filter(|value| value.is_finite())?);
     Some(Decimal::parse(&text).compare(&Decimal::parse(json)).is_ne().then_some(text))
 }
 
@@ -23,7 +24,7 @@ pub fn to_text(number: f64) -> String {
 /// `String(value)`. Nothing for an object with a `toString` of its own, for which it throws.
 pub fn string(tape: &Tape, node: NodeId) -> Option<String> {
     Some(match tape.kind(node) {
-        Kind::Integer | Kind::Decimal => to_text(tape.text(node).parse().ok()?),
+        Kind::Integer | Kind::Decimal => to_text(double::parse(tape.text(node))?),
         Kind::Object if tape.get(node, "toString").is_some() => return None,
         Kind::Object => "[object Object]".to_owned(),
         Kind::Array => {
@@ -49,7 +50,7 @@ pub fn number(tape: &Tape, node: NodeId) -> f64 {
         Some("0b") => 2,
         _ if text.is_empty() => return 0.0,
         _ if fits!(text, r"^[+\-]?(?:Infinity|(?:\d+\.?\d*|\.\d+)(?:[eE][+\-]?\d+)?)$") => {
-            return text.parse().unwrap_or(f64::NAN);
+            return double::parse(text).unwrap_or(f64::NAN);
         }
         _ => return f64::NAN,
     };

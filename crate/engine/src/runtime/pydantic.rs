@@ -1,6 +1,7 @@
 //! What Pydantic's lax mode makes of a JSON scalar where another type is wanted.
 
 use crate::{
+    double,
     format::fits,
     json::{Decimal, Kind, NodeId, Tape},
 };
@@ -20,8 +21,8 @@ pub fn integer(tape: &Tape, node: NodeId) -> Parsed {
     let text = if tape.kind(node).is_container() { "" } else { tape.text(node) };
     match tape.kind(node) {
         Kind::Boolean => Is(u8::from(text == "true").to_string()),
-        Kind::Decimal if Decimal::parse(text).is_integer() => match text.parse::<f64>() {
-            Ok(value) if value.abs() < 1e15 => Is((value as i64).to_string()),
+        Kind::Decimal if Decimal::parse(text).is_integer() => match double::parse(text) {
+            Some(value) if value.abs() < 1e15 => Is((value as i64).to_string()),
             _ => Unknown,
         },
         Kind::String if fits!(text.trim(), r"^[+\-]?\d+(?:_\d+)*(?:\.0+)?$") && text.len() < 100 => {
@@ -50,12 +51,12 @@ pub fn float(tape: &Tape, node: NodeId) -> Parsed {
     };
     let plain =
         if fits!(text, r"^[+\-]?\d+(?:_\d+)+(?:\.\d+)?$") { text.replace('_', "") } else { text.to_owned() };
-    match plain.parse::<f64>() {
-        Ok(value) if value.is_finite() => Is(super::javascript::to_text(value)),
+    match double::parse(&plain) {
+        Some(value) if value.is_finite() => Is(super::javascript::to_text(value)),
         // It takes "NaN" and "inf", which no JSON can deliver.
-        Ok(_) => Unknown,
-        Err(_) if plain.replace('_', "").parse::<f64>().is_ok() => Unknown,
-        Err(_) => Refused,
+        Some(_) => Unknown,
+        None if double::parse(&plain.replace('_', "")).is_some() => Unknown,
+        None => Refused,
     }
 }
 
@@ -63,7 +64,7 @@ pub fn boolean(tape: &Tape, node: NodeId) -> Parsed {
     let word = match tape.kind(node) {
         Kind::String => tape.text(node).to_ascii_lowercase(),
         kind if kind.is_number() => {
-            tape.text(node).parse().map(super::javascript::to_text).unwrap_or_default()
+            double::parse(tape.text(node)).map(super::javascript::to_text).unwrap_or_default()
         }
         _ => return Refused,
     };

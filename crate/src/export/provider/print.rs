@@ -101,7 +101,7 @@ impl Printer<'_> {
         let typed = |name: &str| {
             vec![member(
                 "type",
-                Tree::string(&if is_openapi { name.to_uppercase() } else { name.to_owned() }),
+                Tree::string(&if is_openapi { name.to_ascii_uppercase() } else { name.to_owned() }),
             )]
         };
         let tree = |node| Tree::Object(self.node(node));

@@ -10,6 +10,7 @@ use super::{
     rules::{LONG_ENUM, Recursion, Rules},
 };
 use crate::{
+    double,
     json::{Kind, NodeId, Tape},
     schema::{Flavour, Holds, InPlace, Keyword, Location, Schema, SchemaId, Types},
 };
@@ -199,10 +200,10 @@ impl<'a, 'p> Walk<'a, 'p> {
             }
             ("minItems", _) => {
                 let (count, limit) = (
-                    tape.kind(value).is_number().then(|| tape.text(value).parse::<f64>()),
+                    tape.kind(value).is_number().then(|| double::parse(tape.text(value))).flatten(),
                     rules.largest_min_items,
                 );
-                let fits = limit == usize::MAX || !matches!(count, Some(Ok(count)) if count > limit as f64);
+                let fits = limit == usize::MAX || !matches!(count, Some(count) if count > limit as f64);
                 self.unless(fits, value, Support::Refused, CauseKind::MinItems { limit });
             }
             ("items", _) if tape.kind(value) == Kind::Array => {

@@ -12,6 +12,7 @@ use super::{
     values::{MAX_LENGTH, Value},
 };
 use crate::{
+    double,
     eval::{Evaluator, Policy},
     json::{Tape, Tree},
     objects::{Facts, INVENTED_KEYS},
@@ -164,7 +165,7 @@ impl<'m, 's> Finder<'m, 's> {
 
     /// Values that are likely to break one keyword and little else.
     fn breaking(&mut self, node: &'m Node, id: SchemaId, keyword: &str) -> Vec<Value> {
-        let limit = self.schema.keyword_text(id, keyword).parse::<f64>().unwrap_or(0.0);
+        let limit = double::parse(self.schema.keyword_text(id, keyword)).unwrap_or(0.0);
         let count = if keyword.starts_with("min") {
             (limit as usize).saturating_sub(1)
         } else {
@@ -178,8 +179,9 @@ impl<'m, 's> Finder<'m, 's> {
         };
         let mut values: Vec<Value> = match keyword {
             "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" => {
-                let start = if keyword == "multipleOf" { json.parse().unwrap_or(limit) } else { limit };
-                let step = self.schema.keyword_text(id, "multipleOf").parse().unwrap_or(1.0);
+                let start =
+                    if keyword == "multipleOf" { double::parse(&json).unwrap_or(limit) } else { limit };
+                let step = double::parse(self.schema.keyword_text(id, "multipleOf")).unwrap_or(1.0);
                 let near = [0.0, 1.0, -1.0, step, -step, step / 2.0, -step / 2.0, start, -start]
                     .map(|offset| start + offset);
                 near.into_iter()

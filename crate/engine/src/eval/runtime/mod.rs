@@ -10,6 +10,7 @@ mod printed;
 
 use super::{BYTES_PER_NODE, Cause, Context, Evaluator, Halt, Shape, Step};
 use crate::{
+    double,
     json::{Change, Decimal, Kind, NodeId, Tape},
     runtime::{Library, Runtime, Surprise, javascript, predict_match},
     schema::{NumberRule, NumberTest, Pattern, Schema, SchemaId},
@@ -111,7 +112,7 @@ impl Evaluator<'_> {
     ) -> Step<bool> {
         let (library, text, written) =
             (runtime.library(), self.tape.text(node), self.schema.keyword_text(id, rule.keyword));
-        let (Ok(value), Ok(limit)) = (text.parse::<f64>(), written.parse::<f64>()) else {
+        let (Some(value), Some(limit)) = (double::parse(text), double::parse(written)) else {
             return self.give_up(Halt::NoModel(id, rule.keyword));
         };
         if rule.test != NumberTest::MultipleOf {

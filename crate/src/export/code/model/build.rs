@@ -3,6 +3,7 @@
 use super::{Rule, Shape, Test, Type, TypeId};
 use crate::{
     column::Types,
+    double,
     export::code::{
         CodeLossKind, Language,
         file::pascal,
@@ -211,7 +212,7 @@ impl<'s> Builder<'_, 's> {
         // Most choices of strings could never be met by a guess, and a union's tag must stay plain.
         let is_out_of_reach = matches!(shape, Shape::Choice(values) if kinds == STRING && values.iter().all(|value| {
             let json = value.inline("");
-            json[1..json.len() - 1].parse::<f64>().is_err() && json != "\"true\"" && json != "\"false\""
+            double::parse(&json[1..json.len() - 1]).is_none() && json != "\"true\"" && json != "\"false\""
         }));
         if place.request.stance == Stance::Question
             || kinds == ANY

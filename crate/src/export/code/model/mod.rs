@@ -14,6 +14,7 @@ pub use conditions::Test;
 pub use order::{Order, is_class};
 
 use crate::{
+    double,
     json::Tree,
     schema::{Counts, NumberTest},
 };
@@ -127,7 +128,7 @@ impl Type<'_> {
             Shape::Null => json == "null",
             Shape::Boolean => json == "true" || json == "false",
             Shape::Number { is_integer: true, .. } => is_digits(json),
-            Shape::Number { .. } => json.parse::<f64>().is_ok(),
+            Shape::Number { .. } => double::parse(json).is_some(),
             Shape::Text { builtin, .. } => {
                 json.starts_with('"') && builtin.is_none_or(|name| name.starts_with("z."))
             }

@@ -8,6 +8,7 @@ use super::{
     is_digits,
 };
 use crate::{
+    double,
     export::code::{
         CodeLossKind, Language,
         job::{NUMBER, STRING},
@@ -101,7 +102,8 @@ impl<'s> Builder<'_, 's> {
             }
         }
         let is_safe = |tests: [NumberTest; 2]| {
-            let safe = |limit: &str| limit.parse::<f64>().is_ok_and(|limit| limit.abs() <= MAX_SAFE_INTEGER);
+            let safe =
+                |limit: &str| double::parse(limit).is_some_and(|limit| limit.abs() <= MAX_SAFE_INTEGER);
             bounds.iter().any(|(test, limit)| tests.contains(test) && safe(limit))
         };
         let is_bounded = is_safe([NumberTest::AtLeast, NumberTest::Above])
