@@ -282,6 +282,11 @@ plain_data! {
 }
 
 impl Outcome {
+    /// A byte for each: 1 where the payload passes.
+    pub fn passes(outcomes: &[Self]) -> Vec<u8> {
+        outcomes.iter().map(|outcome| u8::from(outcome.verdict() == Verdict::Pass)).collect()
+    }
+
     /// Adds to `rows` each row, counted from `first`, in which two known outcomes differ.
     pub fn find_disagreements(outcomes: &[Self], width: usize, first: u32, rows: &mut Vec<u32>) {
         for (row, index) in outcomes.chunks(width).zip(first..) {
@@ -309,7 +314,11 @@ impl Totals {
     /// Takes in one column of outcomes, which are row by row and `width` to a row.
     pub fn count(&mut self, outcomes: &[Outcome], column: usize, width: usize) {
         let mut counts = [0; 8];
-        outcomes.iter().skip(column).step_by(width).for_each(|&outcome| counts[outcome as usize] += 1);
+        let mut at = column;
+        while let Some(&outcome) = outcomes.get(at) {
+            counts[outcome as usize] += 1;
+            at += width;
+        }
         let count = |outcome: Outcome| counts[outcome as usize];
         self.passed += count(Outcome::Clean) + count(Outcome::Slipped) + count(Outcome::Changed);
         self.slipped += count(Outcome::Slipped);

@@ -2,42 +2,29 @@
 
 use hashbrown::{HashTable, hash_table::Entry};
 
-use super::{Decimal, Kind, NodeId, Tape, keys::table_hash, tape::Home};
+use super::{Decimal, Kind, NodeId, Tape, keys::table_hash};
 
 /// The fingerprints of up to this many values are compared pair by pair, which beats a table.
 const FEW: usize = 24;
 
-#[inline(always)]
 pub fn equal(left: &Tape, a: NodeId, right: &Tape, b: NodeId) -> bool {
-    match (left.node(a), right.node(b)) {
-        (x, y) if x.kind != Kind::String || y.kind != Kind::String => equal_values(left, a, right, b),
-        (x, y) if x.len != y.len && x.home != Home::Escaped && y.home != Home::Escaped => false,
-        _ => same_text(left, a, right, b),
-    }
-}
-
-#[inline(never)]
-fn same_text(left: &Tape, a: NodeId, right: &Tape, b: NodeId) -> bool {
-    left.content(a).equals(right.content(b))
-}
-
-fn equal_values(left: &Tape, a: NodeId, right: &Tape, b: NodeId) -> bool {
     match (left.kind(a), right.kind(b)) {
         (x, y) if x.is_number() && y.is_number() => {
-            Decimal::parse(left.text(a)).compare(&Decimal::parse(right.text(b))).is_eq()
+            let (x, y) = (left.text(a), right.text(b));
+            x == y || Decimal::parse(x).compare(&Decimal::parse(y)).is_eq()
         }
         (x, y) if x != y => false,
         (Kind::Array, _) => {
             left.cursor(a, Kind::Array).remaining() == right.cursor(b, Kind::Array).remaining()
-                && left.items(a).zip(right.items(b)).all(|(x, y)| equal_values(left, x, right, y))
+                && left.items(a).zip(right.items(b)).all(|(x, y)| equal(left, x, right, y))
         }
         (Kind::Object, _) => {
             left.keys(a).count() == right.keys(b).count()
-                && left.keys(a).all(|key| {
-                    right.get(b, left.text(key)).is_some_and(|y| equal_values(left, key + 1, right, y))
-                })
+                && left
+                    .keys(a)
+                    .all(|key| right.get(b, left.text(key)).is_some_and(|y| equal(left, key + 1, right, y)))
         }
-        _ => same_text(left, a, right, b),
+        _ => left.content(a).equals(right.content(b)),
     }
 }
 
@@ -48,8 +35,7 @@ pub fn first_repeat(tape: &Tape, array: NodeId) -> Option<(NodeId, usize)> {
         let (mut seen, mut items, mut index) = ([(0, 0); FEW], tape.cursor(array, Kind::Array), 0);
         while let Some(item) = items.item(tape) {
             let hash = (fingerprint(tape, item) >> 32) as u32;
-            let is_same =
-                |earlier: &(u32, NodeId)| earlier.0 == hash && equal_values(tape, earlier.1, tape, item);
+            let is_same = |earlier: &(u32, NodeId)| earlier.0 == hash && equal(tape, earlier.1, tape, item);
             if let Some(first) = seen[..index].iter().position(is_same) {
                 return Some((item, first));
             }

@@ -89,17 +89,17 @@ impl Filler {
                     return Some(Pause::Done);
                 }
                 let container = item_mut(nodes, self.open as usize);
-                (at, byte) = scanner.token(at);
-                if byte == b',' {
+                if scanner.byte(at) == b',' {
                     container.len += 1;
                     (at, byte) = scanner.token(at + 1);
                     break;
-                } else if byte != self.nest as u8 {
-                    return None;
+                } else if scanner.byte(at) == self.nest as u8 {
+                    at += 1;
+                    (self.open, self.nest) = (container.link, container.kept_span.end);
+                    (container.link, container.kept_span.end) = (next, at as u32);
+                } else {
+                    at = Some(scanner.after_blanks(at)).filter(|&after| after > at)?;
                 }
-                at += 1;
-                (self.open, self.nest) = (container.link, container.kept_span.end);
-                (container.link, container.kept_span.end) = (next, at as u32);
             }
         }
     }

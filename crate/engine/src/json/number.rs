@@ -2,8 +2,6 @@
 
 use std::{borrow::Cow, cmp::Ordering};
 
-use num_bigint::BigUint;
-
 /// Exponents of up to this many digits fit an `i64` with room for the digits' own shift.
 const MAX_EXPONENT_DIGITS: usize = 18;
 
@@ -35,7 +33,7 @@ pub struct Decimal<'text> {
 impl<'text> Decimal<'text> {
     /// `text` is a number that the parser accepted.
     pub fn parse(text: &'text str) -> Self {
-        let unsigned = text.strip_prefix('-').unwrap_or(text);
+        let unsigned = text.get(usize::from(text.as_bytes().first() == Some(&b'-'))..).unwrap_or(text);
         let split = unsigned.bytes().position(|byte| matches!(byte, b'e' | b'E')).unwrap_or(unsigned.len());
         let exponent: i64 = unsigned.get(split + 1..).map_or(0, |digits| digits.parse().unwrap_or(0));
         let mantissa = &unsigned.as_bytes()[..split];
@@ -91,13 +89,15 @@ impl<'text> Decimal<'text> {
         let Ok(shift) = u64::try_from(self.scale() - divisor.scale()) else { return false };
         // Powers of ten only supply twos and fives, and the divisor has fewer than four of either per digit.
         let zeros = std::iter::repeat_n(0, shift.min(4 * divisor.digits.len() as u64) as usize);
-        let dividend = self.digits().chain(zeros);
+        let mut dividend = self.digits().chain(zeros);
         if divisor.digits.len() <= 18 {
             let modulus = divisor.digits().fold(0, |value, digit| value * 10 + u64::from(digit));
             return dividend.fold(0, |rest, digit| (rest * 10 + u64::from(digit)) % modulus) == 0;
         }
-        let big = |digits: Vec<u8>| BigUint::from_radix_be(&digits, 10).expect("decimal digits");
-        big(dividend.collect()) % big(divisor.digits().collect()) == BigUint::ZERO
+        let spelt = |digits: &mut dyn Iterator<Item = u8>| {
+            digits.map(|digit| char::from(b'0' + digit)).collect::<String>()
+        };
+        divides(&spelt(&mut divisor.digits()), &spelt(&mut dividend))
     }
 
     pub fn compare(&self, other: &Decimal) -> Ordering {
@@ -112,4 +112,18 @@ impl<'text> Decimal<'text> {
         take(self.magnitude.wrapping_mul(4).wrapping_add(i64::from(self.sign + 2)) as u64);
         self.digits().for_each(|digit| take(u64::from(digit) + 1));
     }
+}
+
+/// Whether one run of digits divides another. A browser has large integers of its own.
+#[cfg(target_arch = "wasm32")]
+fn divides(divisor: &str, dividend: &str) -> bool {
+    use wasm_bindgen::JsValue;
+    (JsValue::bigint_from_str(dividend) % JsValue::bigint_from_str(divisor)).is_falsy()
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn divides(divisor: &str, dividend: &str) -> bool {
+    use num_bigint::BigUint;
+    let big = |digits: &str| digits.parse::<BigUint>().expect("decimal digits");
+    big(dividend) % big(divisor) == BigUint::ZERO
 }

@@ -44,16 +44,22 @@ impl<'a> Scanner<'a> {
 
     /// Where the first token from `at` on starts, and its first byte.
     #[inline(always)]
-    pub fn token(self, mut at: usize) -> (usize, u8) {
+    pub fn token(self, at: usize) -> (usize, u8) {
         match *self.bytes(at) {
             [first @ b'!'..=u8::MAX, _] => return (at, first),
             [b' ', second @ b'!'..=u8::MAX] => return (at + 1, second),
             _ => rarely(),
         }
+        let at = self.after_blanks(at);
+        (at, self.byte(at))
+    }
+
+    #[inline(always)]
+    pub fn after_blanks(self, mut at: usize) -> usize {
         while matches!(self.byte(at), b' ' | b'\n' | b'\t' | b'\r') {
             at += 1 + bits(self.block(at + 1).cmp_eq(i8x16::splat(b' ' as i8))).trailing_ones() as usize;
         }
-        (at, self.byte(at))
+        at
     }
 
     /// How many bytes from `at` on a string is seen to hold as they stand. One look sees a limited way.

@@ -274,6 +274,12 @@ impl Tape {
         (if home == Home::Escaped { len as usize / 6 } else { len as usize }, len as usize)
     }
 
+    /// Whether it is a string about which [`is_plainly`](Self::is_plainly) is never wrong.
+    #[inline(always)]
+    pub fn is_plain_string(&self, node: &Node) -> bool {
+        node.kind == Kind::String && node.home == Home::Source && node.len as usize <= Name::HELD
+    }
+
     /// Whether a string or key is sure to be this name. A no may be wrong.
     #[inline(always)]
     pub fn is_plainly(&self, node: &Node, name: &Name) -> bool {

@@ -7,11 +7,11 @@ use wide::{CmpEq, i8x16};
 /// How many bytes are read at once.
 pub(super) const BLOCK: usize = 16;
 
-/// For each length up to a block, the bits that belong to the text.
-static KEPT: [[u64; 2]; BLOCK + 1] = {
-    let (mut kept, mut len) = ([[0; 2]; BLOCK + 1], 1);
-    while len <= BLOCK {
-        let bits = u128::MAX >> (8 * (BLOCK - len));
+/// For each length up to two blocks, the bits of the first that belong to the text.
+static KEPT: [[u64; 2]; 2 * BLOCK + 1] = {
+    let (mut kept, mut len) = ([[u64::MAX; 2]; 2 * BLOCK + 1], 0);
+    while len < BLOCK {
+        let bits = (1_u128 << (8 * len)) - 1;
         kept[len] = [bits as u64, (bits >> 64) as u64];
         len += 1;
     }
@@ -35,12 +35,15 @@ pub struct Name {
 }
 
 impl Name {
+    /// How many bytes are held in place.
+    pub(super) const HELD: usize = 2 * BLOCK;
+
     #[inline(always)]
     pub fn new(text: Text) -> Self {
         Self {
             blocks: text.onward.first_chunk().map_or_else(|| padded(text.onward), |blocks| *blocks),
             len: text.len as u32,
-            long: (text.len > 2 * BLOCK).then(|| text.bytes().into()),
+            long: (text.len > Self::HELD).then(|| text.bytes().into()),
         }
     }
 
@@ -157,7 +160,7 @@ fn words(bytes: &[u8]) -> Words {
 /// A block with zeros after its first `len` bytes.
 #[inline(always)]
 fn kept(bytes: &[u8], len: usize) -> Words {
-    let (words, kept) = (words(bytes), &KEPT[if len < BLOCK { len } else { BLOCK }]);
+    let (words, kept) = (words(bytes), &KEPT[if len < 2 * BLOCK { len } else { 2 * BLOCK }]);
     [words[0] & kept[0], words[1] & kept[1]]
 }
 

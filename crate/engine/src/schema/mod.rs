@@ -1,5 +1,6 @@
 //! From parsed schemas to the compiled form that the evaluator walks.
 
+mod choices;
 mod compile;
 mod document;
 mod draft;
@@ -14,6 +15,7 @@ mod uri;
 
 use serde::{Deserialize, Serialize};
 
+pub use choices::Choices;
 pub use compile::compile;
 pub use document::Document;
 pub use draft::{Dialect, Draft, Flavour, Holds, Keyword};

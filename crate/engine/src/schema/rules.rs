@@ -2,12 +2,10 @@
 
 use std::cell::OnceCell;
 
-use hashbrown::HashTable;
-
-use super::{Force, Location, Pattern, ResourceId, SchemaId, gate::Gates};
+use super::{Choices, Force, Location, Pattern, ResourceId, SchemaId, gate::Gates};
 use crate::{
     format::Format,
-    json::{Decimal, Kind, Name, Node, NodeId, Tape, Text, equal, fingerprint},
+    json::{Decimal, Kind, Name, Node, NodeId, Tape, Text},
 };
 
 #[derive(Debug, Default)]
@@ -93,51 +91,6 @@ impl Types {
 impl Default for Types {
     fn default() -> Self {
         Self::ALL
-    }
-}
-
-#[derive(Debug)]
-pub struct Choices {
-    pub keyword: &'static str,
-    /// Nodes of the subschema's own document.
-    pub values: Vec<NodeId>,
-    pub kinds: Types,
-    /// The same by their fingerprints, once they have been searched, if they are too many to scan.
-    table: OnceCell<HashTable<NodeId>>,
-}
-
-impl Choices {
-    const SCANNED: usize = 8;
-
-    pub(super) fn new(keyword: &'static str, tape: &Tape, values: Vec<NodeId>) -> Self {
-        let kinds = Types(values.iter().fold(0, |kinds, &value| kinds | tape.kind(value) as u8));
-        Self { keyword, values, kinds, table: OnceCell::new() }
-    }
-
-    /// Whether a value on `tape` is one of these, which are on `own`.
-    #[inline(always)]
-    pub fn allow(&self, own: &Tape, tape: &Tape, node: NodeId) -> bool {
-        if self.values.len() > Self::SCANNED {
-            return self.look_up(own, tape, node);
-        }
-        for &value in &self.values {
-            if equal(own, value, tape, node) {
-                return true;
-            }
-        }
-        false
-    }
-
-    fn look_up(&self, own: &Tape, tape: &Tape, node: NodeId) -> bool {
-        let table = self.table.get_or_init(|| {
-            let (mut table, hash) =
-                (HashTable::with_capacity(self.values.len()), |&value: &_| fingerprint(own, value));
-            for value in &self.values {
-                table.entry(hash(value), |&other| equal(own, other, own, *value), hash).or_insert(*value);
-            }
-            table
-        });
-        table.iter_hash(fingerprint(tape, node)).any(|&value| equal(own, value, tape, node))
     }
 }
 

@@ -6,7 +6,11 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use super::crossing::{checked_text, plain, schema_source, typed};
-use crate::{Detail, Session, complete, report::Row, scenario::Scenario};
+use crate::{
+    Detail, Session, complete,
+    report::{Outcome, Row},
+    scenario::Scenario,
+};
 
 /// The table shows the start of each list, and the editor underlines a few more.
 const IN_TABLE: Detail = Detail { limit: 8, values: false };
@@ -82,11 +86,7 @@ impl Core {
 
     /// One byte per cell, row by row: 1 where the payload passes.
     pub fn passes(&self) -> Vec<u8> {
-        self.0
-            .outcomes()
-            .iter()
-            .map(|outcome| u8::from(outcome.verdict() == crate::report::Verdict::Pass))
-            .collect()
+        Outcome::passes(self.0.outcomes())
     }
 
     /// The rows at positions `from..to` of the table. It may be filtered to one of the inventory's groups, or else to
