@@ -28,4 +28,5 @@ mod reading_schemas;
 mod rewriting;
 mod scenario;
 mod schema_errors;
+mod shortcuts;
 mod support;

@@ -1,6 +1,6 @@
 //! The tape's parser against `serde_json`, on sound texts and on damaged ones.
 
-use ajar::json::{Kind, NodeId, Tape};
+use ajar::json::{Kind, NodeId, Span, Tape, next_row};
 use fastrand::Rng;
 use serde_json::Value;
 
@@ -88,4 +88,44 @@ fn reads_and_refuses_what_serde_json_does() {
         assert_eq!(read, expected.ok(), "{text}");
     }
     assert!(counts.iter().all(|&count| count > 4000), "{counts:?}");
+}
+
+/// The parser suspects a repeat from a table that earlier rows, and the objects in between, have written to as well.
+#[test]
+fn repeated_keys_are_found_row_after_row() {
+    fn object(random: &mut Rng, depth: usize, repeats: &mut usize) -> String {
+        let (count, names) = random.choice([(3, 4), (3, 4000), (60, 4000), (400, 400_000)]).unwrap();
+        let keys: Vec<_> = (0..count).map(|_| random.usize(..names)).collect();
+        *repeats += keys.len() - keys.iter().collect::<std::collections::HashSet<_>>().len();
+        let mut member = |key: &usize| {
+            let start = pick(random, &["k", "k", "k", r"\u006b"]);
+            let value = if depth > 0 && random.usize(..count) == 0 {
+                object(random, depth - 1, repeats)
+            } else {
+                "0".into()
+            };
+            format!(r#""{start}{key}":[{value}]"#)
+        };
+        format!("{{{}}}", keys.iter().map(&mut member).collect::<Vec<_>>().join(","))
+    }
+    let (mut random, mut repeats) = (Rng::with_seed(1), vec![0; 300]);
+    let text = repeats.iter_mut().map(|count| object(&mut random, 3, count)).collect::<Vec<_>>().join("\n");
+    let (mut tape, mut at) = (Tape::new(text.as_str()), 0);
+    for &expected in &repeats {
+        let (span, is_sound) = next_row(&mut tape, Span::new(at, text.len())).unwrap();
+        assert_eq!((is_sound, tape.repeated_keys().len()), (true, expected));
+        assert_eq!(value_of(&tape, Tape::ROOT), text[span.bytes()].parse::<Value>().unwrap());
+        at = span.end as usize;
+    }
+    assert!(repeats.contains(&0) && repeats.iter().any(|&count| count > 1));
+}
+
+#[test]
+fn a_value_is_not_read_past_its_span() {
+    for text in [r#"{"a":[1,"b"]}"#, "1234", r#""a\nb""#, "false"] {
+        for end in 0..text.len() {
+            let error = Tape::new(text).read_exactly(Span::new(0, end)).unwrap_err();
+            assert!(error.span.end as usize <= end, "{text} up to {end}");
+        }
+    }
 }

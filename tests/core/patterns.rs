@@ -1,4 +1,4 @@
-//! Ajar's two ways of matching, against a whole ECMA-262 engine.
+//! Ajar's three ways of matching, against a whole ECMA-262 engine.
 
 use ajar::schema::Pattern;
 use fastrand::Rng;
@@ -43,16 +43,47 @@ fn random_patterns_match_as_the_engine_does() {
             regress::Regex::with_flags(&source, "u").or_else(|_| regress::Regex::new(&source)).unwrap();
         // A new pattern is searched at first, and only later has an automaton.
         if round % 4 < 2 {
-            (0..100).for_each(|_| _ = ours.test(""));
+            (0..100).for_each(|_| _ = ours.test_in_full(""));
         }
         for _ in 0..12 {
             let text: String = (0..random.usize(..6)).map(|_| random.choice(&characters).unwrap()).collect();
             let expected = engine.find(&text).is_some();
             assert_eq!(ours.test(&text), Some(expected), "{source} on {text:?}");
+            assert_eq!(ours.test_in_full(&text), Some(expected), "{source} on {text:?}");
             counts[usize::from(expected)] += 1;
         }
     }
     assert!(counts.iter().all(|&count| count > 5000), "{counts:?}");
+}
+
+#[test]
+fn runs_of_characters_match_as_the_engine_does() {
+    let (mut random, mut counts) = (Rng::with_seed(1), [0, 0]);
+    for _ in 0..5000 {
+        let mut pick = |options: &[&'static str]| options[random.usize(..options.len())];
+        let mut source = pick(&["^", "^", ""]).to_owned();
+        for _ in 0..3 {
+            source += pick(&["a", "-", r"\d", "[a-c]", "[^-]", ".", r"\S", "[é1]", "^", "$", "(?:)"]);
+            source += pick(&["", "", "*", "+", "?", "{16}", "{2,17}", "+?"]);
+        }
+        source += pick(&["$", ""]);
+        let Ok(ours) = Pattern::new(&source) else { continue };
+        let Ok(engine) = regress::Regex::with_flags(&source, "u") else { continue };
+        for _ in 0..20 {
+            let stretch = |_| {
+                random
+                    .choice(["a", "a", "b", "-", "1", "é", "\n"])
+                    .unwrap()
+                    .repeat(random.choice([0, 1, 1, 2, 15, 16, 17, 33]).unwrap())
+            };
+            let text: String = (0..3).map(stretch).collect();
+            if let Some(found) = ours.test_if_simple(text.as_str().into()) {
+                assert_eq!(found, engine.find(&text).is_some(), "{source} on {text:?}");
+                counts[usize::from(found)] += 1;
+            }
+        }
+    }
+    assert!(counts.iter().all(|&count| count > 2000), "{counts:?}");
 }
 
 #[test]
