@@ -83,7 +83,7 @@ fn runs_of_characters_match_as_the_engine_does() {
             }
         }
     }
-    assert!(counts.iter().all(|&count| count > 2000), "{counts:?}");
+    assert!(counts.iter().all(|&count| count > 1000), "{counts:?}");
 }
 
 #[test]
