@@ -16,7 +16,7 @@ impl Evaluator<'_> {
         context: Context,
     ) -> Step {
         let Some(rules) = &subschema.array else { return Ok(()) };
-        let mut items = self.tape.cursor(node, Kind::Array);
+        let mut items = self.tape.cursor_inside(node);
         let count = items.remaining();
         self.spend_on(count);
         self.count::<THOROUGH>(id, node, rules.count, count, ["minItems", "maxItems"])?;

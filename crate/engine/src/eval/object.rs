@@ -63,7 +63,7 @@ impl Evaluator<'_> {
                 && rules.names.is_none()
                 && !context.has(Context::COLLECTING)
                 && self.editing_runtime::<THOROUGH>().is_none());
-        let (mut keys, mut required, mut undeclared) = (self.tape.cursor(node, Kind::Object), 0, 0);
+        let (mut keys, mut required, mut undeclared) = (self.tape.cursor_inside(node), 0, 0);
         self.spend_on(keys.remaining());
         while let Some((key, [name, value])) = keys.sent_member(&self.tape) {
             if name.hidden {

@@ -185,8 +185,12 @@ impl Tape {
 
     #[cold]
     pub(super) fn make_room(&mut self) {
-        let blank = Node::new(Kind::Null, Span::default(), Span::default());
-        self.nodes.resize(self.nodes.len() + self.nodes.len().clamp(LEAST_ROOM, MOST_ROOM), blank);
+        if self.nodes.is_empty() {
+            self.nodes.resize(LEAST_ROOM, Node::new(Kind::Null, Span::default(), Span::default()));
+        } else {
+            // What the room holds does not matter, and copying fills it fastest.
+            self.nodes.extend_from_within(..self.nodes.len().min(MOST_ROOM));
+        }
     }
 
     pub(super) fn push(&mut self, node: Node) {
@@ -307,6 +311,13 @@ impl Tape {
     pub fn cursor(&self, id: NodeId, kind: Kind) -> Cursor {
         let node = self.node(id);
         Cursor { next: node.first, left: if node.kind == kind { node.len } else { 0 } }
+    }
+
+    /// The same, for a node that is known to be a container.
+    #[inline(always)]
+    pub fn cursor_inside(&self, container: NodeId) -> Cursor {
+        let node = self.node(container);
+        Cursor { next: node.first, left: node.len }
     }
 
     /// An array's items; nothing for any other kind.
