@@ -131,5 +131,5 @@ fn declaration(schema: &Schema, id: SchemaId, name: &str, kinds: Types) -> Optio
     };
     let mut patch = Patch::default();
     patch.extend(&document.tape, node, "properties", Tree::pair(name, declared));
-    (schema.is_given(id) && document.tape.kind(node) == Kind::Object).then(|| document.edit(&patch))?
+    (schema.is_given(id) && document.tape.kind(node) == Kind::Object).then(|| patch.edit_of(document))?
 }

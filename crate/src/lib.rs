@@ -12,9 +12,11 @@ mod explain;
 pub mod export;
 pub mod handler;
 pub mod inventory;
+pub mod json;
 pub mod lesson;
 mod objects;
 pub mod read;
+pub mod runtime;
 mod sample;
 pub mod scenario;
 pub mod schema;
@@ -23,5 +25,5 @@ mod session;
 mod wasm;
 
 use ajar_engine::{closing, eval, format, judge, sort};
-pub use ajar_engine::{double, json, report, runtime};
+pub use ajar_engine::{double, report};
 pub use session::{Detail, MAX_PAYLOAD_BYTES, PinChange, PinTotals, Session, Summary};

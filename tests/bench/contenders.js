@@ -17,16 +17,17 @@ await Promise.all([init({ module_or_path: wasmUrl }), initPeer({ module_or_path:
 
 const source = (schema) => ({ schema, draft: "2020-12", resources: {}, overrides: {} });
 
-const core = new Core();
-
-/** The calls that the page's worker makes. */
-export function ajar(schema, columns = [{ keys: "as-written", types: "strict" }]) {
-  core.setSchema(source(schema));
+/** The calls that the page's worker makes, for a table of these columns. */
+export function ajar(columns) {
+  const core = new Core();
   core.setColumns(columns);
-  return (bytes) => {
-    core.setPayloads(bytes);
-    workInSlices((slice) => core.advance(slice), Infinity);
-    return core.passes();
+  return (schema) => {
+    core.setSchema(source(schema));
+    return (bytes) => {
+      core.setPayloads(bytes);
+      workInSlices((slice) => core.advance(slice), Infinity);
+      return core.passes();
+    };
   };
 }
 

@@ -1,6 +1,6 @@
 // Times every contender on one data set.
 
-import { ajar, PEERS } from "./contenders.js";
+import { PEERS, ajar as table } from "./contenders.js";
 import { spoilHalf } from "./spoil.js";
 
 /** The contenders take turns, so that a busy moment on the machine costs them all alike. */
@@ -15,6 +15,9 @@ const WARM_UP = 4;
 const FOUR_COLUMNS = ["as-written", "closed"].flatMap((keys) =>
   ["strict", "controlled"].map((types) => ({ keys, types })),
 );
+
+const ajar = table(FOUR_COLUMNS.slice(0, 1));
+const four = table(FOUR_COLUMNS);
 
 function times(task) {
   return Array.from({ length: WARM_UP + ROUNDS }, () => {
@@ -50,7 +53,7 @@ globalThis.measure = (schema, payloads) => {
   const files = { all: encoder.encode(payloads), mixed: encoder.encode(spoilHalf(payloads, ajar(schema))) };
   const expected = verdictsOf(ajar(schema), files);
   const objections = {};
-  const running = { ajar, four: (text) => ajar(text, FOUR_COLUMNS) };
+  const running = { ajar, four };
   for (const [name, compile] of Object.entries(PEERS)) {
     const found = objection(compile, schema, files, expected);
     if (found) objections[name] = found;

@@ -256,3 +256,11 @@ fn many_resources_each_have_a_draft() {
         keyed(MANY / 2, |index| json!({ "$id": index.to_string(), "$schema": draft, "items": [false] }));
     assert_eq!(error_count(&json!({ "properties": resources }), json!({ "key_7": [1] })), 1);
 }
+
+#[test]
+fn a_large_value_with_one_mistake_deep_inside_is_converted_and_explained() {
+    let schema = json!({ "type": ["array", "integer"], "items": { "$ref": "#" } });
+    let payload = format!("{}{}\"5\"{}", "[".repeat(13), "[],".repeat(100_000), "]".repeat(13));
+    assert_eq!(errors(&cell(&schema, &payload, Keys::Closed, Types::Strict))[0][1]["kind"], "type");
+    assert_eq!(cell(&schema, &payload, Keys::Closed, Types::Controlled).counts.converted, 1);
+}

@@ -214,7 +214,7 @@ impl Finding {
     }
 
     fn with_fix(self, document: &Document, patch: &Patch) -> Self {
-        Self { fix: document.edit(patch), ..self }
+        Self { fix: patch.edit_of(document), ..self }
     }
 
     fn at(severity: Severity, flaw: Flaw, schema: &Schema, id: SchemaId) -> Self {

@@ -290,10 +290,12 @@ fn is_mcp_call(tape: &Tape, call: NodeId) -> bool {
 }
 
 fn held(tape: &mut Tape, string: NodeId, within: Option<Span>, tool: Option<String>) -> Payload {
-    let parsed = tape.push_held(string, within.unwrap_or(Span::new(0, tape.text(string).len())));
+    let within = within.unwrap_or(Span::new(0, tape.text(string).len()));
+    let unreadable =
+        |tape: &Tape| Content::Unreadable(tape.held_error(string, within).expect("it has just failed"));
     Payload {
         span: tape.node(string).span(),
         tool,
-        content: parsed.map_or_else(Content::Unreadable, Content::Value),
+        content: tape.push_held(string, within).map_or_else(|| unreadable(tape), Content::Value),
     }
 }

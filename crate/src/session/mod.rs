@@ -127,9 +127,10 @@ impl Session {
         self.restart();
     }
 
-    pub fn set_payloads(&mut self, text: String) {
+    pub fn set_payloads(&mut self, text: impl Into<Source>) {
+        let text = text.into();
         self.refusal = (text.len() > MAX_PAYLOAD_BYTES).then(|| Problem::too_large(MAX_PAYLOAD_BYTES));
-        self.payloads = if self.refusal.is_some() { Source::default() } else { text.into() };
+        self.payloads = if self.refusal.is_some() { Source::default() } else { text };
         self.positions = Positions::default();
         self.restart();
     }

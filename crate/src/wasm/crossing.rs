@@ -56,7 +56,7 @@ pub fn schema_source(value: JsValue) -> Result<SchemaSource, JsError> {
     Ok(SchemaSource { schema: text_of(get(&value, "schema"))?, ..rest })
 }
 
-pub fn checked_text(utf8: Vec<u8>) -> Result<String, JsError> {
+fn checked_text(utf8: Vec<u8>) -> Result<String, JsError> {
     simdutf8::basic::from_utf8(&utf8)?;
     #[expect(unsafe_code, reason = "the standard library's own check is several times slower in wasm")]
     // SAFETY: the line above has checked these bytes.

@@ -5,7 +5,7 @@ use crate::{
     closing::{Mark, Role, key_bit},
     json::{Kind, NodeId},
     runtime::Runtime,
-    schema::{Counts, ObjectRules, Others, SchemaId, Subschema},
+    schema::{Counts, ObjectRules, SchemaId, Subschema},
 };
 
 impl Evaluator<'_> {
@@ -239,16 +239,5 @@ impl Evaluator<'_> {
             }
         }
         Ok(Shape::for_others(self.schema.others(schema)))
-    }
-}
-
-impl Shape {
-    #[inline(always)]
-    fn for_others(others: Others) -> Self {
-        match others {
-            Others::Unmentioned => Self::default(),
-            Others::Forbidden => Self::LISTED,
-            Others::Allowed => Self::SETTLED,
-        }
     }
 }

@@ -3,8 +3,8 @@
 
 use super::{
     Kind, MAX_NESTING, Node, NodeId, Source, Span,
+    node::Home,
     scan::Scanner,
-    tape::Home,
     text::{BLOCK, hash_blocks},
 };
 use crate::trusted::{item_mut, rarely};

@@ -1,33 +1,58 @@
 //! Adds values to a tape that has been read: JSON held in a string, and members that were never sent.
 
-use super::{Change, Edit, Kind, Node, NodeId, Span, SyntaxError, Tape, Text, tape::Home};
+use super::{Change, Edit, Kind, Node, NodeId, Span, SyntaxError, Tape, Text, node::Home};
 
 impl Tape {
     /// Adds the value that the string `id` holds as JSON text, if it holds one and repeats no key, which would lose a value.
     pub fn push_parsed(&mut self, id: NodeId) -> Option<NodeId> {
         let repeated = self.repeated.len();
-        let parsed = self.push_held(id, Span::new(0, self.text(id).len())).ok();
+        let parsed = self.push_held(id, Span::new(0, self.text(id).len()));
         let is_whole = self.repeated.len() == repeated;
         self.repeated.truncate(repeated);
         parsed.filter(|_| is_whole)
     }
 
     /// Adds the JSON value that lies `within` the content of the string `id`. Spans point into the string as it was typed.
-    pub fn push_held(&mut self, id: NodeId, within: Span) -> Result<NodeId, SyntaxError> {
-        let mut inner = Tape::new(self.text(id));
-        let (outer, offsets) =
-            (self.node(id).span(), if self.is_careless_of_places { None } else { self.typed_offsets(id) });
-        let typed = |span: Span| {
+    pub fn push_held(&mut self, id: NodeId, within: Span) -> Option<NodeId> {
+        let (mut inner, within) = self.held(id, within);
+        self.read_onto(&mut inner, within)?;
+        let typed = self.typed_spans(id);
+        Some(self.graft(&inner, &typed))
+    }
+
+    /// Why that fails, if it does.
+    #[inline]
+    pub fn held_error(&self, id: NodeId, within: Span) -> Option<SyntaxError> {
+        let (mut inner, within) = self.held(id, within);
+        inner
+            .read_exactly(within)
+            .err()
+            .map(|error| SyntaxError { span: self.typed_spans(id)(error.span), ..error })
+    }
+
+    /// Reads a span of another tape's source onto that tape, with this one's working space.
+    fn read_onto(&mut self, other: &mut Self, span: Span) -> Option<()> {
+        other.filler = self.filler.take();
+        let outcome = other.read_or_stop(span);
+        self.filler = other.filler.take();
+        outcome.ok()
+    }
+
+    fn held(&self, id: NodeId, within: Span) -> (Self, Span) {
+        let inner = Tape::new(self.text(id));
+        let start = super::skip_blank(inner.source(), within.start as usize).min(within.end as usize);
+        (inner, Span { start: start as u32, ..within })
+    }
+
+    /// Takes a span of a string's content to where that was typed.
+    fn typed_spans(&self, id: NodeId) -> impl Fn(Span) -> Span + use<> {
+        let outer = self.node(id).span();
+        let offsets = if self.is_careless_of_places { None } else { self.typed_offsets(id) };
+        move |span| {
             offsets
                 .as_ref()
                 .map_or(outer, |at| Span { start: at[span.start as usize], end: at[span.end as usize] })
-        };
-        let start = super::skip_blank(inner.source(), within.start as usize).min(within.end as usize);
-        inner.filler = self.filler.take();
-        let outcome = inner.read_exactly(Span { start: start as u32, ..within });
-        self.filler = inner.filler.take();
-        outcome.map_err(|error| SyntaxError { span: typed(error.span), ..error })?;
-        Ok(self.graft(&inner, typed))
+        }
     }
 
     /// For each byte of a quoted string's content that starts a character, and for its end, where that was typed.
@@ -54,7 +79,7 @@ impl Tape {
     }
 
     /// Copies in all of another tape, and returns where its root now is.
-    fn graft(&mut self, other: &Tape, span: impl Fn(Span) -> Span) -> NodeId {
+    fn graft(&mut self, other: &Tape, span: &dyn Fn(Span) -> Span) -> NodeId {
         let base = self.count as NodeId;
         for (node, id) in other.nodes[..other.count].iter().zip(0..) {
             let mut node = Node { kept_span: span(node.span()), link: node.link.wrapping_add(base), ..*node };
@@ -80,8 +105,8 @@ impl Tape {
     /// Adds a free-standing value, given as JSON text, that stands for what is at `span`.
     pub fn push_json(&mut self, json: &str, span: Span) -> Option<NodeId> {
         let mut other = Tape::new(json);
-        other.read_document().ok()?;
-        Some(self.graft(&other, |_| span))
+        self.read_onto(&mut other, Span::new(0, json.len()))?;
+        Some(self.graft(&other, &|_| span))
     }
 
     /// Puts a member that was not sent at the front of an object.

@@ -1,14 +1,14 @@
-//! Reads JSON onto a tape. [`Filler`] takes the plain tokens. `jiter` takes escapes and very long numbers, and every error
-//! is its finding.
+//! Reads JSON onto a tape. [`Filler`] finds the tokens. `jiter` checks those that it has doubts about, undoes escapes,
+//! and finds every error.
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
 use super::{
     Kind, Node, NodeId, Source, Span, SyntaxError, Tape, Text,
     fill::{Filler, Pause},
+    node::Home,
     number::exponent_fits,
     rows::skip_blank,
-    tape::Home,
 };
 
 /// The deepest nesting of arrays and objects that is read.
@@ -16,24 +16,33 @@ pub const MAX_NESTING: usize = 200;
 
 impl Tape {
     /// Reads the whole source as one value.
+    #[inline]
     pub fn read_document(&mut self) -> Result<(), SyntaxError> {
         self.read_exactly(Span::new(skip_blank(&self.source, 0), self.source.len()))
     }
 
     /// Reads `span` of the source as one value.
+    #[inline]
     pub fn read_exactly(&mut self, span: Span) -> Result<(), SyntaxError> {
+        self.read_or_stop(span).map_err(|rest| match rest {
+            Some(rest) => SyntaxError::after_value(&self.source, rest),
+            None => SyntaxError::diagnose(&self.source, span, &first_error(&self.source, span)),
+        })
+    }
+
+    /// The same, with no more of an error than where something starts after the value, if that was sound.
+    pub(crate) fn read_or_stop(&mut self, span: Span) -> Result<(), Option<usize>> {
         // The usual ratio spares a document most of its growing.
         self.nodes.reserve((span.bytes().len() / 12).min(1 << 16).saturating_sub(self.nodes.len()));
-        let Some(end) = self.read_value(span) else {
-            return Err(SyntaxError::diagnose(&self.source, span, &first_error(&self.source, span)));
-        };
+        let end = self.read_value(span).ok_or(None)?;
         match skip_blank(&self.source[..span.end as usize], end) {
-            rest if rest < span.end as usize => Err(SyntaxError::after_value(&self.source, rest)),
+            rest if rest < span.end as usize => Err(Some(rest)),
             _ => Ok(()),
         }
     }
 
     /// Reads `span` of `blanked`, which is the source with some of it turned to spaces.
+    #[inline]
     pub fn read_in_place_of(&mut self, blanked: String, span: Span) -> Result<(), SyntaxError> {
         let source = std::mem::replace(&mut self.source, blanked.into());
         let outcome = self.read_exactly(span);

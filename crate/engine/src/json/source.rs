@@ -4,7 +4,7 @@ use std::{ops::Deref, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::stops;
+use super::stops::{Marks, mark};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -27,11 +27,35 @@ pub struct Source(Arc<Padded>);
 struct Padded {
     text: String,
     stops: Vec<[u16; 4]>,
+    may_have_fence: bool,
 }
 
 impl Source {
     /// A `String` with so much room to spare becomes a source without being copied.
     pub const PADDING: usize = 128;
+
+    /// Nothing if the bytes are not UTF-8.
+    #[inline(never)]
+    pub fn from_utf8(mut bytes: Vec<u8>) -> Option<Self> {
+        bytes.reserve_exact(Self::PADDING);
+        bytes.extend_from_slice(&[0; Self::PADDING]);
+        let Marks { stops, unusual } = mark(&bytes);
+        let mut may_have_fence = false;
+        for stretch in unusual {
+            let stretch = simdutf8::basic::from_utf8(&bytes[stretch]).ok()?.as_bytes();
+            may_have_fence = may_have_fence
+                || memchr::memchr_iter(b'`', stretch).any(|at| stretch[at..].starts_with(b"```"));
+        }
+        #[expect(unsafe_code, reason = "the standard library's own check is several times slower in wasm")]
+        // SAFETY: whatever is not ASCII lies in a stretch that has been checked. Only zeros are left unmarked.
+        let text = unsafe { String::from_utf8_unchecked(bytes) };
+        Some(Self(Arc::new(Padded { text, stops, may_have_fence })))
+    }
+
+    /// Whether it has three backticks in a row.
+    pub fn may_have_fence(&self) -> bool {
+        self.0.may_have_fence
+    }
 
     /// The text and its zeros.
     #[inline(always)]
@@ -39,7 +63,7 @@ impl Source {
         &self.0.text
     }
 
-    /// The [stops](stops::mark) of the text and of at least 64 of its zeros, eight to a byte.
+    /// The [stops](Marks::stops) of the text and of at least 64 of its zeros, eight to a byte.
     #[inline(always)]
     pub(super) fn stops(&self) -> &[u8] {
         bytemuck::cast_slice(self.0.stops.as_flattened())
@@ -70,13 +94,7 @@ impl From<&str> for Source {
 }
 
 impl From<String> for Source {
-    fn from(mut text: String) -> Self {
-        const ZEROS: &str = match str::from_utf8(&[0; Source::PADDING]) {
-            Ok(zeros) => zeros,
-            Err(_) => unreachable!(),
-        };
-        text.reserve_exact(Self::PADDING);
-        text.push_str(ZEROS);
-        Self(Arc::new(Padded { stops: stops::mark(text.as_bytes()), text }))
+    fn from(text: String) -> Self {
+        Self::from_utf8(text.into_bytes()).expect("a string is UTF-8")
     }
 }

@@ -1,15 +1,13 @@
 //! The libraries that a column can stand for. This module knows what each makes of a schema, a pattern and a scalar;
 //! `eval/runtime` applies that as the evaluator walks. `tests/runtimes` holds it all against the real libraries.
 
-mod fitness;
 pub mod formats;
 pub mod javascript;
-mod patterns;
+pub mod patterns;
 pub mod pydantic;
 
 use serde::{Deserialize, Serialize};
 
-pub use fitness::{RuntimeNotes, notes};
 pub use patterns::predict_match;
 
 use crate::{report::plain_data, schema::Flavour};

@@ -3,8 +3,8 @@
 use std::{cell::OnceCell, rc::Rc};
 
 use crate::{
-    json::{NodeId, Patch, Paths, Positions, Range, Span, Tape},
-    report::{Hint, Problem, SchemaError, SchemaPlace, Splice, TextEdit},
+    json::{NodeId, Paths, Positions, Range, Span, Tape},
+    report::{Hint, Problem, SchemaError, SchemaPlace},
 };
 
 /// One text: the schema, a referenced schema or a built-in meta-schema.
@@ -40,17 +40,6 @@ impl Document {
         let paths = self.paths.get_or_init(|| Paths::new(&self.tape));
         let (pointer, span) = (paths.pointer(&self.tape, node), paths.headline(&self.tape, node));
         SchemaPlace { resource: self.name.clone(), tool: self.tool.clone(), pointer, range: self.range(span) }
-    }
-
-    /// Nothing if there is nothing to change, or the text cannot be edited in place.
-    pub fn edit(&self, patch: &Patch) -> Option<TextEdit> {
-        let splice = |(span, insert)| {
-            let Range { from, to, .. } = self.range(span);
-            Splice { from, to, insert }
-        };
-        let splices = || patch.splices(&self.tape).into_iter().map(splice).collect();
-        (self.tape.is_editable && !patch.is_empty())
-            .then(|| TextEdit { resource: self.name.clone(), splices: splices() })
     }
 
     pub fn error(&self, node: NodeId, problem: Problem, hint: Option<Hint>) -> SchemaError {

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::{Dialect, Document, Draft, Holds, Keyword, Location, ResourceId, uri};
 use crate::{
-    json::{Kind, NodeId, Tape, borrowed_steps},
+    json::{Kind, NodeId, Span, Tape, borrowed_steps},
     report::{Problem, SchemaError},
 };
 
@@ -266,7 +266,7 @@ impl Registry {
         if !self.by_uri.contains_key(official) {
             let &(name, text) = BUILT_IN.iter().find(|(name, _)| *name == official)?;
             let mut document = Document::new(Some(name), text);
-            document.tape.read_document().ok()?;
+            document.tape.read_or_stop(Span::new(0, text.len())).ok()?;
             self.add_document(document);
             self.index_document(
                 self.documents.len() as u32 - 1,

@@ -21,7 +21,7 @@ pub(in crate::audit) fn check(text: Option<&Text>, errors: &[SchemaError], findi
                 Flaw::InvalidSchema { problem: problem.clone(), hint: hint.clone() },
                 place.clone(),
             );
-            let edit = |text: &Text| text.document.edit(&fix(text.tape(), &place.pointer, problem, hint)?);
+            let edit = |text: &Text| fix(text.tape(), &place.pointer, problem, hint)?.edit_of(&text.document);
             findings
                 .push(Finding { fix: text.filter(|_| place.resource.is_none()).and_then(edit), ..finding });
         }

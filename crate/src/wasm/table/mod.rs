@@ -5,9 +5,10 @@ mod large;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use super::crossing::{checked_text, plain, schema_source, typed};
+use super::crossing::{plain, schema_source, typed};
 use crate::{
     Detail, Session, complete,
+    json::Source,
     report::{Outcome, Row},
     scenario::Scenario,
 };
@@ -38,7 +39,7 @@ impl Core {
 
     #[wasm_bindgen(js_name = setPayloads)]
     pub fn set_payloads(&mut self, utf8: Vec<u8>) -> Result<(), JsError> {
-        self.0.set_payloads(checked_text(utf8)?);
+        self.0.set_payloads(Source::from_utf8(utf8).ok_or_else(|| JsError::new("not UTF-8"))?);
         Ok(())
     }
 

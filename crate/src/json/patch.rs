@@ -2,8 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Kind, NodeId, Notation, Span, Tape, Tree, quote};
-use crate::sort::{SortByRank, by};
+use super::{Kind, NodeId, Notation, Range, Span, Tape, Tree, quote};
+use crate::{
+    report::{Splice, TextEdit},
+    schema::Document,
+    sort::{SortByRank, by},
+};
 
 /// An added value is spread over lines if it is longer than this and its surroundings are.
 const INLINE_WIDTH: usize = 64;
@@ -22,6 +26,17 @@ struct Changes {
 }
 
 impl Patch {
+    /// Nothing if there is nothing to change, or the text cannot be edited in place.
+    pub fn edit_of(&self, document: &Document) -> Option<TextEdit> {
+        let splice = |(span, insert)| {
+            let Range { from, to, .. } = document.range(span);
+            Splice { from, to, insert }
+        };
+        let splices = || self.splices(&document.tape).into_iter().map(splice).collect();
+        (document.tape.is_editable && !self.is_empty())
+            .then(|| TextEdit { resource: document.name.clone(), splices: splices() })
+    }
+
     pub fn is_empty(&self) -> bool {
         self.replacements.is_empty() && self.changes.is_empty()
     }
