@@ -4,7 +4,11 @@ mod host;
 mod time;
 mod uts46;
 
-use std::net::{Ipv4Addr, Ipv6Addr};
+use std::{
+    cell::OnceCell,
+    net::{Ipv4Addr, Ipv6Addr},
+    thread::LocalKey,
+};
 
 use fluent_uri::{Iri, IriRef, Uri, UriRef};
 
@@ -15,13 +19,19 @@ use crate::schema::Pattern;
 macro_rules! fits {
     ($text:expr, $($part:expr),+ $(,)?) => {{
         thread_local! {
-            static PATTERN: $crate::schema::Pattern =
-                $crate::schema::Pattern::unicode(&[$($part),+].concat()).expect("a fixed pattern compiles");
+            static PATTERN: std::cell::OnceCell<$crate::schema::Pattern> = const { std::cell::OnceCell::new() };
         }
-        PATTERN.with(|pattern| pattern.is_match($text))
+        $crate::format::fits_fixed(&PATTERN, &[$($part),+], $text)
     }};
 }
 pub use fits;
+
+/// The body of [`fits`], which would otherwise be in the wasm once for each pattern.
+#[inline(never)]
+pub fn fits_fixed(kept: &'static LocalKey<OnceCell<Pattern>>, parts: &[&str], text: &str) -> bool {
+    let compile = || Pattern::unicode(&parts.concat()).expect("a fixed pattern compiles");
+    kept.with(|pattern| pattern.get_or_init(compile).is_match(text))
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Format(fn(&str) -> bool);
