@@ -4,6 +4,7 @@ use super::{Guard, Key, Member, Members, Ordered, Source, keys::declared_keys};
 use crate::{
     json::Kind,
     schema::{Pattern, SchemaId},
+    sort::{SortByRank, by},
 };
 
 /// The most combinations of branches that are told apart for one child, beyond one per branch.
@@ -204,7 +205,7 @@ impl<'s> Members<'s> {
         let case = |subset: Vec<usize>| {
             let mut sources: Vec<_> =
                 certain.iter().chain(subset.iter().flat_map(|&group| &groups[group].1)).copied().collect();
-            sources.sort_unstable();
+            sources.sort_by_rank(|source| by(source.naming.into(), source.id));
             let rest = (0..groups.len()).filter(|other| {
                 complete && !subset.iter().any(|had| had == other || exclusive(*had, *other))
             });

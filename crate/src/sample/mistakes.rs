@@ -126,9 +126,11 @@ fn spoil(mistake: Mistake, (name, value): &mut (String, Tree), misspelt: Option<
         Mistake::NullForOptional => *value = Tree::scalar("null"),
         Mistake::EnumCase => {
             let text: String = serde_json::from_str(&json).ok()?;
-            *value = Tree::string(
-                &[text.to_uppercase(), text.to_lowercase()].into_iter().find(|other| *other != text)?,
-            );
+            let cases: [String; 2] = [
+                text.chars().flat_map(char::to_uppercase).collect(),
+                text.chars().flat_map(char::to_lowercase).collect(),
+            ];
+            *value = Tree::string(cases.iter().find(|other| **other != text)?);
         }
         _ => return None,
     }

@@ -117,7 +117,7 @@ impl Tape {
             node.home = Home::Source;
             return skip(&mut jiter, 0).ok();
         }
-        let content = jiter.next_str().ok()?;
+        let content = jiter.known_str().ok()?;
         node.kept_span = node.span();
         (node.home, node.first, node.len) = (Home::Buffer, self.buffer.len() as u32, content.len() as u32);
         self.buffer.push_str(content);
@@ -130,7 +130,7 @@ impl Tape {
 
 /// What a string that is known to be sound holds.
 pub(super) fn unescaped(quoted: &str) -> Box<str> {
-    Jiter::new(quoted.as_bytes()).next_str().expect("its escapes were checked").into()
+    Jiter::new(quoted.as_bytes()).known_str().expect("its escapes were checked").into()
 }
 
 /// Why the value at the start of `span` cannot be read. The index counts from the start of the source.
