@@ -24,6 +24,6 @@ mod session;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
-use ajar_engine::{closing, eval, format, judge, sort};
-pub use ajar_engine::{double, report};
+pub use ajar_engine::report;
+use ajar_engine::{closing, double, eval, format, judge, sort};
 pub use session::{Detail, MAX_PAYLOAD_BYTES, PinChange, PinTotals, Session, Summary};

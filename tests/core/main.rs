@@ -7,7 +7,6 @@ mod closing;
 mod code;
 mod complete;
 mod corpora;
-mod doubles;
 mod explain;
 mod fuzzed;
 mod generate;

@@ -13,18 +13,14 @@ pub fn rounded(json: &str) -> Option<Option<String>> {
     if json.len() < 16 && !json.contains(['e', 'E']) {
         return Some(None);
     }
-    let text = to_text(double::parse(json).filter(|value| value.is_finite())?);
+    let text = double::to_text(double::parse(json).filter(|value| value.is_finite())?);
     Some(Decimal::parse(&text).compare(&Decimal::parse(json)).is_ne().then_some(text))
-}
-
-pub fn to_text(number: f64) -> String {
-    ryu_js::Buffer::new().format(number).to_owned()
 }
 
 /// `String(value)`. Nothing for an object with a `toString` of its own, for which it throws.
 pub fn string(tape: &Tape, node: NodeId) -> Option<String> {
     Some(match tape.kind(node) {
-        Kind::Integer | Kind::Decimal => to_text(double::parse(tape.text(node))?),
+        Kind::Integer | Kind::Decimal => double::to_text(double::parse(tape.text(node))?),
         Kind::Object if tape.get(node, "toString").is_some() => return None,
         Kind::Object => "[object Object]".to_owned(),
         Kind::Array => {

@@ -52,7 +52,7 @@ pub fn float(tape: &Tape, node: NodeId) -> Parsed {
     let plain =
         if fits!(text, r"^[+\-]?\d+(?:_\d+)+(?:\.\d+)?$") { text.replace('_', "") } else { text.to_owned() };
     match double::parse(&plain) {
-        Some(value) if value.is_finite() => Is(super::javascript::to_text(value)),
+        Some(value) if value.is_finite() => Is(double::to_text(value)),
         // It takes "NaN" and "inf", which no JSON can deliver.
         Some(_) => Unknown,
         None if double::parse(&plain.replace('_', "")).is_some() => Unknown,
@@ -63,9 +63,7 @@ pub fn float(tape: &Tape, node: NodeId) -> Parsed {
 pub fn boolean(tape: &Tape, node: NodeId) -> Parsed {
     let word = match tape.kind(node) {
         Kind::String => tape.text(node).to_ascii_lowercase(),
-        kind if kind.is_number() => {
-            double::parse(tape.text(node)).map(super::javascript::to_text).unwrap_or_default()
-        }
+        kind if kind.is_number() => double::parse(tape.text(node)).map(double::to_text).unwrap_or_default(),
         _ => return Refused,
     };
     match word.as_str() {

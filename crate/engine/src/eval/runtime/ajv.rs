@@ -3,6 +3,7 @@
 
 use crate::{
     closing::{Mark, Role},
+    double,
     eval::{Cause, Context, Evaluator, Halt, Shape, Step, union::Attempt},
     json::{Change, Kind, NodeId, quote},
     runtime::{Runtime, Surprise, javascript},
@@ -195,9 +196,9 @@ impl<'schema> Evaluator<'schema> {
         let convert = |name: &&str| match *name {
             "string" if kind == Kind::Null => Some(quote("")),
             "string" => javascript::string(&self.tape, node).map(|text| quote(&text)),
-            "number" if is_numeric => Some(javascript::to_text(number)),
+            "number" if is_numeric => Some(double::to_text(number)),
             "integer" if is_numeric && (number.fract() == 0.0 || number.is_infinite()) => {
-                Some(javascript::to_text(number))
+                Some(double::to_text(number))
             }
             "boolean" if kind == Kind::String => matches!(text, "true" | "false").then(|| text.to_owned()),
             "boolean" => (number == 0.0 || number == 1.0).then(|| (number == 1.0).to_string()),

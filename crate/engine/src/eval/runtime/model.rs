@@ -3,6 +3,7 @@
 use super::Fit;
 use crate::{
     closing::{Mark, Role},
+    double,
     eval::{Cause, Context, Evaluator, Halt, Shape, Step},
     json::{Change, Decimal, Kind, NodeId, quote},
     runtime::{
@@ -163,7 +164,7 @@ impl<'schema> Evaluator<'schema> {
                 javascript::string(&self.tape, node).map(|text| (quote(&text), Surprise::ZodCoerceString))
             }
             "number" | "integer" => {
-                Some((javascript::to_text(javascript::number(&self.tape, node)), Surprise::ZodCoerceNumber))
+                Some((double::to_text(javascript::number(&self.tape, node)), Surprise::ZodCoerceNumber))
             }
             "boolean" => {
                 Some((javascript::boolean(&self.tape, node).to_string(), Surprise::ZodCoerceBoolean))
