@@ -15,17 +15,19 @@ interface Module {
   /** Cargo's folder. It is not the command's, since the toolchain may differ. */
   target: string;
   folder: string;
+  /** More arguments for `rustc`. */
+  flags: string[];
   /** The arguments of `wasm-opt`. */
   passes: string[];
 }
 
-export function buildModule({ name, crate, profile, target, folder, passes }: Module): void {
+export function buildModule({ name, crate, profile, target, folder, flags, passes }: Module): void {
   useWasmRust();
   const how = ["--locked", `--profile=${profile}`, `--target=${WASM_TARGET}`, "--target-dir", target];
   // A panic names its source file, which would put the builder's folders in the module.
   const remap = `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`;
-  const flags = `--config=target.${WASM_TARGET}.rustflags=${JSON.stringify([remap])}`;
-  run("cargo", ["build", `--package=${crate}`, "--lib", flags, ...how]);
+  const config = `--config=target.${WASM_TARGET}.rustflags=${JSON.stringify([remap, ...flags])}`;
+  run("cargo", ["build", `--package=${crate}`, "--lib", config, ...how]);
 
   const compiled = join(target, WASM_TARGET, profile, `${crate.replaceAll("-", "_")}.wasm`);
   const optimised = join(folder, `${name}.wasm`);

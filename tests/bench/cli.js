@@ -39,8 +39,10 @@ function measure(name) {
   writeFileSync(join(cwd, "list.json"), JSON.stringify(list));
   const validate = (against, files) =>
     time(peer, ["validate", against, "--no-assert-format", "--errors-only", "-i", ...files]);
+  const check = ["check", schema, payloads, "--keys", "as-written"];
   const runs = {
-    ajar: time(ajar, ["check", schema, payloads, "--keys", "as-written"]),
+    ajar: time(ajar, [...check, "--errors-only"]),
+    everyRow: time(ajar, check),
     files: validate(
       schema,
       [...lines.keys()].map((index) => `${index}.json`),
@@ -57,4 +59,6 @@ console.log("Milliseconds, medians. A run whose exit status is not Ajar's is lef
 console.table(results);
 const ratio = (how) =>
   round(mean(Object.values(results).flatMap((set) => (set[how] ? set[how] / set.ajar : []))));
-console.log(JSON.stringify({ vs_files: ratio("files"), vs_array: ratio("array") }));
+console.log(
+  JSON.stringify({ vs_files: ratio("files"), vs_array: ratio("array"), every_row: ratio("everyRow") }),
+);

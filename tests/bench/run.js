@@ -18,6 +18,7 @@ buildModule({
   profile: "release",
   target: join(root, "target/peer"),
   folder: join(root, "target/peer/pkg"),
+  flags: [],
   passes: ["-O3"],
 });
 

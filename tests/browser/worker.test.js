@@ -76,4 +76,9 @@ pageTest("the deepest walk fits the browser's stack", async (page) => {
     }),
   );
   await eventually(() => cells(page), ["reject"]);
+  // Each level of a value has frames of its own.
+  const inner = { type: "object", patternProperties: { a: { $ref: "#" } } };
+  const schema = JSON.stringify([1, 2, 3].reduce((part) => ({ allOf: [part, {}] }), inner));
+  await page.goto(link({ schema, payloads: `${'{"a":'.repeat(199)}1${"}".repeat(199)}\n{}`, columns, view }));
+  await eventually(() => cells(page), ["reject", "pass"]);
 });

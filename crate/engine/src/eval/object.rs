@@ -65,6 +65,11 @@ impl Evaluator<'_> {
                 && self.editing_runtime::<THOROUGH>().is_none());
         let (mut keys, mut required, mut undeclared) = (self.tape.cursor_inside(node), 0, 0);
         self.spend_on(keys.remaining());
+        // In a map, no key needs looking up.
+        if USUAL && rules.properties.is_empty() {
+            keys.skip_values(&self.tape, rules.others_plain_for.0);
+            undeclared = u32::MAX;
+        }
         while let Some((key, [name, value])) = keys.sent_member(&self.tape) {
             if name.hidden {
                 continue;

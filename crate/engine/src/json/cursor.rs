@@ -90,7 +90,18 @@ impl Cursor {
         }
     }
 
-    /// The same, be it hidden or not.
+    /// Goes on to the first member whose value is of none of these kinds.
+    #[inline(always)]
+    pub fn skip_values(&mut self, tape: &Tape, kinds: u8) {
+        while self.left > 0
+            && let value = tape.node(self.next + 1)
+            && value.kind as u8 & kinds != 0
+        {
+            (self.next, self.left) = (value.link, self.left - 1);
+        }
+    }
+
+    /// The same as [`member`](Self::member), be it hidden or not.
     #[inline(always)]
     pub fn sent_member<'tape>(&mut self, tape: &'tape Tape) -> Option<(NodeId, &'tape [Node; 2])> {
         self.left = self.left.checked_sub(1)?;
