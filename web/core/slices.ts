@@ -1,8 +1,8 @@
 // The core cannot be interrupted, so it is handed its work in slices.
 
 const FIRST_BYTES = 1024;
-const MOST_BYTES = 256 * 1024;
-const MOST_GROWTH = 16;
+const MOST_BYTES = 1024 * 1024;
+const MOST_GROWTH = 100;
 const SLICE_MILLISECONDS = 10;
 export const TURN_MILLISECONDS = 40;
 

@@ -76,8 +76,14 @@ impl Lookout {
     /// An undeclared key, and one that `closed-root` objects to if there is any.
     #[inline(never)]
     pub fn gravest(&mut self, schema: &Schema, tape: &Tape, trail: &[Mark]) -> Option<Stray> {
+        // The top object's mark comes last, and only its keys are graver than the rest.
+        if let Some(Mark { node: Tape::ROOT, role: Role::Listed { doubts: 1.. } }) = trail.last()
+            && let Some(stray) = self.look_at(Tape::ROOT, schema, tape, trail)
+        {
+            return Some(stray);
+        }
         if self.doubts.len() < tape.node_count() {
-            self.doubts.resize(tape.node_count(), 0);
+            self.doubts.resize(2 * tape.node_count(), 0);
         }
         for mark in trail {
             self.doubts[mark.node as usize] = u32::MAX;
@@ -86,7 +92,6 @@ impl Lookout {
             self.doubts[mark.node as usize] &= mark.doubts().unwrap_or(u32::MAX);
         }
         let mut looks = if schema.has_overrides { 0 } else { FIRST_LOOKS };
-        // The top object's mark comes last, and only its keys are graver than the rest.
         for mark in trail.iter().rev() {
             if looks == 0 {
                 return undeclared(schema, tape, trail).into_iter().max_by_key(|stray| stray.always);

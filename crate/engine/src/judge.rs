@@ -17,6 +17,9 @@ use crate::{
 /// One conversion can bring another subschema into play, as when it changes the answer to an `if`.
 const MAX_ROUNDS: usize = 8;
 
+/// Most rows have fewer nodes, and leave fewer marks.
+const USUAL_NODES: usize = 256;
+
 /// How one column judges.
 #[derive(Debug)]
 pub struct Plan<'schema> {
@@ -146,6 +149,8 @@ impl<'schema> Judge<'schema> {
         sieve: &Sieve,
         (spans, outcomes): (&mut Vec<Span>, &mut Vec<Outcome>),
     ) {
+        self.evaluator.tape.make_room_for(USUAL_NODES);
+        self.evaluator.trail.reserve(USUAL_NODES);
         while (within.start as usize) < stop
             && let Some((span, true)) = next_row(self.next_tape(), within)
             && !sieve.catches(&self.evaluator.tape)

@@ -183,7 +183,7 @@ impl Session {
         panel.judge.next_tape().is_careless_of_places = true;
         let (stop, len) = (table.read.saturating_add(bytes), self.payloads.len());
         // The row that ends a run is read twice, so a run is tried only after a row that could have been in one.
-        let (first, mut spans, mut was_simple) = (table.rows.len(), Vec::new(), true);
+        let (first, mut spans, mut was_simple) = (table.rows.len(), Vec::with_capacity(1024), true);
         while table.read < stop {
             if was_simple
                 && let Some(stretch) = panel.loader.stretch_from(table.read)
