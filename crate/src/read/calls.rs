@@ -160,12 +160,22 @@ struct Found {
 
 impl Found {
     fn visit(&mut self, tape: &Tape, node: NodeId) {
-        tape.items(node).for_each(|item| self.visit(tape, item));
+        if tape.kind(node) != Kind::Object {
+            return tape.items(node).for_each(|item| self.visit(tape, item));
+        }
         if is_stream_event(tape, node) {
             self.is_fragment = true;
             return;
         }
-        let present = |name: &str| tape.get(node, name).filter(|&value| tape.kind(value) != Kind::Null);
+        // Most of the names that are asked for differ from every key in length or in their first letter.
+        let bit = |len: usize, first: u8| 1_u64 << ((7 * len + usize::from(first)) % 64);
+        let keys = tape.keys(node).fold(0, |bits, key| bits | bit(tape.size(key).1, tape.first_byte(key)));
+        let present = |name: &str| {
+            if keys & bit(name.len(), name.as_bytes()[0]) == 0 {
+                return None;
+            }
+            tape.get(node, name).filter(|&value| tape.kind(value) != Kind::Null)
+        };
         let nested = |outer: &[&str], inner: &[&str]| {
             outer.iter().find_map(|name| inner.iter().find_map(|inner| tape.get(present(name)?, inner)))
         };

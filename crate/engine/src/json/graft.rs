@@ -86,9 +86,10 @@ impl Tape {
             if node.kind.is_container() {
                 node.first += base;
             } else {
-                (node.home, node.first) = (Home::Buffer, self.buffer.len() as u32);
-                node.len = other.text(id).len() as u32;
-                self.buffer.push_str(other.text(id));
+                let text = other.text(id);
+                (node.home, node.first, node.len) =
+                    (Home::Buffer, self.buffer.len() as u32, text.len() as u32);
+                self.buffer.push_str(text);
             }
             self.push(node);
         }
