@@ -90,7 +90,7 @@ fn huge_numbers_are_exact_or_refused() {
 
 #[test]
 fn a_number_may_have_so_many_digits_and_no_more() {
-    for (start, digits) in [("", 4300), ("1e", 18)] {
+    for (start, digits) in [("", 4300), ("-0.", 4299), ("1e", 18)] {
         let read = |digits| judge(json!({}), format!("{start}{}", "7".repeat(digits)), Keys::Closed);
         assert_eq!(read(digits).0, Verdict::Pass);
         assert_eq!(read(digits + 1).1["cause"], "hugeNumber");

@@ -4,10 +4,14 @@ use std::{borrow::Cow, cmp::Ordering};
 
 /// Exponents of up to this many digits fit an `i64` with room for the digits' own shift.
 const MAX_EXPONENT_DIGITS: usize = 18;
+/// As many as `jiter` takes before the point, and Python in an integer.
+const MAX_DIGITS: usize = 4300;
 
-pub(super) fn exponent_fits(number: &[u8]) -> bool {
-    let exponent = number.iter().skip_while(|byte| !matches!(byte, b'e' | b'E'));
-    exponent.skip_while(|byte| !matches!(byte, b'1'..=b'9')).count() <= MAX_EXPONENT_DIGITS
+pub(super) fn is_within_limits(number: &[u8]) -> bool {
+    let (digits, exponent) =
+        number.split_at(number.iter().position(|byte| matches!(byte, b'e' | b'E')).unwrap_or(number.len()));
+    digits.iter().filter(|byte| byte.is_ascii_digit()).count() <= MAX_DIGITS
+        && exponent.iter().skip_while(|byte| !matches!(byte, b'1'..=b'9')).count() <= MAX_EXPONENT_DIGITS
 }
 
 /// The value of a number that is written as a few digits, with or without a sign.

@@ -7,7 +7,7 @@ use super::{
     Kind, Node, NodeId, Source, Span, SyntaxError, Tape, Text,
     fill::{Filler, Pause},
     node::Home,
-    number::exponent_fits,
+    number::is_within_limits,
     rows::skip_blank,
 };
 
@@ -170,7 +170,7 @@ fn skip(jiter: &mut Jiter, depth: usize) -> Result<(), JiterError> {
         Peek::String => drop(jiter.known_str()?),
         _ => {
             jiter.known_skip(peek)?;
-            if !exponent_fits(jiter.slice_to_current(start)) {
+            if !is_within_limits(jiter.slice_to_current(start)) {
                 return error(JsonErrorType::NumberOutOfRange, jiter.current_index());
             }
         }
