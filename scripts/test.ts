@@ -15,7 +15,7 @@ useWasmRust();
 run("cargo", ["fmt", "--all", "--check"]);
 run("cargo", ["fmt", "--manifest-path", "fuzz/Cargo.toml", "--check"]);
 run("cargo", ["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"]);
-run("cargo", ["clippy", "--lib", "--locked", "--target", WASM_TARGET, "--", "-D", "warnings"]);
+run("cargo", ["clippy", "--package=ajar-wasm", "--locked", "--target", WASM_TARGET, "--", "-D", "warnings"]);
 runPackage("@biomejs/biome/bin/biome", ["ci", "--error-on-warnings"]);
 runPackage("typescript/bin/tsc", []);
 

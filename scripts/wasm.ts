@@ -19,7 +19,7 @@ const passes: string[] = ["-O2", "--one-caller-inline-max-function-size=12"];
 
 buildModule({
   name: "ajar",
-  crate: "ajar",
+  crate: "ajar-wasm",
   profile: "wasm",
   target: join(root, "target", "wasm"),
   folder: join(root, "web", "core", "pkg"),

@@ -2,16 +2,18 @@
 
 mod mutate;
 
-use ajar::{
-    Detail, Session,
-    column::{Column, Keys, Mode, Types},
-    read::{Notation, Reading, YamlVersion},
+use ajar_engine::{
+    json::Notation,
+    mode::{Keys, Mode, Types},
     report::Verdict,
-    scenario::Scenario,
     schema::Draft,
 };
-pub use mutate::mutate;
+use ajar_input::read::{Reading, YamlVersion};
+use ajar_jobs::column::Column;
+use ajar_session::{Detail, Session, scenario::Scenario};
 use serde_json::Value;
+
+pub use mutate::mutate;
 
 /// The first byte chooses how the rest is read. Under `@`, everything is worked out from the text.
 pub fn reading_and_text(data: &[u8]) -> Option<(Reading, &str)> {

@@ -49,7 +49,7 @@ fn list(value: &Value, pointer: String, pointers: &mut Vec<String>) {
         value.as_array().into_iter().flatten().zip(0..).map(|(item, index)| (index.to_string(), item));
     for (step, child) in members.chain(items) {
         let mut inner = pointer.clone();
-        ajar::json::push_step(&mut inner, &step);
+        ajar_engine::json::push_step(&mut inner, &step);
         list(child, inner, pointers);
     }
     pointers.push(pointer);

@@ -1,11 +1,12 @@
 //! A schema and payloads under every mode and runtime.
 #![no_main]
 
-use ajar::{
-    column::{Column, Keys, Mode, Types},
+use ajar_engine::{
+    mode::{Keys, Mode, Types},
     report::Verdict,
 };
 use ajar_fuzz::{column, mutate, scenario, show};
+use ajar_jobs::column::Column;
 
 const RUNTIMES: &str = "ajv ajv-coerce ajv-strip zod zod-strict zod-coerce pydantic pydantic-forbid \
     pydantic-strict python-jsonschema";

@@ -1,7 +1,7 @@
 //! The JSON reader accepts what `serde_json` accepts, and reads the same values.
 #![no_main]
 
-use ajar::json::{Kind, NodeId, Span, Tape, next_row};
+use ajar_engine::json::{Kind, NodeId, Span, Tape, next_row};
 use serde_json::Value;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

@@ -1,7 +1,7 @@
 //! The input as a link, as the packed body of one, and as the scenario inside one.
 #![no_main]
 
-use ajar::scenario::Scenario;
+use ajar_session::scenario::Scenario;
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

@@ -1,12 +1,12 @@
 //! Payload text in every notation and wrapping: rows, YAML, Python literals, fences and API responses.
 #![no_main]
 
-use ajar::{
-    column::{Keys, Types},
+use ajar_engine::{
     json::Tape,
-    scenario::Scenario,
+    mode::{Keys, Types},
 };
 use ajar_fuzz::{column, reading_and_text, show};
+use ajar_session::scenario::Scenario;
 
 const TOOLS: &str = r#"[{"name": "f", "input_schema": {"properties": {"a": {"type": "integer"}}}}]"#;
 const PLAIN: &str = r#"{"type": "object", "properties": {"a": {"type": "array"}}, "required": ["a"]}"#;
@@ -21,5 +21,5 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         Tape::new(payload.as_str()).read_document().expect("whatever was read is written as JSON");
     }
     session.with_payloads(&["{}".to_owned()]);
-    ajar::complete::in_payloads(text, session.schema().expect("the schema is sound"));
+    ajar_jobs::complete::in_payloads(text, session.schema().expect("the schema is sound"));
 });

@@ -1,16 +1,17 @@
 //! A schema through the audit, closing, each provider and each language.
 #![no_main]
 
-use ajar::{
+use ajar_engine::mode::{Keys, Types};
+use ajar_fuzz::{column, mutate, scenario};
+use ajar_input::source::SchemaSource;
+use ajar_jobs::{
     audit,
-    column::{Column, Keys, Types},
+    column::Column,
     export::{
         code::{self, Language, Runner},
         provider::{self, Form, Provider},
     },
-    schema::SchemaSource,
 };
-use ajar_fuzz::{column, mutate, scenario};
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
     mutate(data, size, max_size, seed)

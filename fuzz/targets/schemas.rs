@@ -1,13 +1,14 @@
 //! Schema text in every notation and wrapping: JSONC, YAML, Python literals, fences, tool lists and OpenAPI.
 #![no_main]
 
-use ajar::{audit, read::SchemaText, schema::SchemaSource};
+use ajar_input::{read::SchemaText, source::SchemaSource};
+use ajar_jobs::audit;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((reading, text)) = ajar_fuzz::reading_and_text(data) else { return };
     let source = SchemaSource { schema: text.into(), reading, ..SchemaSource::default() };
     audit::looks_like_a_schema(text);
-    ajar::complete::in_schema(text, source.draft);
+    ajar_jobs::complete::in_schema(text, source.draft);
     for tool in SchemaText::of(&source).tools.into_iter().take(3) {
         let source = SchemaSource { tool: tool.name, ..source.clone() };
         audit::audit(&source);

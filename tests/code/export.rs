@@ -6,18 +6,19 @@ mod generate;
 
 use std::{collections::BTreeMap, io::BufRead};
 
-use ajar::{
-    Detail, Session, audit,
+use ajar_engine::schema::{Draft, Force};
+use ajar_input::read::Read;
+use ajar_jobs::{
+    audit,
     column::Column,
     export::code::{self, Language},
-    read::Read,
-    scenario::Scenario,
-    schema::{Draft, Force},
 };
+use ajar_session::{Detail, Session, scenario::Scenario};
 use fastrand::Rng;
-use generate::Generator;
 use serde::Deserialize;
 use serde_json::{Value, json};
+
+use generate::Generator;
 
 #[derive(Deserialize)]
 struct Case {

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use ajar::json::{Decimal, Positions, Span};
+use ajar_engine::json::{Decimal, Positions, Span};
 
 #[test]
 fn orders_numbers_exactly() {

@@ -1,10 +1,10 @@
 //! Each rule, its fix, witnesses and the outline.
 
-use ajar::{
-    audit::{Finding, Severity, audit, looks_like_a_schema, try_to_break},
-    column::{Keys, Types},
+use ajar_engine::{
+    mode::{Keys, Types},
     report::Outcome,
 };
+use ajar_jobs::audit::{Finding, Severity, audit, looks_like_a_schema, try_to_break};
 use serde_json::{Value, json};
 
 use crate::support::{cell, edited, source};

@@ -1,15 +1,15 @@
 //! The limits of the audit, closing, the inventory and the exports, each from both sides.
 
-use ajar::{
-    Session,
+use ajar_engine::mode::{Keys, Types};
+use ajar_jobs::{
     audit::{Flaw, Severity, audit, close_schema},
     close::Obstacle,
-    column::{Keys, Types},
     export::{
         code::{CodeLossKind, Language, generate},
         provider::{Form, Profile, Provider, convert},
     },
 };
+use ajar_session::Session;
 use serde_json::{Value, json};
 
 use crate::{

@@ -1,12 +1,11 @@
 //! The closing rule, clause by clause.
 
-use ajar::{
-    Session,
-    column::{Keys, Types},
+use ajar_engine::{
+    mode::{Keys, Types},
     report::{OpenReason, Outcome},
-    scenario::Scenario,
     schema::Force,
 };
+use ajar_session::{Session, scenario::Scenario};
 use serde_json::{Value, json};
 
 use crate::support::{cell, column, only_cell, paths, rows, scenario};

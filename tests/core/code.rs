@@ -1,7 +1,8 @@
 //! Exported code as text: what it looks like, what it lists, and how it grows. `tests/code` runs it.
 
-use ajar::{
-    column::{Column, Keys, Types},
+use ajar_engine::mode::{Keys, Types};
+use ajar_jobs::{
+    column::Column,
     export::code::{Code, CodeLossKind, Language, generate},
 };
 use serde_json::{Map, Value, json};

@@ -1,10 +1,8 @@
 //! Completion in both editors.
 
-use ajar::{
-    Session,
-    complete::{Completion, in_payloads, in_schema},
-    schema::Draft,
-};
+use ajar_engine::schema::Draft;
+use ajar_jobs::complete::{Completion, in_payloads, in_schema};
+use ajar_session::Session;
 use serde_json::json;
 
 use crate::support::scenario;

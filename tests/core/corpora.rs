@@ -2,13 +2,13 @@
 
 use std::{collections::BTreeMap, fs, path::Path};
 
-use ajar::{
-    Session,
-    column::{Column, Keys, Mode, Types},
+use ajar_engine::{
+    mode::{Keys, Mode, Types},
     report::Verdict,
-    scenario::Scenario,
     schema::Draft,
 };
+use ajar_jobs::column::Column;
+use ajar_session::{Session, scenario::Scenario};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 

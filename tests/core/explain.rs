@@ -1,10 +1,10 @@
 //! One useful error per mistake.
 
-use ajar::{
-    Detail, Session,
-    column::{Keys, Types},
+use ajar_engine::{
     json::Range,
+    mode::{Keys, Types},
 };
+use ajar_session::{Detail, Session};
 use serde_json::{Value, json};
 
 use crate::support::{cell, column, errors, paths, scenario};

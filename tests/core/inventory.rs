@@ -1,10 +1,10 @@
 //! Undeclared keys and errors, grouped across payloads.
 
-use ajar::{
-    Session,
-    column::{Keys, Types},
+use ajar_engine::{
+    mode::{Keys, Types},
     report::Outcome,
 };
+use ajar_session::Session;
 use serde_json::{Value, json};
 
 use crate::support::{column, edited, scenario};

@@ -1,11 +1,11 @@
 //! The laws of docs/modes.md, and agreement with the `jsonschema` crate.
 
-use ajar::{
-    Session,
-    column::{Column, Keys, Types},
+use ajar_engine::{
+    mode::{Keys, Types},
     report::{Cell, Outcome, Verdict},
-    scenario::Scenario,
 };
+use ajar_jobs::column::Column;
+use ajar_session::{Session, scenario::Scenario};
 use serde_json::{Value, json};
 
 use crate::{
@@ -154,7 +154,7 @@ fn a_failed_branch_leaves_no_trace() {
 
 #[test]
 fn no_column_depends_on_the_columns_beside_it() {
-    use ajar::export::provider::{Profile, Provider};
+    use ajar_jobs::export::provider::{Profile, Provider};
     let mut columns =
         vec![Column::Provider(Profile { provider: Provider::Generic, drop: vec!["type".into()] })];
     columns.extend(Provider::NAMED.map(|provider| Column::Provider(provider.into())));

@@ -1,11 +1,13 @@
 //! The lessons: what they claim is true, their fixes work, other right fixes work too, and cheats do not.
 
-use ajar::{
-    Detail, Session,
-    column::{Column, Keys, Mode, Types},
-    handler::Call,
-    lesson::{Lesson, LessonWords, Miss},
+use ajar_engine::{
+    mode::{Keys, Mode, Types},
     report::{Cell, Outcome, Verdict},
+};
+use ajar_jobs::{column::Column, handler::Call};
+use ajar_session::{
+    Detail, Session,
+    lesson::{Lesson, LessonWords, Miss},
     scenario::Scenario,
 };
 use serde_json::{Value, json};

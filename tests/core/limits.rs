@@ -1,12 +1,13 @@
 //! Input that is too deep, too large or too much work gets an answer that says so.
 
-use ajar::{
-    Session,
-    column::{Keys, Types},
+use ajar_engine::{
     json::MAX_NESTING,
+    mode::{Keys, Types},
     report::{Problem, Verdict},
-    schema::{MAX_SCHEMA_BYTES, Pattern},
+    schema::Pattern,
 };
+use ajar_input::source::MAX_SCHEMA_BYTES;
+use ajar_session::Session;
 use serde_json::{Map, Value, json};
 
 use crate::support::{cell, column, errors, rows_of, scenario};

@@ -1,11 +1,12 @@
 //! What each keys mode, types mode and switch delivers.
 
-use ajar::{
-    column::{Column, Conversions, Keys, Mode, Types},
+use ajar_engine::{
+    mode::{Conversions, Keys, Mode, Types},
     report::Outcome,
-    scenario::Scenario,
     schema::Draft,
 };
+use ajar_jobs::column::Column;
+use ajar_session::scenario::Scenario;
 use serde_json::{Value, json};
 
 use crate::support::{cell, column, delivered, errors, only_cell, scenario};

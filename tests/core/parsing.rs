@@ -1,6 +1,6 @@
 //! The tape's parser against `serde_json`, on sound texts and on damaged ones.
 
-use ajar::json::{Kind, NodeId, Span, Tape, next_row};
+use ajar_engine::json::{Kind, NodeId, Span, Tape, next_row};
 use fastrand::Rng;
 use serde_json::Value;
 

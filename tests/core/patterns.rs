@@ -1,6 +1,6 @@
 //! Ajar's three ways of matching, against a whole ECMA-262 engine.
 
-use ajar::schema::Pattern;
+use ajar_engine::schema::Pattern;
 use fastrand::Rng;
 
 #[rustfmt::skip]

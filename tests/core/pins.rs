@@ -1,9 +1,11 @@
 //! Pinned verdicts.
 
-use ajar::{
-    PinChange, Session,
-    column::{Keys, Types},
+use ajar_engine::{
+    mode::{Keys, Types},
     report::Verdict::{self, Pass, Reject},
+};
+use ajar_session::{
+    PinChange, Session,
     scenario::{Pin, Scenario},
 };
 

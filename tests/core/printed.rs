@@ -1,11 +1,8 @@
 //! Schemas that Zod and Pydantic print for models which do more than the schema says.
 
-use ajar::{
-    Detail, Session,
-    column::Column,
-    report::{Cell, Verdict},
-    scenario::Scenario,
-};
+use ajar_engine::report::{Cell, Verdict};
+use ajar_jobs::column::Column;
+use ajar_session::{Detail, Session, scenario::Scenario};
 use serde_json::{Value, json};
 
 use crate::support::scenario;

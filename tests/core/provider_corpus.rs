@@ -3,11 +3,11 @@
 
 use std::collections::BTreeMap;
 
-use ajar::{
-    column::{Keys, Types},
-    export::provider::{Converted, DifferenceKind, Form, Provider, convert},
+use ajar_engine::{
+    mode::{Keys, Types},
     report::Verdict,
 };
+use ajar_jobs::export::provider::{Converted, DifferenceKind, Form, Provider, convert};
 use serde_json::{Value, json};
 
 use crate::{

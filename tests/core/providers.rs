@@ -1,15 +1,18 @@
 //! Providers' strict modes: what each refuses, and the copy that it gets.
 
-use ajar::{
-    column::{Column, Conversions, Keys, Mode, Types},
-    export::provider::{Converted, Form, Profile, Provider, Support, check, convert, validator_for},
+use Provider::{Anthropic, Gemini, GeminiOpenapi, Generic, Openai};
+use ajar_engine::{
+    mode::{Conversions, Keys, Mode, Types},
     report::Verdict,
-    scenario::Scenario,
 };
+use ajar_jobs::{
+    column::Column,
+    export::provider::{Converted, Form, Profile, Provider, Support, check, convert, validator_for},
+};
+use ajar_session::scenario::Scenario;
 use serde_json::{Value, json};
 
 use crate::support::{column, rows, source, typed};
-use Provider::{Anthropic, Gemini, GeminiOpenapi, Generic, Openai};
 
 /// An object whose one key, `v`, is required.
 fn holding(value: Value) -> Value {

@@ -1,7 +1,7 @@
 //! Splitting payloads, and naming syntax errors.
 
-use ajar::{
-    column::{Keys, Types},
+use ajar_engine::{
+    mode::{Keys, Types},
     report::Row,
 };
 use serde_json::{Value, json};

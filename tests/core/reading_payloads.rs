@@ -1,12 +1,12 @@
 //! Payloads as people have them: other notations, fences, arrays, API responses and logs.
 
-use ajar::{
-    Session,
-    column::{Keys, Types},
-    read::{Notation, Read, Reading, Wrapper, YamlVersion},
+use ajar_engine::{
+    json::Notation,
+    mode::{Keys, Types},
     report::Row,
-    scenario::Scenario,
 };
+use ajar_input::read::{Read, Reading, Wrapper, YamlVersion};
+use ajar_session::{Session, scenario::Scenario};
 use serde_json::{Value, json};
 
 use crate::support::{column, rows_of, scenario, typed};

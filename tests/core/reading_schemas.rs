@@ -1,14 +1,16 @@
 //! Schemas as people have them: other notations, fences, tool lists, requests and OpenAPI documents.
 
-use ajar::{
-    Session, Summary,
-    audit::{audit, close_schema},
-    column::{Keys, Types},
-    read::{Notation, Read, Reading, Wrapper, YamlVersion},
+use ajar_engine::{
+    json::Notation,
+    mode::{Keys, Types},
     report::{Problem, Verdict},
-    scenario::Scenario,
-    schema::SchemaSource,
 };
+use ajar_input::{
+    read::{Read, Reading, Wrapper, YamlVersion},
+    source::SchemaSource,
+};
+use ajar_jobs::audit::{audit, close_schema};
+use ajar_session::{Session, Summary, scenario::Scenario};
 use serde_json::{Value, json};
 
 use crate::support::{column, edited, rows_of, scenario, source, typed};
@@ -345,7 +347,7 @@ fn a_union_is_closed_in_yaml_and_python() {
     let yaml = "properties:\n  k: {}\nanyOf:\n- properties:\n    a: {}\n  required: [a]\n- properties:\n    b: {}\n  required:\n  - b\nallOf:\n- title: t\n";
     let python = "{'properties': {'k': {}}, 'anyOf': [{'properties': {'a': {}}, 'required': ['a']}, {'properties': {'b': {}}, 'required': ['b']}]}";
     for text in [yaml, python] {
-        for draft in [ajar::schema::Draft::Draft7, ajar::schema::Draft::Draft2020] {
+        for draft in [ajar_engine::schema::Draft::Draft7, ajar_engine::schema::Draft::Draft2020] {
             let closed = close_schema(&SchemaSource { draft, ..source(text) }, None).unwrap().text;
             let probes = r#"{"a": 1, "k": 1} {"a": 1, "b": 1} {"b": 1, "z": 1}"#;
             assert_eq!(passes(Scenario { draft, ..auto(&closed, probes) }), [true, true, false], "{closed}");
@@ -429,10 +431,11 @@ fn a_signature_is_for_the_tool_that_it_names_or_else_the_picked_one() {
     ] {
         let scenario =
             Scenario { handler: Some(handler.to_owned()), ..auto(json!(tools), &calls.join("\n")) };
-        let overrides =
-            |row: ajar::report::Row| matches!(row.cells[0].call, Some(ajar::handler::Call::Overrides { .. }));
+        let overrides = |row: ajar_engine::report::Row| {
+            matches!(row.cells[0].call, Some(ajar_jobs::handler::Call::Overrides { .. }))
+        };
         let session = Session::run(scenario);
-        let rows = session.rows(0..2, ajar::Detail { limit: 1, values: true });
+        let rows = session.rows(0..2, ajar_session::Detail { limit: 1, values: true });
         assert_eq!(rows.map(overrides).collect::<Vec<_>>(), expected, "{handler}");
     }
 }
@@ -457,7 +460,7 @@ fn keywords_complete_inside_a_tool_and_a_component() {
         r#"[{"function": {"parameters": {"not": {"#,
         r#"{"components": {"schemas": {"A": {"#,
     ] {
-        let found = ajar::complete::in_schema(before, Default::default());
+        let found = ajar_jobs::complete::in_schema(before, Default::default());
         assert!(found.iter().any(|completion| completion.keyword == Some("required")), "{before}");
     }
 }

@@ -1,13 +1,16 @@
 //! Witnesses and closed schemas, checked by the `jsonschema` crate.
 
-use ajar::{
-    Session,
+use ajar_engine::{
+    mode::{Keys, Types},
+    report::{Outcome, Verdict},
+    schema::Force,
+};
+use ajar_input::source::SchemaSource;
+use ajar_jobs::{
     audit::{Severity, audit, close_schema, try_to_break},
     close::Obstacle,
-    column::{Keys, Types},
-    report::{Outcome, Verdict},
-    schema::{Force, SchemaSource},
 };
+use ajar_session::Session;
 use serde_json::{Value, json};
 
 use crate::{

@@ -1,11 +1,12 @@
 //! Scenario files and links. The fixtures stand for released formats: they must open, unchanged, in every release.
 
-use ajar::{
-    column::{Column, Conversions, Keys, Mode, Types},
-    read::Read,
-    scenario::{OpenError, Scenario, View},
+use ajar_engine::{
+    mode::{Conversions, Keys, Mode, Types},
     schema::{Draft, Force},
 };
+use ajar_input::read::Read;
+use ajar_jobs::column::Column;
+use ajar_session::scenario::{OpenError, Scenario, View};
 
 const FILE: &str = include_str!("../fixtures/v1.ajar.json");
 const LINK: &str = include_str!("../fixtures/v1.link");

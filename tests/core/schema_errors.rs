@@ -1,11 +1,10 @@
 //! Schemas that cannot be used, and references between documents.
 
-use ajar::{
-    Session,
-    column::{Keys, Types},
+use ajar_engine::{
+    mode::{Keys, Types},
     report::Verdict,
-    scenario::Scenario,
 };
+use ajar_session::{Session, scenario::Scenario};
 use serde_json::{Value, json};
 
 use crate::support::{column, delivered, only_cell, scenario};

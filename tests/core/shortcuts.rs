@@ -1,7 +1,7 @@
 //! The evaluator's shortcuts, at the places where they end.
 
-use ajar::{
-    column::{Keys, Types},
+use ajar_engine::{
+    mode::{Keys, Types},
     report::Outcome,
 };
 use serde_json::{Value, json};

@@ -1,13 +1,12 @@
 use std::{io::Write, path::PathBuf};
 
-use ajar::{
-    Detail, Session,
-    column::{Column, Keys, Mode, Types},
-    read::Read,
+use ajar_engine::{
+    mode::{Keys, Mode, Types},
     report::{Cell, Row, TextEdit, Verdict},
-    scenario::Scenario,
-    schema::SchemaSource,
 };
+use ajar_input::{read::Read, source::SchemaSource};
+use ajar_jobs::column::Column;
+use ajar_session::{Detail, Session, scenario::Scenario};
 use serde_json::{Value, json};
 
 /// A path in the public test data, or nothing, with a notice, where there is none.
@@ -81,19 +80,19 @@ pub fn delivered(schema: &Value, payload: &str, keys: Keys, types: Types) -> Opt
 
 /// Each error as `[path, problem]`, or `[path, problem, hint]`.
 pub fn errors(cell: &Cell) -> Value {
-    let brief = |error: &ajar::report::Issue| match &error.hint {
+    let brief = |error: &ajar_engine::report::Issue| match &error.hint {
         None => json!([error.path, error.problem]),
         Some(hint) => json!([error.path, error.problem, hint]),
     };
     cell.errors.iter().map(brief).collect()
 }
 
-pub fn paths(issues: &[ajar::report::Issue]) -> Vec<&str> {
+pub fn paths(issues: &[ajar_engine::report::Issue]) -> Vec<&str> {
     issues.iter().map(|issue| issue.path.as_str()).collect()
 }
 
 /// What an editor would select for a range.
-pub fn typed(text: &str, range: ajar::json::Range) -> String {
+pub fn typed(text: &str, range: ajar_engine::json::Range) -> String {
     let units: Vec<u16> = text.encode_utf16().collect();
     String::from_utf16(&units[range.from..range.to]).unwrap()
 }

@@ -5,9 +5,8 @@ use std::cell::OnceCell;
 use hashbrown::HashSet;
 
 use crate::{
-    json::{Cursor, Kind, NodeId, Tape},
+    json::{Cursor, Kind, NodeId, Tape, value_of},
     schema::{Force, InPlace, Schema, SchemaId},
-    sort::SortByRank,
 };
 
 /// One fact that the evaluator learnt about a value.
@@ -131,7 +130,7 @@ pub struct Applied<'a> {
 impl<'a> Applied<'a> {
     pub fn new(schema: &'a Schema, tape: &'a Tape, trail: &'a [Mark]) -> Self {
         let mut marks = trail.to_vec();
-        marks.sort_by_rank(|mark| mark.node.into());
+        marks.sort_by_key(|mark| mark.node);
         Self { schema, tape, trail, marks, excused: OnceCell::new() }
     }
 
@@ -243,8 +242,10 @@ impl<'a> Applied<'a> {
             excused.extend(self.tape.keys(node).filter(|&key| self.declares(id, node, key)));
             naming.extend(subschema.in_place.iter().flat_map(InPlace::branches).map(|branch| (branch, node)));
             if let Some(rules) = &subschema.object {
-                for key in self.tape.keys(node).filter(|key| self.tape.kind(key + 1).is_container()) {
-                    naming.extend(rules.declared_schemas(self.tape.text(key)).map(|child| (child, key + 1)));
+                for key in self.tape.keys(node).filter(|&key| self.tape.kind(value_of(key)).is_container()) {
+                    naming.extend(
+                        rules.declared_schemas(self.tape.text(key)).map(|child| (child, value_of(key))),
+                    );
                 }
             }
             if let Some(rules) = &subschema.array {

@@ -2,7 +2,7 @@
 
 use super::{Context, Evaluator, Policy};
 use crate::{
-    json::{Change, Kind, NodeId},
+    json::{Change, Kind, NodeId, value_of},
     mode::Conversions,
     schema::{ObjectRules, SchemaId, Types},
 };
@@ -100,7 +100,7 @@ impl Evaluator<'_> {
     /// Hides a declared optional key whose value is a `null` that it may not be.
     #[inline(always)]
     pub(super) fn read_null_as_absent(&mut self, rules: &ObjectRules, key: NodeId) -> bool {
-        self.policy.convert.nulls && self.tape.kind(key + 1) == Kind::Null && self.hide_null(rules, key)
+        self.policy.convert.nulls && self.tape.kind(value_of(key)) == Kind::Null && self.hide_null(rules, key)
     }
 
     fn hide_null(&mut self, rules: &ObjectRules, key: NodeId) -> bool {
@@ -110,7 +110,7 @@ impl Evaluator<'_> {
         }
         let refusing = rules
             .declared_schemas(&name)
-            .find(|&schema| !self.satisfies(schema, key + 1, Context::default()));
+            .find(|&schema| !self.satisfies(schema, value_of(key), Context::default()));
         refusing.map(|schema| self.tape.hide(key, Change::NullAsAbsent, schema)).is_some()
     }
 }

@@ -19,7 +19,6 @@ mod union;
 
 pub use fault::{Cause, FailedUnion, Fault, Halt};
 pub use policy::{Lift, Policy};
-use shape::{Context, Shape};
 
 use crate::{
     closing::Mark,
@@ -27,6 +26,7 @@ use crate::{
     runtime::{Runtime, Surprise},
     schema::{ResourceId, Schema, SchemaId},
 };
+use shape::{Context, Shape};
 
 /// A walk may follow this many references, and then a few more per pair of node and subschema. Going through a large
 /// value counts as following some. Only references that multiply at every level need more.

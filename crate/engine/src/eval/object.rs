@@ -3,7 +3,7 @@
 use super::{Cause, Context, Evaluator, Lift, Shape, Step, Stop};
 use crate::{
     closing::{Mark, Role, key_bit},
-    json::{Kind, NodeId},
+    json::{Kind, NodeId, value_of},
     runtime::Runtime,
     schema::{Counts, ObjectRules, SchemaId, Subschema},
 };
@@ -85,7 +85,7 @@ impl Evaluator<'_> {
                     continue;
                 }
                 if let Some(schema) = property.schema {
-                    self.hand_down::<THOROUGH>(schema, key + 1, kind)?;
+                    self.hand_down::<THOROUGH>(schema, value_of(key), kind)?;
                     handed_down = true;
                 }
             }
@@ -140,7 +140,7 @@ impl Evaluator<'_> {
         let mut matched = false;
         for (pattern, schema) in &rules.patterns {
             if self.matches(id, pattern, key)? {
-                self.descend::<THOROUGH>(*schema, key + 1)?;
+                self.descend::<THOROUGH>(*schema, value_of(key))?;
                 matched = true;
             }
         }
@@ -185,7 +185,7 @@ impl Evaluator<'_> {
             return Ok(());
         }
         if !self.schema.get(schema).never {
-            self.descend::<THOROUGH>(schema, key + 1)?;
+            self.descend::<THOROUGH>(schema, value_of(key))?;
         } else if self.is_lifted(context) {
             return Ok(());
         } else {

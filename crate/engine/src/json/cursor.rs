@@ -1,7 +1,6 @@
 //! Goes through a container's children.
 
-use super::{Kind, Node, NodeId, Tape};
-use crate::trusted::{rarely, window};
+use super::{Kind, Node, NodeId, Tape, text::window, value_of};
 
 impl Tape {
     /// A walk over a container's children that holds no borrow, so that the tape can be edited on the way.
@@ -25,11 +24,16 @@ impl Tape {
         std::iter::from_fn(move || cursor.item(self))
     }
 
-    /// The keys that count in an object; nothing for any other kind. The value of `key` is `key + 1`.
+    /// The keys that count in an object; nothing for any other kind.
     #[inline]
     pub fn keys(&self, id: NodeId) -> impl Iterator<Item = NodeId> + Clone {
         let mut cursor = self.cursor(id, Kind::Object);
         std::iter::from_fn(move || cursor.key(self))
+    }
+
+    /// The same keys, each with its name and its value.
+    pub fn members(&self, id: NodeId) -> impl Iterator<Item = Member<'_>> + Clone {
+        self.keys(id).map(|key| Member { name: self.text(key), key, value: value_of(key) })
     }
 
     /// Every key that was sent, with the dropped and the repeated ones.
@@ -43,8 +47,16 @@ impl Tape {
     #[inline]
     pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         let (mut items, mut keys) = (self.cursor(id, Kind::Array), self.cursor(id, Kind::Object));
-        std::iter::from_fn(move || items.item(self).or_else(|| Some(keys.key(self)? + 1)))
+        std::iter::from_fn(move || items.item(self).or_else(|| keys.key(self).map(value_of)))
     }
+}
+
+/// A key of an object, and its value.
+#[derive(Clone, Copy, Debug)]
+pub struct Member<'tape> {
+    pub name: &'tape str,
+    pub key: NodeId,
+    pub value: NodeId,
 }
 
 /// See [`Tape::cursor`].
@@ -86,7 +98,6 @@ impl Cursor {
             if !member.1[0].hidden {
                 return Some(member);
             }
-            rarely();
         }
     }
 
@@ -94,7 +105,7 @@ impl Cursor {
     #[inline(always)]
     pub fn skip_values(&mut self, tape: &Tape, kinds: u8) {
         while self.left > 0
-            && let value = tape.node(self.next + 1)
+            && let value = tape.node(value_of(self.next))
             && value.kind as u8 & kinds != 0
         {
             (self.next, self.left) = (value.link, self.left - 1);

@@ -2,7 +2,7 @@
 
 use hashbrown::{HashTable, hash_table::Entry};
 
-use super::{Decimal, Kind, NodeId, Tape, keys::table_hash};
+use super::{Decimal, Kind, NodeId, Tape, keys::table_hash, value_of};
 
 /// The fingerprints of up to this many values are compared pair by pair, which beats a table.
 const FEW: usize = 24;
@@ -20,9 +20,9 @@ pub fn equal(left: &Tape, a: NodeId, right: &Tape, b: NodeId) -> bool {
         }
         (Kind::Object, _) => {
             left.keys(a).count() == right.keys(b).count()
-                && left
-                    .keys(a)
-                    .all(|key| right.get(b, left.text(key)).is_some_and(|y| equal(left, key + 1, right, y)))
+                && left.keys(a).all(|key| {
+                    right.get(b, left.text(key)).is_some_and(|y| equal(left, value_of(key), right, y))
+                })
         }
         _ => left.content(a).equals(right.content(b)),
     }
@@ -88,7 +88,8 @@ fn other_fingerprint(tape: &Tape, id: NodeId) -> u64 {
         hash = stir(hash.rotate_left(1) ^ fingerprint(tape, item) ^ 1);
     }
     while let Some((key, [name, _])) = keys.member(tape) {
-        hash = hash.wrapping_add(stir(fingerprint(tape, key + 1).rotate_left(7) ^ u64::from(name.hash())));
+        hash =
+            hash.wrapping_add(stir(fingerprint(tape, value_of(key)).rotate_left(7) ^ u64::from(name.hash())));
     }
     stir(hash.wrapping_add(kind as u64))
 }

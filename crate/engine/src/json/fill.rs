@@ -7,7 +7,6 @@ use super::{
     scan::Scanner,
     text::{BLOCK, hash_blocks},
 };
-use crate::trusted::{item_mut, rarely};
 
 const SLOTS: usize = 2048;
 
@@ -45,7 +44,6 @@ impl Filler {
     #[inline(always)]
     pub fn start(&mut self, at: usize) {
         if self.root > u32::MAX / 2 {
-            rarely();
             self.objects.fill(0);
             (self.root, self.next) = (1, 0);
         }
@@ -66,10 +64,10 @@ impl Filler {
                 if byte != b'"' {
                     return None;
                 }
-                (at, byte) = scanner.token(self.key(scanner, at, item_mut(nodes, next as usize))?);
+                (at, byte) = scanner.token(self.key(scanner, at, &mut nodes[next as usize])?);
                 next += 1;
             }
-            let node = item_mut(nodes, next as usize);
+            let node = &mut nodes[next as usize];
             next += 1;
             if byte == b'"' {
                 at = self.string(scanner, at, node, next)?;
@@ -88,7 +86,7 @@ impl Filler {
                     (self.at, self.next) = (at, next);
                     return Some(Pause::Done);
                 }
-                let container = item_mut(nodes, self.open as usize);
+                let container = &mut nodes[self.open as usize];
                 if scanner.byte(at) == b',' {
                     container.len += 1;
                     (at, byte) = scanner.token(at + 1);
@@ -164,7 +162,6 @@ impl Filler {
         let object = self.root + self.open;
         if std::mem::replace(&mut self.objects[(node.link >> 21 ^ object) as usize % SLOTS], object) >= object
         {
-            rarely();
             (node.hidden, self.is_marked) = (true, true);
         }
         Some(colon + 1)

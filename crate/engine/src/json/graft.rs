@@ -1,6 +1,6 @@
 //! Adds values to a tape that has been read: JSON held in a string, and members that were never sent.
 
-use super::{Change, Edit, Kind, Node, NodeId, Span, SyntaxError, Tape, Text, node::Home};
+use super::{Change, Edit, Kind, Node, NodeId, Span, SyntaxError, Tape, Text, node::Home, value_of};
 
 impl Tape {
     /// Adds the value that the string `id` holds as JSON text, if it holds one and repeats no key, which would lose a value.
@@ -146,7 +146,7 @@ impl Tape {
             node.first = at as u32 + 1;
         }
         self.push(node);
-        let members = from.sent_keys(id).map(|key| (Some(key), key + 1));
+        let members = from.sent_keys(id).map(|key| (Some(key), value_of(key)));
         for (key, value) in members.chain(from.items(id).map(|item| (None, item))) {
             if let Some(key) = key {
                 let key = self.copy(from, key);

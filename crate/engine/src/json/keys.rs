@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use foldhash::fast::FixedState;
 use hashbrown::{HashMap, HashTable, hash_table::Entry};
 
-use super::{Change, Kind, NodeId, Tape, Text};
+use super::{Change, Kind, NodeId, Tape, Text, value_of};
 
 /// An object of up to this many keys is scanned.
 const SCANNED_KEYS: usize = 48;
@@ -39,7 +39,7 @@ impl Tape {
         }
         while let Some((key, [node, _])) = keys.member(self) {
             if node.len as usize == name.len() && self.content(key).bytes() == name.as_bytes() {
-                return Some(key + 1);
+                return Some(value_of(key));
             }
         }
         None
@@ -51,7 +51,7 @@ impl Tape {
         let index =
             indexes.entry((node.first, node.len)).or_insert_with(|| self.index(object, &mut Vec::new()));
         let key = *index.find(table_hash(Text::from(name).hash()), |&key| self.text(key) == name)?;
-        (!self.is_hidden(key)).then_some(key + 1)
+        (!self.is_hidden(key)).then_some(value_of(key))
     }
 
     /// Hides each key that a later one repeats, so that the last value is the one judged. Only `suspects` can be repeats.

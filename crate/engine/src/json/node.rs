@@ -3,6 +3,18 @@
 /// An index into a [`Tape`](super::Tape).
 pub type NodeId = u32;
 
+/// The value of an object's key. On a tape, it is the next node.
+#[inline]
+pub fn value_of(key: NodeId) -> NodeId {
+    key + 1
+}
+
+/// The key of a value that is a member of an object.
+#[inline]
+pub fn key_of(value: NodeId) -> NodeId {
+    value - 1
+}
+
 /// A range of bytes in the source text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Span {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{NodeId, Span, Tape};
+use super::{NodeId, Span, Tape, value_of};
 
 pub fn push_step(pointer: &mut String, step: &str) {
     pointer.push('/');
@@ -46,7 +46,7 @@ impl Paths {
             }
             for key in tape.sent_keys(parent) {
                 parents[key as usize..][..2].fill(Some((parent, Step::Key(key))));
-                pending.push(key + 1);
+                pending.push(value_of(key));
             }
         }
         Self { parents }
@@ -78,7 +78,7 @@ impl Paths {
     /// What to mark for a node: a member with its key, and only the head of a value that spans lines.
     pub fn headline(&self, tape: &Tape, id: NodeId) -> Span {
         let key = self.key(id);
-        let value = tape.node(key.map_or(id, |key| key + 1)).span();
+        let value = tape.node(key.map_or(id, value_of)).span();
         let start = key.map_or(value.start, |key| tape.node(key).span().start);
         let spans_lines = memchr::memchr(b'\n', tape.source()[value.bytes()].as_bytes()).is_some();
         Span { start, end: if spans_lines { value.start + 1 } else { value.end } }

@@ -5,9 +5,8 @@ use wide::{CmpEq, CmpLt, i8x16};
 
 use super::{
     Kind, Source,
-    text::{BLOCK, bits, block},
+    text::{BLOCK, bits, block, window},
 };
-use crate::trusted::{item, rarely, window};
 
 /// A number with more digits than this in one of its parts may be past a limit.
 const USUAL_DIGITS: usize = 18;
@@ -29,7 +28,7 @@ impl<'a> Scanner<'a> {
 
     #[inline(always)]
     pub fn byte(self, at: usize) -> u8 {
-        *item(self.bytes, at)
+        self.bytes[at]
     }
 
     #[inline(always)]
@@ -48,7 +47,7 @@ impl<'a> Scanner<'a> {
         match *self.bytes(at) {
             [first @ b'!'..=u8::MAX, _] => return (at, first),
             [b' ', second @ b'!'..=u8::MAX] => return (at + 1, second),
-            _ => rarely(),
+            _ => {}
         }
         let at = self.after_blanks(at);
         (at, self.byte(at))
@@ -135,7 +134,6 @@ impl<'a> Scanner<'a> {
         let moved = self.block(start) + i8x16::splat(i8::MIN.wrapping_sub_unsigned(b'0'));
         let mut end = start + bits(moved.cmp_lt(i8x16::splat(i8::MIN + 10))).trailing_ones() as usize;
         while self.byte(end).is_ascii_digit() {
-            rarely();
             end += 1;
             if end - start > USUAL_DIGITS {
                 long();

@@ -4,9 +4,8 @@ use std::cell::OnceCell;
 
 use super::{
     Edit, Kind, Name, Node, NodeId, Notation, Span, Text, fill::Filler, keys::Indexes, node::Home,
-    parse::unescaped, source::Source,
+    parse::unescaped, source::Source, text::window,
 };
-use crate::trusted::{item, window};
 
 /// For how many more nodes a tape makes room at a time.
 const LEAST_ROOM: usize = 16;
@@ -110,7 +109,7 @@ impl Tape {
     #[inline(always)]
     pub fn node(&self, id: NodeId) -> &Node {
         debug_assert!((id as usize) < self.count);
-        item(&self.nodes, id as usize)
+        &self.nodes[id as usize]
     }
 
     #[inline(always)]

@@ -180,3 +180,9 @@ pub(super) fn block(bytes: &[u8], at: usize) -> i8x16 {
 pub(super) fn bits(lanes: i8x16) -> u32 {
     lanes.move_mask() as u32
 }
+
+/// The `N` items from `at` on.
+#[inline]
+pub(super) fn window<T, const N: usize>(items: &[T], at: usize) -> &[T; N] {
+    items[at..at + N].try_into().expect("the slice has that length")
+}

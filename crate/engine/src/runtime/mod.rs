@@ -8,9 +8,9 @@ pub mod pydantic;
 
 use serde::{Deserialize, Serialize};
 
-pub use patterns::predict_match;
-
 use crate::{report::plain_data, schema::Flavour};
+
+pub use patterns::predict_match;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]

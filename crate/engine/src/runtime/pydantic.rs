@@ -1,5 +1,7 @@
 //! What Pydantic's lax mode makes of a JSON scalar where another type is wanted.
 
+use Parsed::{Is, Refused, Unknown};
+
 use crate::{
     double,
     format::fits,
@@ -14,8 +16,6 @@ pub enum Parsed {
     Refused,
     Unknown,
 }
-
-use Parsed::{Is, Refused, Unknown};
 
 pub fn integer(tape: &Tape, node: NodeId) -> Parsed {
     let text = if tape.kind(node).is_container() { "" } else { tape.text(node) };

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     format::Format,
-    json::{Decimal, Kind, NodeId, Tape, small_integer},
+    json::{Decimal, Kind, NodeId, Tape, small_integer, value_of},
     report::Problem,
 };
 
@@ -85,7 +85,7 @@ impl Compiler<'_> {
                 && (keyword.asserts() || keyword.name.as_bytes()[0] == b'$')
                 && self.dialect.knows(keyword)
             {
-                self.keyword(keyword.name, key + 1);
+                self.keyword(keyword.name, value_of(key));
             }
         }
         let honours_nullable =
@@ -225,7 +225,7 @@ impl Compiler<'_> {
             self.object().reserve(tape.cursor(value, Kind::Object).remaining());
         }
         for key in tape.keys(value) {
-            let schema = self.schema(key + 1);
+            let schema = self.schema(value_of(key));
             if !by_pattern {
                 self.object().entry(tape.content(key), tape.hash(key)).schema = Some(schema);
             } else if let Some(pattern) = self.pattern(key) {
@@ -247,12 +247,12 @@ impl Compiler<'_> {
         let tape = self.tape;
         for key in tape.keys(value) {
             let trigger = tape.text(key).into();
-            if tape.kind(key + 1) == Kind::Array {
+            if tape.kind(value_of(key)) == Kind::Array {
                 let names =
-                    tape.items(key + 1).filter_map(|name| tape.string(name)).map(Into::into).collect();
+                    tape.items(value_of(key)).filter_map(|name| tape.string(name)).map(Into::into).collect();
                 self.object().needs.push(Needs { keyword, trigger, names });
             } else if keyword != "dependentRequired" {
-                let schema = self.schema(key + 1);
+                let schema = self.schema(value_of(key));
                 self.out.in_place.push(InPlace::Dependent { trigger, schema });
             }
         }

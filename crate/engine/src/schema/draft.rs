@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use Draft::{Draft4, Draft6, Draft7, Draft2019, Draft2020};
 use serde::{Deserialize, Serialize};
 
 use crate::json::{Kind, Name, Node, NodeId, Tape, Text};
@@ -21,8 +22,6 @@ pub enum Draft {
     #[serde(rename = "2020-12")]
     Draft2020,
 }
-
-use Draft::{Draft4, Draft6, Draft7, Draft2019, Draft2020};
 
 impl Draft {
     pub const ALL: [Self; 5] = [Draft4, Draft6, Draft7, Draft2019, Draft2020];

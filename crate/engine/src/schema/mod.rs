@@ -15,6 +15,11 @@ mod uri;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{
+    json::{NodeId, Tape, pointer_steps},
+    report::SchemaPlace,
+};
+
 pub use choices::Choices;
 pub use compile::compile;
 pub use document::Document;
@@ -22,14 +27,11 @@ pub use draft::{Dialect, Draft, Flavour, Holds, Keyword};
 pub use gate::Gate;
 pub use pattern::{Pattern, Piece};
 pub use registry::Registry;
-pub use rules::*;
-pub use shortcuts::without_loops;
-
-use crate::{
-    json::{NodeId, Tape, pointer_steps},
-    report::SchemaPlace,
-    trusted::item,
+pub use rules::{
+    ArrayRules, Conditional, Contains, Counts, InPlace, Needs, NumberRule, NumberTest, ObjectRules, Others,
+    Property, Reference, StringRules, Subschema, Tag, Types, Union,
 };
+pub use shortcuts::without_loops;
 
 /// An index into a [`Schema`]'s subschemas.
 pub type SchemaId = u32;
@@ -77,7 +79,7 @@ impl Schema {
 
     #[inline(always)]
     pub fn get(&self, id: SchemaId) -> &Subschema {
-        item(&self.subschemas, id as usize)
+        &self.subschemas[id as usize]
     }
 
     pub fn subschemas(&self) -> &[Subschema] {

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::{Dialect, Document, Draft, Holds, Keyword, Location, ResourceId, uri};
 use crate::{
-    json::{Kind, NodeId, Span, Tape, borrowed_steps},
+    json::{Kind, NodeId, Span, Tape, borrowed_steps, value_of},
     report::{Problem, SchemaError},
 };
 
@@ -139,7 +139,7 @@ impl Registry {
             return Ok((Dialect::standard(draft), Some(address.to_owned())));
         };
         let dialect = tape.keys(vocabularies).try_fold(Dialect::core_only(draft), |dialect, key| {
-            let required = tape.boolean(key + 1) == Some(true);
+            let required = tape.boolean(value_of(key)) == Some(true);
             (dialect.with_vocabulary(tape.text(key), required).or((!required).then_some(dialect)))
                 .ok_or_else(|| Problem::UnknownVocabulary { uri: tape.text(key).to_owned() })
         })?;
@@ -155,7 +155,7 @@ impl Registry {
             let mut keys = tape.cursor(node, Kind::Object);
             while let Some((key, [name, _])) = keys.member(tape) {
                 match Keyword::at(tape, key, name) {
-                    Some(keyword) if keyword.holds != Holds::Data => holders.push((keyword, key + 1)),
+                    Some(keyword) if keyword.holds != Holds::Data => holders.push((keyword, value_of(key))),
                     keyword => has_name |= keyword.is_some_and(Keyword::identifies),
                 }
             }

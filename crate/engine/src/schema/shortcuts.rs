@@ -1,7 +1,7 @@
 //! What lets the evaluator skip work. It is found once every subschema is compiled.
 
 use super::{Counts, InPlace, Others, Reference, Schema, SchemaId, Subschema, Types};
-use crate::{json::Kind, sort::SortByRank};
+use crate::json::Kind;
 
 const NUMBERS: u8 = Kind::Integer as u8 | Kind::Decimal as u8;
 const CONTAINERS: u8 = Kind::Array as u8 | Kind::Object as u8;
@@ -50,7 +50,7 @@ pub(super) fn prepare(schema: &mut Schema) {
 /// Conversion edits the value as evaluation goes, so whatever asks questions of it comes last.
 fn order_in_place(rules: &mut [InPlace], asks: &[bool]) {
     if rules.len() > 1 {
-        rules.sort_by_rank(|rule| match rule {
+        rules.sort_by_key(|rule| match rule {
             InPlace::Ref(reference) => u64::from(asks[reference.target as usize]) * 2,
             InPlace::AllOf(branch) => u64::from(asks[*branch as usize]) * 2,
             InPlace::Union(_) => 1,

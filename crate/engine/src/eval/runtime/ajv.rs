@@ -8,7 +8,6 @@ use crate::{
     json::{Change, Kind, NodeId, quote},
     runtime::{Runtime, Surprise, javascript},
     schema::{Draft, InPlace, SchemaId, Union},
-    sort::{SortByRank, by},
 };
 
 impl<'schema> Evaluator<'schema> {
@@ -27,13 +26,13 @@ impl<'schema> Evaluator<'schema> {
             self.other_type::<true>(id, subschema, node)?;
         }
         let mut rules: Vec<_> = subschema.in_place.iter().collect();
-        rules.sort_by_rank(|rule| match rule {
-            InPlace::Ref(_) => by(0, 0),
-            InPlace::Not(_) => by(1, 0),
-            InPlace::Union(union) => by(2, u32::from(union.exclusive)),
-            InPlace::AllOf(branch) => by(3, self.schema.get(*branch).location.node),
-            InPlace::If(_) => by(4, 0),
-            InPlace::Dependent { .. } => by(5, 0),
+        rules.sort_by_key(|rule| match rule {
+            InPlace::Ref(_) => (0, 0),
+            InPlace::Not(_) => (1, 0),
+            InPlace::Union(union) => (2, u32::from(union.exclusive)),
+            InPlace::AllOf(branch) => (3, self.schema.get(*branch).location.node),
+            InPlace::If(_) => (4, 0),
+            InPlace::Dependent { .. } => (5, 0),
         });
         let mut choices = Some(&subschema.choices);
         let edits = self.tape.edits().len();

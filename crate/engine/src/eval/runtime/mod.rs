@@ -11,7 +11,7 @@ mod printed;
 use super::{BYTES_PER_NODE, Cause, Context, Evaluator, Halt, Shape, Step};
 use crate::{
     double,
-    json::{Change, Decimal, Kind, NodeId, Tape},
+    json::{Change, Decimal, Kind, NodeId, Tape, value_of},
     runtime::{Library, Runtime, Surprise, javascript, predict_match},
     schema::{NumberRule, NumberTest, Pattern, Schema, SchemaId},
 };
@@ -66,7 +66,7 @@ impl Evaluator<'_> {
         }
         let (mut items, mut keys) =
             (self.tape.cursor(node, Kind::Array), self.tape.cursor(node, Kind::Object));
-        while let Some(child) = items.item(&self.tape).or_else(|| Some(keys.key(&self.tape)? + 1)) {
+        while let Some(child) = items.item(&self.tape).or_else(|| keys.key(&self.tape).map(value_of)) {
             self.parse_as(library, child)?;
         }
         Ok(())

@@ -7,7 +7,6 @@ use crate::{
     json::{Change, Edit, Kind, NodeId},
     runtime::{Library, Runtime, Surprise},
     schema::{SchemaId, Union},
-    sort::SortByRank,
 };
 
 /// How well a value fitted, by Pydantic's measures.
@@ -78,14 +77,12 @@ impl Evaluator<'_> {
         }
         // `null` is taken before any branch is tried.
         if self.tape.kind(node) == Kind::Null && !union.exclusive {
-            options.sort_by_rank(|(_, (branch, _))| {
-                (self.schema.get(*branch).types.0 != Kind::Null as u8).into()
-            });
+            options.sort_by_key(|(_, (branch, _))| self.schema.get(*branch).types.0 != Kind::Null as u8);
         }
         let (passes, mut failed) = self.try_options(runtime, &options, node, union.exclusive)?;
         match passes.as_slice() {
             [] => {
-                failed.sort_by_rank(|attempt| attempt.index as u64);
+                failed.sort_by_key(|attempt| attempt.index);
                 Ok(self.blame(id, union, node, Context::default(), failed))
             }
             [first, second, ..] if union.exclusive => self

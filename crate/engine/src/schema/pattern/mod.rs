@@ -18,15 +18,15 @@ use std::{
     rc::Rc,
 };
 
+use super::Subschema;
+use crate::json::Text;
 use automaton::Automaton;
 use engine::Engine;
-pub use piece::Piece;
 use reserve::STEPS_PER_SEARCH;
 use runs::Runs;
 use search::Search;
 
-use super::Subschema;
-use crate::json::Text;
+pub use piece::Piece;
 
 /// Searching for this long costs about as much as building an automaton, which most patterns then never need.
 const TRIAL_STEPS: u64 = 2000;

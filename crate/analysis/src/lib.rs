@@ -1,0 +1,4 @@
+//! What can be said of a schema without a payload: its objects and their leaks, and payloads that show them.
+
+pub mod objects;
+pub mod sample;

@@ -1,0 +1,100 @@
+//! Conditions on a value, under which a subschema applies to it.
+
+use Guard::{All, Always, Any, Is, Never};
+use ajar_engine::schema::SchemaId;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Fact<'s> {
+    /// The value passes this branch or `if`.
+    Passes(SchemaId),
+    /// The object has this key.
+    Has(&'s str),
+}
+
+/// A fact, and whether it holds.
+pub type Literal<'s> = (Fact<'s>, bool);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Guard<'s> {
+    Always,
+    Never,
+    Is(Literal<'s>),
+    All(Vec<Guard<'s>>),
+    Any(Vec<Guard<'s>>),
+}
+
+impl<'s> Guard<'s> {
+    pub fn of(holds: bool) -> Self {
+        if holds { Always } else { Never }
+    }
+
+    pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
+        parts.into_iter().fold(Always, Self::and)
+    }
+
+    pub fn any(parts: impl IntoIterator<Item = Self>) -> Self {
+        parts.into_iter().fold(Never, Self::or)
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        let parts = |guard| if let All(parts) = guard { parts } else { vec![guard] };
+        match (self, other) {
+            (Never, _) | (_, Never) => Never,
+            (Always, only) | (only, Always) => only,
+            (a, b) => join(parts(a), parts(b), All),
+        }
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        let parts = |guard| if let Any(parts) = guard { parts } else { vec![guard] };
+        match (self, other) {
+            (Always, _) | (_, Always) => Always,
+            (Never, only) | (only, Never) => only,
+            (a, b) => join(parts(a), parts(b), Any),
+        }
+    }
+
+    pub fn negated(&self) -> Self {
+        match self {
+            Always => Never,
+            Never => Always,
+            Is((fact, holds)) => Is((fact.clone(), !holds)),
+            All(parts) => Any(parts.iter().map(Self::negated).collect()),
+            Any(parts) => All(parts.iter().map(Self::negated).collect()),
+        }
+    }
+
+    /// Literals that together make it hold.
+    pub fn one_way(&self) -> Vec<Literal<'s>> {
+        match self {
+            Always | Never => Vec::new(),
+            Is(literal) => vec![literal.clone()],
+            All(parts) => parts.iter().flat_map(Self::one_way).collect(),
+            Any(parts) => parts[0].one_way(),
+        }
+    }
+
+    /// Whether the two surely cannot both hold, given which literals cannot.
+    pub fn excludes(&self, other: &Self, clash: &dyn Fn(&Literal, &Literal) -> bool) -> bool {
+        match (self, other) {
+            (Never, _) | (_, Never) => true,
+            (Always, _) | (_, Always) => false,
+            (Is(a), Is(b)) => clash(a, b),
+            (Any(parts), other) | (other, Any(parts)) => parts.iter().all(|part| part.excludes(other, clash)),
+            (All(parts), other) | (other, All(parts)) => parts.iter().any(|part| part.excludes(other, clash)),
+        }
+    }
+}
+
+fn join<'s>(
+    mut parts: Vec<Guard<'s>>,
+    more: Vec<Guard<'s>>,
+    wrap: fn(Vec<Guard<'s>>) -> Guard<'s>,
+) -> Guard<'s> {
+    for part in more {
+        if !parts.contains(&part) {
+            parts.push(part);
+        }
+    }
+    if parts.len() == 1 { parts.remove(0) } else { wrap(parts) }
+}

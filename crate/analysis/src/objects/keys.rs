@@ -1,0 +1,194 @@
+//! The closing rule for one object, worked out from the schema alone.
+
+use ajar_engine::schema::{Force, InPlace, ObjectRules, Pattern};
+
+use super::{Fact, Guard, Literal, Member, Members, Ordered};
+
+/// How many conditions are tried both ways in looking for a leak.
+const MAX_SPLITS: usize = 3;
+
+/// Names for a key that nobody declared. The first is the most readable, and the rest slip past patterns.
+pub const INVENTED_KEYS: [&str; 8] =
+    ["unexpected", "Extra_1", "x", "0", "not-declared!", " ", "", "line\nbreak"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Key<'s> {
+    Name(&'s str),
+    Pattern(&'s Pattern),
+}
+
+impl Key<'_> {
+    pub fn covers(self, name: &str) -> bool {
+        match self {
+            Self::Name(own) => own == name,
+            Self::Pattern(pattern) => pattern.is_match(name),
+        }
+    }
+}
+
+/// What `closed` demands of an object beyond its schema.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KeyRule<'s> {
+    /// When the object stays open.
+    pub unless: Guard<'s>,
+    /// When each key is declared.
+    pub keys: Ordered<Key<'s>, Guard<'s>>,
+}
+
+impl KeyRule<'_> {
+    /// Whether it is a plain list of keys.
+    pub fn is_simple(&self) -> bool {
+        self.unless == Guard::Never && self.keys.values().all(|guard| *guard == Guard::Always)
+    }
+
+    /// A pattern that is declared only sometimes can be forbidden otherwise only if nothing else may match it.
+    pub fn is_expressible(&self) -> bool {
+        self.keys.iter().all(|(key, guard)| match key {
+            Key::Pattern(pattern) if *guard != Guard::Always => self.keys.iter().all(|(other, when)| {
+                when == guard
+                    || match other {
+                        Key::Name(name) => !pattern.is_match(name),
+                        Key::Pattern(other) => !pattern.may_overlap(other),
+                    }
+            }),
+            _ => true,
+        })
+    }
+}
+
+impl<'s> Members<'s> {
+    pub fn force(&self) -> Option<Force> {
+        self.applying().filter(|member| member.route.is_empty()).find_map(|member| member.subschema.force)
+    }
+
+    pub fn allows_other_keys(&self, member: &Member) -> bool {
+        member.subschema.other_keys().any(|id| !self.facts.schema.get(id).never)
+    }
+
+    /// When `closed` leaves the object open, or declares it whole.
+    pub fn when_open(&self, assumed: &[Literal<'s>]) -> Guard<'s> {
+        let is_fixed = |member: &Member| !member.subschema.choices.is_empty();
+        match self.force() {
+            Some(Force::Open) => Guard::Always,
+            Some(Force::Closed) => self.when(assumed, &is_fixed),
+            None => {
+                let opens = |member: &Member| {
+                    is_fixed(member)
+                        || self.allows_other_keys(member)
+                        || member.subschema.force == Some(Force::Open)
+                };
+                self.when(assumed, &opens).or(self.when_unlisted(&self.roots, assumed))
+            }
+        }
+    }
+
+    /// Whether the schema itself admits no undeclared key.
+    pub fn is_shut(&self, member: &Member) -> bool {
+        let mut patterns = member.subschema.object.iter().flat_map(|rules| &rules.patterns);
+        let forbids = member
+            .subschema
+            .object
+            .as_ref()
+            .and_then(|rules| rules.additional)
+            .is_some_and(|id| self.facts.schema.get(id).never);
+        // An `if` can evaluate keys that it does not name, and `unevaluatedProperties` then lets them through.
+        let evaluates_any = |other: &Member| other.naming && self.allows_other_keys(other);
+        forbids
+            || (self.is_sealed(member) && !self.all.iter().any(evaluates_any))
+            || !member.subschema.choices.is_empty()
+            || member
+                .subschema
+                .object
+                .as_ref()
+                .is_some_and(|rules| rules.count.max == 0 || self.names_only_declared(rules))
+            || patterns.any(|(pattern, _)| INVENTED_KEYS.iter().all(|name| pattern.is_match(name)))
+    }
+
+    /// Whether `propertyNames` lists the allowed keys, and each of them is declared beside it.
+    fn names_only_declared(&self, rules: &ObjectRules) -> bool {
+        let schema = self.facts.schema;
+        rules.names.into_iter().flat_map(|id| schema.certain(id)).map(|id| schema.get(id)).any(|names| {
+            let is_declared =
+                |&value: &_| schema.tape(names).string(value).is_none_or(|name| rules.named(name).is_some());
+            names.never || names.choices.iter().any(|choices| choices.values.iter().all(is_declared))
+        })
+    }
+
+    /// The rule, unless it plainly demands nothing.
+    pub fn rule(&self, assumed: &[Literal<'s>]) -> Option<KeyRule<'s>> {
+        let unless = self.when_open(assumed);
+        let settles = |member: &Member| {
+            self.is_shut(member) || (self.force().is_none() && self.allows_other_keys(member))
+        };
+        if unless == Guard::Always || self.when(assumed, &settles) == Guard::Always {
+            return None;
+        }
+        let mut keys = self.gather(&self.roots, assumed, &declared_keys);
+        let patterns: Vec<_> = keys
+            .iter()
+            .filter(|entry| matches!(entry.0, Key::Pattern(_)))
+            .map(|(key, when)| (*key, when.clone()))
+            .collect();
+        for (key, guard) in &mut keys {
+            if let Key::Name(name) = key {
+                let matching =
+                    patterns.iter().filter(|pattern| pattern.0.covers(name)).map(|pattern| pattern.1.clone());
+                *guard = matching.fold(guard.clone(), Guard::or);
+            }
+        }
+        Some(KeyRule { unless, keys })
+    }
+
+    /// The ways in which the object leaks under `route`, each as the branches to take. None if it provably cannot.
+    pub fn leaks(&self, route: &[(usize, usize)]) -> Vec<Vec<Literal<'s>>> {
+        let assumed = self.literals(route);
+        let Some(rule) = self.rule(&assumed) else { return Vec::new() };
+        let varies = rule.unless != Guard::Never
+            || self.when(&assumed, &|member| self.is_shut(member)) != Guard::Never;
+        let undecided = |&switch: &usize| {
+            self.all[self.switches[switch].owner].route.iter().all(|step| route.contains(step))
+                && !route.iter().any(|step| step.0 == switch)
+        };
+        let matters = |&switch: &usize| {
+            let inside = |member: &&Member| member.route.iter().any(|step| step.0 == switch);
+            self.applying()
+                .filter(inside)
+                .any(|member| member.subschema.object.is_some() || self.is_shut(member))
+        };
+        match (0..self.switches.len())
+            .filter(undecided)
+            .find(matters)
+            .filter(|_| varies && route.len() < MAX_SPLITS)
+        {
+            None => vec![assumed],
+            Some(switch) => {
+                let arms = self.live_arms(switch, &assumed).into_iter();
+                arms.flat_map(|(arm, _)| self.leaks(&[route, &[(switch, arm)]].concat())).collect()
+            }
+        }
+    }
+}
+
+/// The keys that a member's own keywords name or match.
+pub fn declared_keys<'s>(member: &Member<'s>) -> Vec<(Key<'s>, Guard<'s>)> {
+    let mut keys = Vec::new();
+    if let Some(rules) = &member.subschema.object {
+        keys.extend(rules.properties.iter().map(|property| (Key::Name(&property.name), Guard::Always)));
+        keys.extend(rules.patterns.iter().map(|(pattern, _)| (Key::Pattern(pattern), Guard::Always)));
+        for needs in &rules.needs {
+            keys.push((Key::Name(&needs.trigger), Guard::Always));
+            keys.extend(
+                needs
+                    .names
+                    .iter()
+                    .map(|name| (Key::Name(name), Guard::Is((Fact::Has(&needs.trigger), true)))),
+            );
+        }
+    }
+    for rule in &member.subschema.in_place {
+        if let InPlace::Dependent { trigger, .. } = rule {
+            keys.push((Key::Name(trigger), Guard::Always));
+        }
+    }
+    keys
+}

@@ -1,0 +1,167 @@
+//! The schema as a graph of *sites*: places in a payload that are handed the same subschemas.
+//!
+//! The evaluator says what closing does to one payload. This says what it does to all of them, which is what the
+//! audit, the witnesses and the rewriting of a schema need. Property tests hold the two together.
+
+mod facts;
+mod guard;
+mod keys;
+mod members;
+mod steps;
+
+use ajar_engine::{
+    json::{Kind, MAX_NESTING},
+    schema::{Schema, SchemaId},
+};
+use hashbrown::HashMap;
+
+pub use facts::Facts;
+pub use guard::{Fact, Guard, Literal};
+pub use keys::{INVENTED_KEYS, Key, KeyRule, declared_keys};
+pub use members::{Member, Members};
+pub use steps::{Child, Doubt, Step};
+
+/// A map that keeps the schema's order.
+pub type Ordered<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;
+
+/// Sites beyond this many per subschema are left unexplored. Only combinations of branches multiply them.
+const SITES_PER_SUBSCHEMA: usize = 4;
+
+/// A subschema handed to a site.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Source {
+    /// It comes from inside an `if`.
+    pub naming: bool,
+    pub id: SchemaId,
+}
+
+pub struct Site<'s> {
+    pub sources: Vec<Source>,
+    /// Its members when the value is an object, if it can be one.
+    pub object: Option<Members<'s>>,
+    pub array: Option<Members<'s>>,
+    /// Its subschemas are too tangled to say anything about.
+    pub opaque: bool,
+    pub children: Vec<Child<'s>>,
+    pub edges: Vec<Edge>,
+    /// The ways in which it leaks, each as the branches to take.
+    pub leaks: Vec<Vec<Literal<'s>>>,
+}
+
+/// One case of one child.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub from: usize,
+    pub child: usize,
+    pub case: usize,
+    pub to: usize,
+}
+
+pub struct Sites<'s> {
+    pub facts: &'s Facts<'s>,
+    /// The root comes first, and the rest by their distance from it.
+    pub all: Vec<Site<'s>>,
+    /// For each site, the plain edges that lead to it from a site that is plainly reached, nearest the root first.
+    pub ways_in: Vec<Vec<Edge>>,
+}
+
+impl<'s> Sites<'s> {
+    pub fn new(facts: &'s Facts<'s>) -> Self {
+        let mut queue = vec![vec![Source { naming: false, id: facts.essence(Schema::ROOT) }]];
+        let mut known: HashMap<_, _> = HashMap::from([(queue[0].clone(), 0)]);
+        let mut all: Vec<Site> = Vec::new();
+        while let Some(sources) = queue.get(all.len()) {
+            let explore = all.len() < 200 + SITES_PER_SUBSCHEMA * facts.schema.subschemas().len();
+            let mut site = Site::new(facts, sources.clone(), explore);
+            for (child, cases) in site.children.iter().map(|child| &child.cases).enumerate() {
+                for (case, sources) in cases.iter().map(|case| &case.sources).enumerate() {
+                    let to = *known.entry(sources.clone()).or_insert_with(|| {
+                        queue.push(sources.clone());
+                        queue.len() - 1
+                    });
+                    site.edges.push(Edge { from: all.len(), child, case, to });
+                }
+            }
+            all.push(site);
+        }
+        let mut sites = Self { facts, ways_in: vec![Vec::new(); all.len()], all };
+        let (mut reached, mut next) = (vec![0], 0);
+        while let Some(&site) = reached.get(next) {
+            for edge in sites.plain_edges(site).filter(|edge| edge.to != 0).collect::<Vec<_>>() {
+                reached.extend(sites.ways_in[edge.to].is_empty().then_some(edge.to));
+                sites.ways_in[edge.to].push(edge);
+            }
+            next += 1;
+        }
+        sites
+    }
+
+    pub fn child(&self, edge: Edge) -> &Child<'s> {
+        &self.all[edge.from].children[edge.child]
+    }
+
+    pub fn when(&self, edge: Edge) -> &Guard<'s> {
+        &self.child(edge).cases[edge.case].when
+    }
+
+    pub fn plain_edges(&self, site: usize) -> impl Iterator<Item = Edge> {
+        self.all[site].edges.iter().copied().filter(|&edge| self.child(edge).cases[edge.case].plain)
+    }
+
+    /// The sites that a reader would think of: those reached without combining branches.
+    pub fn plain(&self) -> impl Iterator<Item = (usize, &Site<'s>)> {
+        self.all.iter().enumerate().filter(|(index, _)| *index == 0 || !self.ways_in[*index].is_empty())
+    }
+
+    /// The shortest way from the root that ends with `last`. Of one that is longer than any payload is deep, the end.
+    pub fn way_through(&self, last: Option<Edge>) -> Vec<Edge> {
+        let mut way: Vec<_> = std::iter::successors(last, |edge| self.ways_in[edge.from].first().copied())
+            .take(MAX_NESTING)
+            .collect();
+        way.reverse();
+        way
+    }
+
+    /// Where a site is in a payload, as a pointer with `*` for any key or item.
+    pub fn path(&self, site: usize) -> String {
+        let way = self.way_through(self.ways_in[site].first().copied());
+        let mut path = String::from(if way.first().is_some_and(|edge| edge.from != 0) { "…" } else { "" });
+        for edge in way {
+            match self.child(edge).step {
+                Step::Key(name) => ajar_engine::json::push_step(&mut path, name),
+                Step::Item(index) => path += &format!("/{index}"),
+                _ => path += "/*",
+            }
+        }
+        path
+    }
+}
+
+impl<'s> Site<'s> {
+    fn new(facts: &'s Facts<'s>, sources: Vec<Source>, explore: bool) -> Self {
+        let mut opaque = false;
+        let mut members = |kind| {
+            let possible = sources.iter().all(|source| source.naming || facts.kinds(source.id).has(kind));
+            let members = (possible && explore).then(|| Members::new(facts, &sources, kind)).flatten();
+            opaque |= possible && members.is_none();
+            members
+        };
+        let (object, array) = (members(Kind::Object), members(Kind::Array));
+        let children = object
+            .iter()
+            .flat_map(Members::object_children)
+            .chain(array.iter().flat_map(Members::array_children))
+            .collect();
+        let leaks = object.as_ref().map(|members| members.leaks(&[])).unwrap_or_default();
+        Self { sources, object, array, opaque, children, edges: Vec::new(), leaks }
+    }
+
+    pub fn members(&self, kind: Kind) -> Option<&Members<'s>> {
+        if kind == Kind::Object { self.object.as_ref() } else { self.array.as_ref() }
+    }
+
+    /// The subschema to point at for this site.
+    pub fn subschema(&self) -> SchemaId {
+        self.sources[0].id
+    }
+}

@@ -1,0 +1,92 @@
+//! Text as people have it: other notations, Markdown fences, tool lists and API responses.
+//!
+//! Everything is read onto the same tape as JSON, with spans in the text as it was typed. Nothing is repaired: a
+//! payload that starts like JSON and is not JSON stays unreadable.
+
+mod append;
+mod calls;
+mod components;
+mod fence;
+mod marker;
+mod payloads;
+mod python;
+mod schema;
+mod tools;
+mod yaml;
+
+use ajar_engine::{json::Notation, report::plain_data};
+use serde::{Deserialize, Serialize};
+
+pub use calls::{Content, Payload};
+pub use components::{node_at, walk_compositions};
+pub use payloads::{Layout, Loader, Record};
+pub use schema::SchemaText;
+pub use tools::{Tool, holds_a_schema};
+
+/// The user's overrides of how the texts are read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Reading {
+    pub schema: Option<Notation>,
+    pub payloads: Option<Notation>,
+    /// Whether a text that is one array holds a payload per item.
+    pub split: Option<bool>,
+    /// Takes API responses as they are, in place of the calls inside them.
+    pub keep_responses: bool,
+    pub yaml: YamlVersion,
+}
+
+/// How much is worked out from the texts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum Read {
+    #[default]
+    Auto,
+    /// The schema is JSON Schema and the payloads are a run of JSON values, with no unwrapping or splitting.
+    Plain,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum YamlVersion {
+    #[serde(rename = "1.1")]
+    V1_1,
+    #[default]
+    #[serde(rename = "1.2")]
+    V1_2,
+}
+
+plain_data! {
+    /// How a text was read.
+    pub struct HowRead {
+        pub notation: Notation,
+        pub fenced: bool,
+        /// What the schemas or payloads were found inside.
+        pub wrapper: Option<Wrapper>,
+        /// Another notation in which the first unreadable part would read.
+        pub offer: Option<Notation>,
+        /// Words such as `no`, which YAML 1.1 reads as booleans and 1.2 as strings.
+        pub yaml_words: Vec<ajar_engine::json::Range>,
+    }
+
+    #[derive(Copy)]
+    pub enum Wrapper { OpenAi, Anthropic, Gemini, Bedrock, Mcp, OpenApi, Array, Responses }
+}
+
+impl Reading {
+    /// What is left to do under `read`.
+    pub fn under(self, read: Read) -> Self {
+        match read {
+            Read::Auto => self,
+            Read::Plain => Self {
+                schema: Some(Notation::Json),
+                payloads: Some(Notation::Json),
+                split: Some(false),
+                keep_responses: true,
+                ..self
+            },
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! Which subschemas can take an edit without changing any verdict but by closing.
+
+use ajar_analysis::objects::{Child, Guard, Key, KeyRule, Member, Members, Site, Sites, Step, declared_keys};
+use ajar_engine::{
+    json::{Kind, Tape},
+    schema::{InPlace, Schema, SchemaId},
+};
+use ajar_input::read::walk_compositions;
+use hashbrown::HashMap;
+
+pub struct Hosts<'s> {
+    /// It must keep its verdicts: something asks about it, or it applies somewhere that is not understood.
+    frozen: Vec<bool>,
+    rules: Vec<Shared<Option<KeyRule<'s>>>>,
+    sites: Vec<Shared<usize>>,
+    /// It somewhere applies under a condition.
+    conditional: Vec<bool>,
+    schema: &'s Schema,
+}
+
+/// What all the uses of a subschema have in common.
+#[derive(Clone, PartialEq)]
+enum Shared<T> {
+    Unused,
+    Same(T),
+    Mixed,
+}
+
+impl<T: PartialEq> Shared<T> {
+    fn add(&mut self, value: T) {
+        match self {
+            Self::Unused => *self = Self::Same(value),
+            Self::Same(known) if *known != value => *self = Self::Mixed,
+            _ => {}
+        }
+    }
+}
+
+impl<'s> Hosts<'s> {
+    /// If `trusting`, every wanted rule is taken to be enforced, which makes more edits safe.
+    pub fn new(sites: &Sites<'s>, wanted: &[bool], trusting: bool) -> Self {
+        let schema = sites.facts.schema;
+        let count = schema.subschemas().len();
+        let mut hosts = Self {
+            frozen: vec![false; count],
+            rules: vec![Shared::Unused; count],
+            sites: vec![Shared::Unused; count],
+            conditional: vec![false; count],
+            schema,
+        };
+        for subschema in schema.subschemas() {
+            subschema.questions().into_iter().for_each(|id| hosts.freeze(id));
+        }
+        composed_elsewhere(schema).into_iter().for_each(|id| hosts.freeze(id));
+        hosts.add_wrappers(sites, Schema::ROOT, 0);
+        for (index, site) in sites.all.iter().enumerate() {
+            let enforced = trusting
+                && wanted[index]
+                && site
+                    .object
+                    .as_ref()
+                    .and_then(|members| members.rule(&[]))
+                    .is_none_or(|rule| rule.is_expressible());
+            hosts.add_site(index, site, wanted[index], enforced);
+            hosts.add_children(sites, site, enforced);
+        }
+        hosts
+    }
+
+    /// The rule that every use of a subschema needs, if it can be written there.
+    pub fn rule(&self, id: SchemaId) -> Option<&KeyRule<'s>> {
+        let Shared::Same(Some(rule)) = &self.rules[id as usize] else { return None };
+        // A rule with conditions refers to branches, so inside one it would refer to itself.
+        (self.is_editable(id) && (rule.is_simple() || !self.conditional[id as usize])).then_some(rule)
+    }
+
+    /// Whether a subschema serves this one site, unconditionally, and so can take any constraint for it.
+    pub fn belongs_to(&self, id: SchemaId, site: usize) -> bool {
+        self.sites[id as usize] == Shared::Same(site)
+            && !self.conditional[id as usize]
+            && self.is_editable(id)
+    }
+
+    fn is_editable(&self, id: SchemaId) -> bool {
+        let subschema = self.schema.get(id);
+        let (tape, node, dialect) =
+            (self.schema.tape(subschema), subschema.location.node, self.schema.dialect(id));
+        // Making room beside a `$ref` would bring its ignored siblings to life.
+        let would_wake = |key| match tape.text(key) {
+            "id" | "$id" => node != Tape::ROOT,
+            name => dialect.keyword(name).is_some_and(|keyword| keyword.asserts()),
+        };
+        !self.frozen[id as usize]
+            && subschema.location.document == 0
+            && tape.is_editable
+            && tape.kind(node) == Kind::Object
+            && dialect.keyword("allOf").is_some()
+            && !(dialect.draft.ignores_ref_siblings()
+                && tape.get(node, "$ref").is_some()
+                && tape.keys(node).any(would_wake))
+    }
+
+    fn freeze(&mut self, start: SchemaId) {
+        let mut pending = vec![start];
+        while let Some(id) = pending.pop() {
+            if !std::mem::replace(&mut self.frozen[id as usize], true) {
+                pending.extend(self.schema.parts(id));
+            }
+        }
+    }
+
+    /// Records the wrappers, such as a bare `$ref`, through which `id` leads to a site.
+    fn add_wrappers(&mut self, sites: &Sites, mut id: SchemaId, site: usize) {
+        let essence = sites.facts.essence(id);
+        while id != essence {
+            self.sites[id as usize].add(site);
+            self.rules[id as usize] = Shared::Mixed;
+            id = self.schema.get(id).in_place.iter().flat_map(InPlace::branches).next().unwrap_or(essence);
+        }
+    }
+
+    fn add_site(&mut self, index: usize, site: &Site<'s>, wanted: bool, enforced: bool) {
+        if site.opaque {
+            return site.sources.iter().for_each(|source| self.freeze(source.id));
+        }
+        for member in site.object.iter().chain(&site.array).flat_map(Members::applying) {
+            self.sites[member.id as usize].add(index);
+            self.conditional[member.id as usize] |= !member.route.is_empty();
+        }
+        let Some(members) = &site.object else { return };
+        let safe: Vec<_> =
+            (0..members.switches.len()).map(|switch| closes_by_branch(members, switch, enforced)).collect();
+        let mut rules = HashMap::new();
+        for member in members.applying() {
+            let takes_rule = wanted && !site.leaks.is_empty() && member.route.iter().all(|step| safe[step.0]);
+            let rule = takes_rule.then(|| {
+                rules
+                    .entry(&member.route)
+                    .or_insert_with(|| members.rule(&members.literals(&member.route)))
+                    .clone()
+            });
+            self.rules[member.id as usize].add(rule.flatten());
+        }
+    }
+
+    fn add_children(&mut self, sites: &Sites, site: &Site, enforced: bool) {
+        for (index, child) in site.children.iter().enumerate() {
+            let Some(members) = site.members(child.step.parent_kind()) else { continue };
+            let is_fixed = members.applying().any(|member| !member.subschema.choices.is_empty());
+            for &(member, id) in &child.handed {
+                let essence = sites.facts.essence(id);
+                let has_it = |to: usize| {
+                    sites.all[to].sources.iter().any(|source| !source.naming && source.id == essence)
+                };
+                let targets: Vec<_> =
+                    site.edges.iter().filter(|edge| edge.child == index && has_it(edge.to)).collect();
+                if is_fixed
+                    || child.doubt.is_some()
+                    || targets.is_empty()
+                    || can_escape(members, child, member, essence, enforced)
+                {
+                    self.freeze(id);
+                }
+                targets.into_iter().for_each(|edge| self.add_wrappers(sites, id, edge.to));
+            }
+        }
+    }
+}
+
+/// The subschemas that another of an OpenAPI document's schemas builds on. Closing one would break that other.
+fn composed_elsewhere(schema: &Schema) -> Vec<SchemaId> {
+    if !schema.is_a_component() {
+        return Vec::new();
+    }
+    let own: HashMap<_, _> = (0..)
+        .zip(schema.subschemas())
+        .filter(|entry| entry.1.location.document == 0)
+        .map(|(id, own)| (own.location.node, id))
+        .collect();
+    let mut found = Vec::new();
+    walk_compositions(&schema.document().tape, |node, is_composed| {
+        found.extend(own.get(&node).filter(|_| is_composed));
+        !own.contains_key(&node)
+    });
+    found
+}
+
+/// Whether closing each branch of a switch keeps the count that a `oneOf` relies on: a value that passes one closed
+/// branch must fail the others even as they were.
+fn closes_by_branch(members: &Members, switch: usize, enforced: bool) -> bool {
+    let (owner, arms) = (&members.all[members.switches[switch].owner], &members.switches[switch].arms);
+    let branch = |arm: usize| arms[arm].member.map(|member| members.all[member].id);
+    !members.switches[switch].exclusive
+        || (0..arms.len()).all(|arm| {
+            let assumed = members.literals(&[&owner.route[..], &[(switch, arm)]].concat());
+            let rule = std::cell::LazyCell::new(|| {
+                members.rule(&assumed).filter(|rule| enforced && rule.unless == Guard::Never)
+            });
+            let forbids =
+                |name: &&str| rule.as_ref().is_some_and(|rule| !rule.keys.keys().any(|key| key.covers(name)));
+            (0..arms.len())
+                .filter(|&other| other != arm)
+                .filter_map(|other| branch(arm).zip(branch(other)))
+                .all(|(own, other)| {
+                    members.are_disjoint(own, other) || members.facts.required(other).iter().any(forbids)
+                })
+        })
+}
+
+/// Whether a value could still pass, by another branch, once closing inside a child has made its own branch fail.
+fn can_escape(members: &Members, child: &Child, member: usize, essence: SchemaId, enforced: bool) -> bool {
+    let unions = members.all[member].route.iter().filter(|step| members.switches[step.0].is_union);
+    unions.copied().any(|(switch, own)| {
+        let arms = &members.switches[switch].arms;
+        let hands_it = |member: &Member| {
+            let same = !member.naming
+                && members
+                    .handed_by(member, child.step)
+                    .0
+                    .iter()
+                    .any(|&id| members.facts.essence(id) == essence);
+            if same { vec![((), Guard::Always)] } else { Vec::new() }
+        };
+        // An arm is no way out if it fails too, or could never have passed.
+        let fails_too = |arm: usize| {
+            let ids =
+                arms[own].member.zip(arms[arm].member).map(|(a, b)| (members.all[a].id, members.all[b].id));
+            arm == own
+                || ids.is_some_and(|(a, b)| members.are_disjoint(a, b))
+                || members.gather(arms[arm].member.as_slice(), &[], &hands_it).get(&())
+                    == Some(&Guard::Always)
+        };
+        let ways_out: Vec<_> = (0..arms.len()).filter(|&arm| !fails_too(arm)).collect();
+        let Step::Key(name) = child.step else { return !ways_out.is_empty() };
+        // Nor is it if the key itself is then undeclared, in an object that is being closed.
+        let keeps_key = |other: &Member| {
+            other.route.iter().find(|step| step.0 == switch).is_none_or(|step| ways_out.contains(&step.1))
+                && declared_keys(other).iter().any(|(key, _)| Key::covers(*key, name))
+        };
+        !ways_out.is_empty()
+            && (!enforced || members.when_open(&[]) != Guard::Never || members.all.iter().any(keeps_key))
+    })
+}

@@ -1,0 +1,222 @@
+//! Turns what a walk recorded into a cell's report. This runs only for the rows on show.
+
+mod diff;
+mod groups;
+
+use ajar_engine::{
+    closing::{Role, Standing, Stray},
+    eval::{Evaluator, Halt},
+    issues::{Diagnosis, EXCERPT},
+    json::{Change, Edit, Kind, NodeId, Paths, Positions, Tape, abridge, value_of},
+    judge::Plan,
+    report::{
+        Cell, Conversion, ConversionKind, Issue, ListCounts, OpenObject, OpenReason, Outcome, Place, Problem,
+        SurpriseAt, Verdict,
+    },
+    schema::Schema,
+};
+use hashbrown::{HashMap, HashSet};
+
+pub use groups::Occurrence;
+
+pub struct Explainer<'a> {
+    evaluator: &'a Evaluator<'a>,
+    schema: &'a Schema,
+    tape: &'a Tape,
+    diagnosis: Diagnosis<'a>,
+    edits: HashMap<NodeId, &'a Edit>,
+}
+
+impl<'a> Explainer<'a> {
+    pub fn new(evaluator: &'a Evaluator<'a>, positions: &'a Positions) -> Self {
+        let Evaluator { schema, tape, .. } = evaluator;
+        // A value may be edited more than once, and the first edit has it as it was sent.
+        let edits = tape.edits().iter().rev().map(|edit| (edit.id, edit)).collect();
+        Self { evaluator, schema, tape, diagnosis: Diagnosis::new(evaluator, positions), edits }
+    }
+
+    /// The cell, with at most `limit` entries in each list, and without its value.
+    pub fn cell(&self, plan: &Plan, outcome: Outcome, limit: usize) -> Cell {
+        if let Some(halt) = self.evaluator.halt {
+            return Cell::bare(outcome, vec![self.halt_issue(halt, outcome)]);
+        }
+        let mut strays = self.diagnosis.applied.undeclared();
+        strays.sort_by_key(|stray| self.tape.node(stray.key).span().start);
+        let surprises = self.surprises(limit);
+        if outcome.verdict() != Verdict::Pass {
+            strays.retain(|stray| plan.objects_to(stray));
+            let (errors, count) = self.diagnosis.issues(&strays, limit);
+            return Cell {
+                counts: ListCounts { errors: count, ..ListCounts::default() },
+                surprises,
+                ..Cell::bare(outcome, errors)
+            };
+        }
+        let slipped: Vec<_> = strays.iter().map(|stray| stray.key).collect();
+        let (dropped, converted) = (
+            self.edited(|change| change == Change::Dropped),
+            self.edited(|change| change != Change::Dropped),
+        );
+        let open = if self.evaluator.follows_runtime() { Vec::new() } else { self.open_objects(&strays) };
+        let undeclared = |keys: &[NodeId]| {
+            keys.iter().take(limit).map(|&key| self.diagnosis.undeclared_issue(key)).collect()
+        };
+        Cell {
+            slipped: undeclared(&slipped),
+            dropped: undeclared(&dropped),
+            converted: converted.iter().take(limit).map(|&node| self.conversion(node)).collect(),
+            left_open: open
+                .iter()
+                .take(limit)
+                .map(|&(object, reason)| self.open_object(object, reason))
+                .collect(),
+            counts: ListCounts {
+                errors: 0,
+                slipped: slipped.len(),
+                dropped: dropped.len(),
+                converted: converted.len(),
+                left_open: open.len(),
+            },
+            surprises,
+            ..Cell::bare(outcome, Vec::new())
+        }
+    }
+
+    /// Each kind of surprise once, where it first happened.
+    fn surprises(&self, limit: usize) -> Vec<SurpriseAt> {
+        let mut kinds = Vec::new();
+        let firsts = self.evaluator.surprises.iter().filter(|(_, kind)| {
+            !kinds.contains(kind) && {
+                kinds.push(*kind);
+                true
+            }
+        });
+        firsts
+            .take(limit)
+            .map(|&(node, kind)| SurpriseAt {
+                path: self.diagnosis.path(node),
+                range: self.diagnosis.range(node),
+                kind,
+            })
+            .collect()
+    }
+
+    fn halt_issue(&self, halt: Halt, outcome: Outcome) -> Issue {
+        let (id, keyword, problem) = match halt {
+            Halt::NoModel(id, keyword) => (id, keyword, Problem::NoModel { keyword: keyword.to_owned() }),
+            Halt::OddValue(id, node) => {
+                let problem = Problem::OddValue { value: self.tape.excerpt(node, EXCERPT) };
+                return Issue {
+                    schema: Some(self.schema.place(id, &[])),
+                    ..self.diagnosis.issue_at(node, problem)
+                };
+            }
+            Halt::SlowPattern(id, node) => {
+                let schema = Some(self.schema.place(id, &["pattern"]));
+                let is_read = self.schema.get(id).patterns().all(|pattern| pattern.pieces().is_some());
+                let problem = if is_read { Problem::SlowPattern } else { Problem::IntricatePattern };
+                return Issue { schema, ..self.diagnosis.issue_at(node, problem) };
+            }
+            Halt::Loop(id, keyword) => (id, keyword, Problem::ReferenceLoop),
+            Halt::TooDeep(id) => (id, "$ref", Problem::TooDeep),
+            Halt::TooMuchWork(id, keyword) => (id, keyword, Problem::TooMuchWork),
+        };
+        let problem = if outcome == Outcome::Unknown { problem } else { Problem::Unexplained };
+        Issue {
+            schema: Some(self.schema.place(id, &[keyword])),
+            ..self.diagnosis.issue_at(Tape::ROOT, problem)
+        }
+    }
+
+    /// The edited nodes, in the order they were sent.
+    fn edited(&self, wanted: fn(Change) -> bool) -> Vec<NodeId> {
+        let edits = self.tape.edits().iter().filter(|edit| edit.after.change.is_some_and(wanted));
+        let mut nodes: Vec<_> = edits.map(|edit| (edit.after.span().start, edit.id)).collect();
+        nodes.sort_by_key(|&(start, node)| (start, node));
+        nodes.dedup();
+        nodes.into_iter().map(|(_, node)| node).collect()
+    }
+
+    fn conversion(&self, node: NodeId) -> Conversion {
+        let change = self.tape.node(node).change;
+        let absent = change == Some(Change::NullAsAbsent);
+        let value = if change == Some(Change::Defaulted) { value_of(node) } else { node };
+        Conversion {
+            path: self.diagnosis.path(node),
+            range: self.diagnosis.range(node),
+            schema: self.schema.place(self.edits[&node].author, &["type"]),
+            from: if absent {
+                self.tape.excerpt(value_of(node), EXCERPT)
+            } else {
+                self.before_conversion(node)
+            },
+            to: (!absent).then(|| self.tape.excerpt(value, EXCERPT)),
+            kind: match change {
+                Some(Change::NullAsAbsent) => ConversionKind::Absent,
+                Some(Change::Defaulted) => ConversionKind::Defaulted,
+                Some(Change::Guessed) => ConversionKind::Guessed,
+                _ => ConversionKind::Converted,
+            },
+        }
+    }
+
+    /// What a converted value was.
+    fn before_conversion(&self, node: NodeId) -> String {
+        let before = &self.edits[&node].before;
+        match before.kind {
+            Kind::Object => "{…}".to_owned(),
+            Kind::Array => "[…]".to_owned(),
+            _ => abridge(&self.tape.scalar_json(before), EXCERPT),
+        }
+    }
+
+    /// The objects that closing leaves open. Those that no subschema reaches count only at the top of their part.
+    fn open_objects(&self, strays: &[Stray]) -> Vec<(NodeId, OpenReason)> {
+        let stray_values: HashSet<_> = strays.iter().map(|stray| value_of(stray.key)).collect();
+        let (mut found, mut pending) = (Vec::new(), vec![(Tape::ROOT, false)]);
+        while let Some((node, mut inside_open)) = pending.pop() {
+            let marks = self.diagnosis.applied.marks(node);
+            if stray_values.contains(&node) || marks.iter().any(|mark| mark.role == Role::Fixed) {
+                continue;
+            }
+            if self.tape.kind(node) == Kind::Object && !(inside_open && marks.is_empty()) {
+                let reason = match self.diagnosis.applied.standing(marks) {
+                    Standing::Closable | Standing::ForcedClosed => None,
+                    Standing::ForcedOpen => Some(OpenReason::Forced),
+                    Standing::ExtensionZone => Some(OpenReason::ExtensionZone),
+                    Standing::FreeForm => Some(OpenReason::FreeForm),
+                };
+                inside_open = reason.is_some();
+                found.extend(reason.map(|reason| (node, reason)));
+            }
+            let containers = self.tape.children(node).filter(|&child| self.tape.kind(child).is_container());
+            pending.extend(containers.map(|child| (child, inside_open)));
+        }
+        found.sort_by_key(|&(node, _)| self.tape.node(node).span().start);
+        found
+    }
+
+    fn open_object(&self, object: NodeId, reason: OpenReason) -> OpenObject {
+        let schema = self.diagnosis.applied.subschemas(object).next().map(|id| self.schema.place(id, &[]));
+        OpenObject {
+            path: self.diagnosis.path(object),
+            range: self.diagnosis.range(object),
+            reason,
+            object: self.diagnosis.address(object),
+            schema,
+        }
+    }
+}
+
+/// The keys of the row on the tape that lost to a later key of the same name.
+pub fn repeated_keys(tape: &Tape, positions: &Positions, limit: usize) -> Vec<Place> {
+    if tape.repeated_keys().is_empty() {
+        return Vec::new();
+    }
+    let paths = Paths::new(tape);
+    let place = |&key: &NodeId| Place {
+        path: paths.pointer(tape, key),
+        range: positions.range(tape.source(), paths.headline(tape, key)),
+    };
+    tape.repeated_keys().iter().filter(|&&key| paths.parent(key).is_some()).take(limit).map(place).collect()
+}

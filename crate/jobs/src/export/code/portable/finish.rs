@@ -1,0 +1,100 @@
+//! What is done to the rewritten schema as a whole: closing it, and then translating its patterns.
+
+use ajar_analysis::objects::{Facts, Sites};
+use ajar_engine::{
+    json::{Change, Tape, Tree, pointer_steps},
+    mode::Keys,
+    schema::{Draft, Holds, InPlace, Keyword, Schema, SchemaId, Subschema},
+};
+
+use super::Writer;
+use crate::{
+    audit::close_schema,
+    close::close,
+    export::code::{CodeLoss, CodeLossKind, pattern},
+};
+
+/// The most keys that closing may copy into the branches of one subschema.
+const MAX_COPIES: usize = 4000;
+
+impl Writer<'_, '_> {
+    pub(super) fn closed(&mut self, root: &Tree) -> Option<Tree> {
+        self.source.schema = root.inline("");
+        // Closing copies the keys beside a union into its branches, unless the draft promises `unevaluatedProperties`.
+        let copies = |part: &Subschema| {
+            part.object.as_ref().map_or(0, |rules| rules.properties.len())
+                * part.in_place.iter().flat_map(InPlace::branches).count()
+        };
+        let crowded = self.job.schema.subschemas().iter().position(|part| copies(part) > MAX_COPIES);
+        if let Some(id) = crowded {
+            self.source
+                .schema
+                .replace_range(..1, &format!("{{\"$schema\":\"{}\",", Draft::Draft2020.meta_uri()));
+            self.job.lose(id as SchemaId, "", CodeLossKind::Unevaluated { keyword: "unevaluatedProperties" });
+        }
+        let closed = if self.job.mode.keys == Keys::ClosedRoot {
+            let schema = self.source.compile().ok()?;
+            let facts = Facts::new(&schema);
+            let sites = Sites::new(&facts);
+            let is_forced = |site: usize| {
+                sites.all[site].object.as_ref().is_some_and(|members| members.force().is_some())
+            };
+            close(&sites, &(0..sites.all.len()).map(|site| site == 0 || is_forced(site)).collect::<Vec<_>>())
+        } else {
+            close_schema(&self.source, None).ok()?
+        };
+        for open in closed.left_open {
+            let steps: Vec<_> = pointer_steps(&open.place.pointer).collect();
+            let steps: Vec<_> = steps.iter().map(String::as_str).collect();
+            let (id, steps) = match steps.as_slice() {
+                ["$defs", name, steps @ ..] => (
+                    self.definitions
+                        .iter()
+                        .find(|entry| entry.1 == name)
+                        .map_or(Schema::ROOT, |entry| *entry.0),
+                    steps,
+                ),
+                steps => (Schema::ROOT, steps),
+            };
+            let place = self.job.schema.place(id, steps);
+            self.job.losses.push(CodeLoss { place, kind: CodeLossKind::LeftOpen, inherent: false });
+        }
+        let mut tape = Tape::new(closed.text);
+        tape.read_document().ok()?;
+        // python-jsonschema would go back to the draft's own validator on each recursion.
+        if let Some(draft) = tape.get(Tape::ROOT, "$schema") {
+            tape.hide(draft - 1, Change::Dropped, Schema::ROOT);
+        }
+        Some(Tree::copy(&tape, Tape::ROOT))
+    }
+}
+
+/// Closing reads patterns as ECMA-262, so they are translated last. One with no translation matches anything.
+pub fn translate_patterns(tree: &mut Tree, is_python: bool) {
+    let translate = |source: &str| pattern::translate(source, is_python).unwrap_or_default();
+    let members = match tree {
+        Tree::Array(items) => return items.iter_mut().for_each(|item| translate_patterns(item, is_python)),
+        Tree::Object(members) => members,
+        Tree::Scalar(_) => return,
+    };
+    for (keyword, value) in members {
+        match (Keyword::named(keyword).map(|keyword| keyword.holds), &mut *value) {
+            (Some(Holds::Schemas), _) => translate_patterns(value, is_python),
+            (Some(Holds::SchemaMap), Tree::Object(entries)) => {
+                for (name, inner) in entries {
+                    if keyword == "patternProperties" {
+                        *name = translate(name);
+                    }
+                    translate_patterns(inner, is_python);
+                }
+            }
+            (_, Tree::Scalar(json)) if keyword == "pattern" => {
+                let mut tape = Tape::new(json.clone());
+                if tape.read_document().is_ok() {
+                    *value = Tree::string(&translate(tape.text(Tape::ROOT)));
+                }
+            }
+            _ => {}
+        }
+    }
+}

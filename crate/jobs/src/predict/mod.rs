@@ -1,0 +1,5 @@
+//! What the real libraries make of a schema.
+
+mod fitness;
+
+pub use fitness::{RuntimeNotes, notes};

@@ -1,0 +1,9 @@
+//! A [`Session`] judges a table of payloads and columns, for the page and the command alike.
+
+pub mod inventory;
+pub mod lesson;
+pub mod scenario;
+mod table;
+pub mod test_file;
+
+pub use table::{Detail, MAX_PAYLOAD_BYTES, PinChange, PinTotals, Session, Summary};

@@ -1,0 +1,150 @@
+//! Puts one payload at a time before the columns: loads it, routes it to its schema, and judges it.
+
+use ajar_engine::{
+    json::{Span, Tape},
+    judge::{Judge, Plan},
+    report::{Hint, Outcome, Problem},
+    runtime::Runtime,
+    schema::Schema,
+};
+use ajar_input::read::{Content, Loader};
+use ajar_jobs::{column::Column, export::provider::Provider};
+
+use super::{Entry, Session};
+
+pub struct Panel<'session> {
+    session: &'session Session,
+    pub judge: Judge<'session>,
+    pub loader: Loader<'session>,
+    /// By tool and column, once a payload has been for that tool.
+    plans: Vec<Vec<Result<Plan<'session>, Problem>>>,
+}
+
+/// A payload that no column can judge.
+pub struct Unjudged {
+    pub outcome: Outcome,
+    pub span: Span,
+    pub problem: Problem,
+    pub hint: Option<Hint>,
+}
+
+impl<'session> Panel<'session> {
+    pub fn new(session: &'session Session) -> Self {
+        Self {
+            session,
+            judge: Judge::new(&session.no_schema, session.payloads.clone()),
+            loader: Loader::new(&session.layout, &session.payloads),
+            plans: (0..session.tools.count()).map(|_| Vec::new()).collect(),
+        }
+    }
+
+    /// Puts a row's payload at the root of the tape, and says which tool it is for.
+    pub fn load(&mut self, entry: Entry) -> Result<usize, Box<Unjudged>> {
+        let (tape, tools) = (self.judge.next_tape(), &self.session.tools);
+        self.loader.load(tape, entry.record);
+        let Some(payload) = self.loader.payloads.get(entry.part as usize) else { return Ok(tools.picked) };
+        let unjudged = |outcome, span, problem, hint| Box::new(Unjudged { outcome, span, problem, hint });
+        let routed = payload.tool.as_deref().map(|name| {
+            tools.route(name).map_err(|hint| {
+                unjudged(
+                    Outcome::Rejected,
+                    payload.span,
+                    Problem::UnknownTool { name: name.to_owned() },
+                    hint,
+                )
+            })
+        });
+        match &payload.content {
+            Content::Nothing(problem) => {
+                let outcome = match problem {
+                    Problem::Refused { .. } => Outcome::Refused,
+                    Problem::Truncated { .. } => Outcome::Truncated,
+                    _ => Outcome::Unknown,
+                };
+                Err(unjudged(outcome, payload.span, problem.clone(), None))
+            }
+            _ if matches!(routed, Some(Err(_))) => routed.unwrap_or(Ok(tools.picked)),
+            Content::Unreadable(error) => {
+                Err(unjudged(Outcome::Unreadable, error.span, Problem::Syntax(error.cause.clone()), None))
+            }
+            Content::Value(node) => {
+                tape.reroot(*node);
+                routed.unwrap_or_else(|| {
+                    Ok(self.loader.is_response.then(|| tools.output()).flatten().unwrap_or(tools.picked))
+                })
+            }
+        }
+    }
+
+    pub fn tape(&self) -> &Tape {
+        &self.judge.evaluator.tape
+    }
+
+    /// Adds each column's outcome for the payload on the tape.
+    pub fn judge_for(&mut self, tool: usize, outcomes: &mut Vec<Outcome>) {
+        self.make_plans(tool);
+        self.judge.add_outcomes(&self.plans[tool], outcomes);
+    }
+
+    /// The same for a run of JSON rows that start before `stop`, as long as each is simply a payload for the picked tool.
+    pub fn judge_run(
+        &mut self,
+        within: Span,
+        stop: usize,
+        spans: &mut Vec<Span>,
+        outcomes: &mut Vec<Outcome>,
+    ) {
+        let tool = self.session.tools.picked;
+        self.make_plans(tool);
+        self.loader.stand_aside(|sieve| {
+            self.judge.add_run(&self.plans[tool], (within, stop), sieve, (spans, outcomes))
+        });
+    }
+
+    fn make_plans(&mut self, tool: usize) {
+        if self.plans[tool].is_empty() {
+            self.plans[tool] =
+                self.session.columns.iter().map(|column| self.session.plan(tool, column)).collect();
+        }
+    }
+
+    /// How a column judges a tool's payloads, or why it cannot.
+    pub fn plan(
+        &mut self,
+        tool: usize,
+        column: usize,
+    ) -> (&Result<Plan<'session>, Problem>, &mut Judge<'session>) {
+        self.make_plans(tool);
+        (&self.plans[tool][column], &mut self.judge)
+    }
+}
+
+impl Session {
+    fn plan(&self, tool: usize, column: &Column) -> Result<Plan<'_>, Problem> {
+        let standard = self.tools.schema(tool).ok_or(Problem::BadSchema)?;
+        match column {
+            Column::Mode(mode) => Ok(Plan::new(*mode, standard)),
+            // A provider holds the model to each `format` that its copy keeps.
+            Column::Provider(profile) => {
+                let copy = self.tools.copy(tool, profile).ok_or(Problem::NoCopy)?;
+                let number = self.columns.iter().take_while(|&other| other != column).count() + 1;
+                Ok(Plan::of_copy(copy, number as u8, profile.provider != Provider::Generic))
+            }
+            Column::Runtime { runtime: name } => {
+                let runtime =
+                    Runtime::named(name).ok_or_else(|| Problem::UnknownRuntime { runtime: name.clone() })?;
+                let schema = self.as_read_by(runtime, tool)?;
+                ajar_jobs::predict::notes(runtime, schema, standard)
+                    .obstacle
+                    .map_or(Ok(Plan::of_runtime(runtime, schema)), Err)
+            }
+        }
+    }
+
+    pub(super) fn as_read_by(&self, runtime: Runtime, tool: usize) -> Result<&Schema, Problem> {
+        self.tools.compiled(tool, runtime.flavour()).as_ref().map_err(|errors| {
+            let pointer = errors.first().map_or("", |error| &error.place.pointer);
+            Problem::LibraryRefuses { keyword: pointer.rsplit('/').next().unwrap_or_default().to_owned() }
+        })
+    }
+}

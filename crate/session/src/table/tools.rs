@@ -1,0 +1,126 @@
+//! The schemas in a schema text, each compiled when it is first needed, once for each way of reading it.
+
+use std::cell::OnceCell;
+
+use ajar_engine::{
+    issues::distance,
+    json::Kind,
+    report::{Hint, SchemaError},
+    schema::{Flavour, Schema},
+};
+use ajar_input::{
+    read::{SchemaText, Wrapper},
+    source::SchemaSource,
+};
+use ajar_jobs::export::provider::{Profile, compiled_copy};
+use hashbrown::HashMap;
+
+type Compiled = Result<Schema, Vec<SchemaError>>;
+
+pub struct Tools {
+    pub source: SchemaSource,
+    pub text: SchemaText,
+    /// The one that plain payloads are for.
+    pub picked: usize,
+    /// The tools that calls are routed to. Of two with one name, the first.
+    callable: HashMap<String, usize>,
+    /// For each tool: as Ajar, Ajv and python-jsonschema read it.
+    compiled: Vec<[OnceCell<Compiled>; 3]>,
+    /// For each provider that has a column, each tool's copy.
+    copies: Vec<(Profile, Vec<OnceCell<Option<Schema>>>)>,
+}
+
+impl Tools {
+    pub fn new(source: SchemaSource) -> Self {
+        let text = SchemaText::of(&source);
+        let compiled = (0..text.tools.len().max(1)).map(|_| Default::default()).collect();
+        let callable = text
+            .tools
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, tool)| !tool.is_output && text.how.wrapper != Some(Wrapper::OpenApi))
+            .filter_map(|(index, tool)| Some((tool.name.clone()?, index)))
+            .collect();
+        Self {
+            picked: text.pick(source.tool.as_deref()),
+            source,
+            text,
+            callable,
+            compiled,
+            copies: Vec::new(),
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.compiled.len()
+    }
+
+    pub fn compiled(&self, tool: usize, flavour: Option<Flavour>) -> &Compiled {
+        let slot = flavour.map_or(0, |flavour| 1 + usize::from(flavour == Flavour::Ajv));
+        self.compiled[tool][slot].get_or_init(|| self.text.compile(tool, &self.source, flavour))
+    }
+
+    pub fn schema(&self, tool: usize) -> Option<&Schema> {
+        self.compiled(tool, None).as_ref().ok()
+    }
+
+    /// Makes room for these providers' copies, and keeps those that are made.
+    pub fn reserve_copies(&mut self, profiles: Vec<&Profile>) {
+        self.copies.retain(|known| profiles.contains(&&known.0));
+        for profile in profiles {
+            if self.copies.iter().all(|known| known.0 != *profile) {
+                self.copies.push((profile.clone(), (0..self.count()).map(|_| OnceCell::new()).collect()));
+            }
+        }
+    }
+
+    pub fn copy(&self, tool: usize, profile: &Profile) -> Option<&Schema> {
+        let (_, copies) = self.copies.iter().find(|known| known.0 == *profile)?;
+        copies[tool]
+            .get_or_init(|| compiled_copy(self.schema(tool)?, profile, self.text.tools[tool].is_output))
+            .as_ref()
+    }
+
+    pub fn name(&self, tool: usize) -> Option<&str> {
+        self.text.tools.get(tool)?.name.as_deref()
+    }
+
+    /// Whether calls have names to be routed by.
+    pub fn are_callable(&self) -> bool {
+        !self.callable.is_empty()
+    }
+
+    /// The schema for a response's text, if one is meant for it.
+    pub fn output(&self) -> Option<usize> {
+        self.text
+            .tools
+            .iter()
+            .position(|tool| tool.is_output)
+            .or((!self.are_callable()).then_some(self.picked))
+    }
+
+    /// The tool that a call is for, or else a guess at what was meant.
+    pub fn route(&self, name: &str) -> Result<usize, Option<Hint>> {
+        if !self.are_callable() {
+            return Ok(self.picked);
+        }
+        self.callable.get(name).copied().ok_or_else(|| {
+            let nearest =
+                self.callable.keys().filter_map(|known| Some((distance(name, known)?, known))).min();
+            nearest.map(|(_, name)| Hint::DidYouMean { name: name.clone() })
+        })
+    }
+
+    /// Whether a whole payload could be an array. A schema that lists keys is for objects, whether or not it says so.
+    pub fn take_arrays(&self) -> bool {
+        self.schema(self.picked).is_some_and(|schema| {
+            let describes_items =
+                || schema.possible(Schema::ROOT).into_iter().any(|id| schema.get(id).array.is_some());
+            schema.get(Schema::ROOT).kinds.has(Kind::Array)
+                && (describes_items()
+                    || !schema.get(Schema::ROOT).kinds.has(Kind::String)
+                    || schema.top_keys().next().is_none())
+        })
+    }
+}

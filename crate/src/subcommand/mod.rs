@@ -1,0 +1,5 @@
+//! One module per subcommand, or pair of them.
+
+pub mod audit;
+pub mod check;
+pub mod export;
