@@ -4,7 +4,7 @@ use ajar_engine::{
     json::MAX_NESTING,
     mode::{Keys, Types},
     report::{Problem, Verdict},
-    schema::Pattern,
+    schema::{Matcher, Pattern},
 };
 use ajar_input::source::MAX_SCHEMA_BYTES;
 use ajar_session::Session;
@@ -154,7 +154,7 @@ fn any_other_pattern_backtracks_only_so_far() {
 fn a_search_cannot_fill_the_memory() {
     // The text has steps enough for every round, but each round leaves records.
     let pattern = Pattern::unicode("^(?=a)(?:){3000000}").unwrap();
-    assert_eq!(pattern.test(&"a".repeat(200_000)), None);
+    assert_eq!(Matcher::default().test(&pattern, &"a".repeat(200_000)), None);
 }
 
 #[test]

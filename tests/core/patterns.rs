@@ -1,6 +1,6 @@
 //! Ajar's three ways of matching, against a whole ECMA-262 engine.
 
-use ajar_engine::schema::Pattern;
+use ajar_engine::schema::{Matcher, Pattern};
 use fastrand::Rng;
 
 #[rustfmt::skip]
@@ -41,15 +41,16 @@ fn random_patterns_match_as_the_engine_does() {
         let Ok(ours) = Pattern::new(&source) else { continue };
         let engine =
             regress::Regex::with_flags(&source, "u").or_else(|_| regress::Regex::new(&source)).unwrap();
+        let matcher = Matcher::default();
         // A new pattern is searched at first, and only later has an automaton.
         if round % 4 < 2 {
-            (0..100).for_each(|_| _ = ours.test_in_full(""));
+            (0..100).for_each(|_| _ = matcher.test_in_full(&ours, ""));
         }
         for _ in 0..12 {
             let text: String = (0..random.usize(..6)).map(|_| random.choice(&characters).unwrap()).collect();
             let expected = engine.find(&text).is_some();
-            assert_eq!(ours.test(&text), Some(expected), "{source} on {text:?}");
-            assert_eq!(ours.test_in_full(&text), Some(expected), "{source} on {text:?}");
+            assert_eq!(matcher.test(&ours, &text), Some(expected), "{source} on {text:?}");
+            assert_eq!(matcher.test_in_full(&ours, &text), Some(expected), "{source} on {text:?}");
             counts[usize::from(expected)] += 1;
         }
     }
@@ -98,7 +99,11 @@ fn groups_follow_the_rules_of_repeats_and_look_behinds() {
         (r"^(?=(a+?))\1b", "aab", false),
         (r"^(?!(a)x)\1a$", "a", true),
     ] {
-        assert_eq!(Pattern::new(source).unwrap().test(text), Some(expected), "{source} on {text}");
+        assert_eq!(
+            Matcher::default().test(&Pattern::new(source).unwrap(), text),
+            Some(expected),
+            "{source} on {text}"
+        );
     }
 }
 
@@ -124,7 +129,7 @@ fn every_form_of_reference_and_escape_has_a_verdict() {
     ] {
         let pattern = Pattern::new(source).unwrap();
         assert_eq!(
-            [matched, unmatched].map(|text| pattern.test(text)),
+            [matched, unmatched].map(|text| Matcher::default().test(&pattern, text)),
             [Some(true), Some(false)],
             "{source}"
         );
@@ -134,17 +139,24 @@ fn every_form_of_reference_and_escape_has_a_verdict() {
 #[test]
 fn a_long_list_of_alternatives_fits_the_stack() {
     let listed = Pattern::new(&format!("^(?:{}b)$", "a|".repeat(50_000))).unwrap();
-    assert_eq!(["b", "c"].map(|text| listed.test(text)), [Some(true), Some(false)]);
+    assert_eq!(["b", "c"].map(|text| Matcher::default().test(&listed, text)), [Some(true), Some(false)]);
+    // However long the list, its last alternative is held to the grammar.
+    for (last, is_valid) in [("[a-|]", true), (r"\|*", true), ("", true), ("*", false), ("(", false)] {
+        assert_eq!(Pattern::new(&format!("{}{last}", "a|".repeat(50_000))).is_ok(), is_valid, "{last}");
+    }
 }
 
 #[test]
 fn what_is_too_large_for_an_automaton_is_still_matched() {
     let counted = Pattern::new("^(?:[ab]{1000}){1000}$").unwrap();
-    assert_eq!([1_000_000, 999_999].map(|count| counted.test(&"a".repeat(count))), [Some(true), Some(false)]);
+    assert_eq!(
+        [1_000_000, 999_999].map(|count| Matcher::default().test(&counted, &"a".repeat(count))),
+        [Some(true), Some(false)]
+    );
     let letters: Vec<String> = ('一'..).take(300).map(String::from).collect();
     let listed = Pattern::new(&format!("^(?:{})+$", letters.join("|"))).unwrap();
     assert_eq!(
-        [letters.concat(), letters.concat() + "é"].map(|text| listed.test(&text)),
+        [letters.concat(), letters.concat() + "é"].map(|text| Matcher::default().test(&listed, &text)),
         [Some(true), Some(false)]
     );
 }

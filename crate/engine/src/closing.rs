@@ -6,7 +6,7 @@ use hashbrown::HashSet;
 
 use crate::{
     json::{Cursor, Kind, NodeId, Tape, value_of},
-    schema::{Force, InPlace, Schema, SchemaId},
+    schema::{Force, InPlace, Matcher, Schema, SchemaId},
 };
 
 /// One fact that the evaluator learnt about a value.
@@ -49,9 +49,9 @@ pub enum Standing {
 /// How many objects are looked at one by one, before the whole trail is sorted.
 const FIRST_LOOKS: usize = 3;
 
-pub fn undeclared(schema: &Schema, tape: &Tape, trail: &[Mark]) -> Vec<Stray> {
+pub fn undeclared(schema: &Schema, tape: &Tape, matcher: &Matcher, trail: &[Mark]) -> Vec<Stray> {
     if trail.iter().any(|mark| mark.doubts().is_some_and(|doubts| doubts != 0)) || schema.has_overrides {
-        Applied::new(schema, tape, trail).undeclared()
+        Applied::new(schema, tape, matcher, trail).undeclared()
     } else {
         Vec::new()
     }
@@ -74,10 +74,16 @@ pub struct Lookout {
 impl Lookout {
     /// An undeclared key, and one that `closed-root` objects to if there is any.
     #[inline(never)]
-    pub fn gravest(&mut self, schema: &Schema, tape: &Tape, trail: &[Mark]) -> Option<Stray> {
+    pub fn gravest(
+        &mut self,
+        schema: &Schema,
+        tape: &Tape,
+        matcher: &Matcher,
+        trail: &[Mark],
+    ) -> Option<Stray> {
         // The top object's mark comes last, and only its keys are graver than the rest.
         if let Some(Mark { node: Tape::ROOT, role: Role::Listed { doubts: 1.. } }) = trail.last()
-            && let Some(stray) = self.look_at(Tape::ROOT, schema, tape, trail)
+            && let Some(stray) = self.look_at(Tape::ROOT, schema, tape, matcher, trail)
         {
             return Some(stray);
         }
@@ -93,11 +99,11 @@ impl Lookout {
         let mut looks = if schema.has_overrides { 0 } else { FIRST_LOOKS };
         for mark in trail.iter().rev() {
             if looks == 0 {
-                return undeclared(schema, tape, trail).into_iter().max_by_key(|stray| stray.always);
+                return undeclared(schema, tape, matcher, trail).into_iter().max_by_key(|stray| stray.always);
             }
             if mark.doubts().is_some() && std::mem::take(&mut self.doubts[mark.node as usize]) != 0 {
                 looks -= 1;
-                if let Some(stray) = self.look_at(mark.node, schema, tape, trail) {
+                if let Some(stray) = self.look_at(mark.node, schema, tape, matcher, trail) {
                     return Some(stray);
                 }
             }
@@ -105,14 +111,21 @@ impl Lookout {
         None
     }
 
-    fn look_at(&mut self, object: NodeId, schema: &Schema, tape: &Tape, trail: &[Mark]) -> Option<Stray> {
+    fn look_at(
+        &mut self,
+        object: NodeId,
+        schema: &Schema,
+        tape: &Tape,
+        matcher: &Matcher,
+        trail: &[Mark],
+    ) -> Option<Stray> {
         self.marks.clear();
         for mark in trail {
             if mark.node == object {
                 self.marks.push(*mark);
             }
         }
-        let applied = Applied { schema, tape, trail, marks: Vec::new(), excused: OnceCell::new() };
+        let applied = Applied { schema, tape, matcher, trail, marks: Vec::new(), excused: OnceCell::new() };
         applied.strays(&self.marks).next()
     }
 }
@@ -121,6 +134,7 @@ impl Lookout {
 pub struct Applied<'a> {
     schema: &'a Schema,
     tape: &'a Tape,
+    matcher: &'a Matcher,
     trail: &'a [Mark],
     /// The same, sorted by node, and within one node from the outermost subschema in.
     marks: Vec<Mark>,
@@ -128,10 +142,10 @@ pub struct Applied<'a> {
 }
 
 impl<'a> Applied<'a> {
-    pub fn new(schema: &'a Schema, tape: &'a Tape, trail: &'a [Mark]) -> Self {
+    pub fn new(schema: &'a Schema, tape: &'a Tape, matcher: &'a Matcher, trail: &'a [Mark]) -> Self {
         let mut marks = trail.to_vec();
         marks.sort_by_key(|mark| mark.node);
-        Self { schema, tape, trail, marks, excused: OnceCell::new() }
+        Self { schema, tape, matcher, trail, marks, excused: OnceCell::new() }
     }
 
     pub fn marks(&self, node: NodeId) -> &[Mark] {
@@ -204,7 +218,7 @@ impl<'a> Applied<'a> {
         let (subschema, name) = (self.schema.get(id), self.tape.text(key));
         let in_rules = subschema.object.as_ref().is_some_and(|rules| {
             rules.find(self.tape, key).is_some()
-                || rules.patterns.iter().any(|(pattern, _)| pattern.is_match(name))
+                || rules.patterns.iter().any(|(pattern, _)| self.matcher.is_match(pattern, name))
                 || rules.needs.iter().any(|needs| {
                     *needs.trigger == *name
                         || (needs.names.iter().any(|needed| **needed == *name)
@@ -244,7 +258,9 @@ impl<'a> Applied<'a> {
             if let Some(rules) = &subschema.object {
                 for key in self.tape.keys(node).filter(|&key| self.tape.kind(value_of(key)).is_container()) {
                     naming.extend(
-                        rules.declared_schemas(self.tape.text(key)).map(|child| (child, value_of(key))),
+                        rules
+                            .declared_schemas(self.tape.text(key), self.matcher)
+                            .map(|child| (child, value_of(key))),
                     );
                 }
             }

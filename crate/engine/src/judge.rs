@@ -245,9 +245,9 @@ impl<'schema> Judge<'schema> {
     /// Reads what the walk that has just ended left behind, and remembers it under its policy's code.
     #[inline(always)]
     fn conclude(&mut self, code: u32, valid: bool) -> Assessment {
-        let Evaluator { schema, tape, trail, doubts, halt, .. } = &self.evaluator;
+        let Evaluator { schema, tape, matcher, trail, doubts, halt, .. } = &self.evaluator;
         let may_stray = valid && (*doubts != 0 || schema.has_overrides);
-        let stray = if may_stray { self.lookout.gravest(schema, tape, trail) } else { None };
+        let stray = if may_stray { self.lookout.gravest(schema, tape, matcher, trail) } else { None };
         let (halted, changed) = (halt.is_some(), !tape.edits().is_empty());
         let found = Assessment { valid, halted, changed, stray: stray.map(|stray| stray.always) };
         self.known.push((code, found));
@@ -298,7 +298,9 @@ impl<'schema> Judge<'schema> {
             }
         }
         if policy.strip {
-            for stray in closing::undeclared(evaluator.schema, &evaluator.tape, &evaluator.trail) {
+            for stray in
+                closing::undeclared(evaluator.schema, &evaluator.tape, &evaluator.matcher, &evaluator.trail)
+            {
                 evaluator.tape.hide(stray.key, Change::Dropped, Schema::ROOT);
             }
         }

@@ -118,7 +118,9 @@ pub fn in_payloads(before: &str, schema: &Schema) -> Vec<Completion> {
 fn handed_down(schema: &Schema, id: SchemaId, step: &Step) -> Vec<SchemaId> {
     let subschema = schema.get(id);
     match (step, &subschema.object, &subschema.array) {
-        (Step::Key(name), Some(rules), _) => rules.schemas_for(name),
+        (Step::Key(name), Some(rules), _) => {
+            rules.schemas_for(name, &ajar_engine::schema::Matcher::default())
+        }
         (Step::Index(index), _, Some(rules)) => rules.item(*index).into_iter().collect(),
         _ => Vec::new(),
     }

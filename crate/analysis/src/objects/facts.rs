@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 
 use ajar_engine::{
-    json::{Kind, equal},
-    schema::{InPlace, Schema, SchemaId, Types},
+    eval::Evaluator,
+    json::{Kind, Tape, equal},
+    schema::{InPlace, Matcher, Schema, SchemaId, Types},
 };
 use hashbrown::HashMap;
 
@@ -13,12 +14,20 @@ const PROOF_DEPTH: usize = 3;
 
 pub struct Facts<'s> {
     pub schema: &'s Schema,
+    pub matcher: Matcher,
     disjoint: RefCell<HashMap<(SchemaId, SchemaId, usize), bool>>,
 }
 
 impl<'s> Facts<'s> {
     pub fn new(schema: &'s Schema) -> Self {
-        Self { schema, disjoint: RefCell::default() }
+        Self { schema, matcher: Matcher::default(), disjoint: RefCell::default() }
+    }
+
+    /// An evaluator that shares this job's budget for patterns.
+    pub fn evaluator(&self) -> Evaluator<'s> {
+        let mut evaluator = Evaluator::new(self.schema, Tape::default());
+        evaluator.matcher = self.matcher.clone();
+        evaluator
     }
 
     /// The kinds of value that might pass.
@@ -134,7 +143,7 @@ impl<'s> Facts<'s> {
     fn handed_down(&self, ids: &[SchemaId], name: &str) -> Vec<SchemaId> {
         ids.iter()
             .filter_map(|&id| self.schema.get(id).object.as_ref())
-            .flat_map(|rules| rules.schemas_for(name))
+            .flat_map(|rules| rules.schemas_for(name, &self.matcher))
             .collect()
     }
 

@@ -1,6 +1,6 @@
 //! The closing rule for one object, worked out from the schema alone.
 
-use ajar_engine::schema::{Force, InPlace, ObjectRules, Pattern};
+use ajar_engine::schema::{Force, InPlace, Matcher, ObjectRules, Pattern};
 
 use super::{Fact, Guard, Literal, Member, Members, Ordered};
 
@@ -18,10 +18,10 @@ pub enum Key<'s> {
 }
 
 impl Key<'_> {
-    pub fn covers(self, name: &str) -> bool {
+    pub fn covers(self, name: &str, matcher: &Matcher) -> bool {
         match self {
             Self::Name(own) => own == name,
-            Self::Pattern(pattern) => pattern.is_match(name),
+            Self::Pattern(pattern) => matcher.is_match(pattern, name),
         }
     }
 }
@@ -42,12 +42,12 @@ impl KeyRule<'_> {
     }
 
     /// A pattern that is declared only sometimes can be forbidden otherwise only if nothing else may match it.
-    pub fn is_expressible(&self) -> bool {
+    pub fn is_expressible(&self, matcher: &Matcher) -> bool {
         self.keys.iter().all(|(key, guard)| match key {
             Key::Pattern(pattern) if *guard != Guard::Always => self.keys.iter().all(|(other, when)| {
                 when == guard
                     || match other {
-                        Key::Name(name) => !pattern.is_match(name),
+                        Key::Name(name) => !matcher.is_match(pattern, name),
                         Key::Pattern(other) => !pattern.may_overlap(other),
                     }
             }),
@@ -101,7 +101,9 @@ impl<'s> Members<'s> {
                 .object
                 .as_ref()
                 .is_some_and(|rules| rules.count.max == 0 || self.names_only_declared(rules))
-            || patterns.any(|(pattern, _)| INVENTED_KEYS.iter().all(|name| pattern.is_match(name)))
+            || patterns.any(|(pattern, _)| {
+                INVENTED_KEYS.iter().all(|name| self.facts.matcher.is_match(pattern, name))
+            })
     }
 
     /// Whether `propertyNames` lists the allowed keys, and each of them is declared beside it.
@@ -131,8 +133,10 @@ impl<'s> Members<'s> {
             .collect();
         for (key, guard) in &mut keys {
             if let Key::Name(name) = key {
-                let matching =
-                    patterns.iter().filter(|pattern| pattern.0.covers(name)).map(|pattern| pattern.1.clone());
+                let matching = patterns
+                    .iter()
+                    .filter(|pattern| pattern.0.covers(name, &self.facts.matcher))
+                    .map(|pattern| pattern.1.clone());
                 *guard = matching.fold(guard.clone(), Guard::or);
             }
         }

@@ -109,7 +109,7 @@ impl<'s> Members<'s> {
                 subschema.unevaluated_items,
             ),
             Step::Key(name) => (
-                rules.iter().flat_map(|rules| rules.declared_schemas(name)).collect(),
+                rules.iter().flat_map(|rules| rules.declared_schemas(name, &self.facts.matcher)).collect(),
                 subschema.unevaluated_properties,
             ),
             _ => {

@@ -79,7 +79,7 @@ impl<'s> Sampler<'s> {
         Self {
             facts,
             schema,
-            evaluator: Evaluator::new(schema, Tape::default()),
+            evaluator: facts.evaluator(),
             random,
             fuel: 0,
             work: 0,

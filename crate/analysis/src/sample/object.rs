@@ -27,7 +27,8 @@ impl<'s> Sampler<'s> {
         };
         let mut members = Vec::new();
         for name in self.keys(&rules, order, target.as_deref(), draft)? {
-            let mut ids: Vec<_> = rules.iter().flat_map(|rules| rules.schemas_for(&name)).collect();
+            let mut ids: Vec<_> =
+                rules.iter().flat_map(|rules| rules.schemas_for(&name, &self.facts.matcher)).collect();
             if ids.is_empty() {
                 ids.extend(subschemas.iter().filter_map(|subschema| subschema.unevaluated_properties));
             }
@@ -134,9 +135,10 @@ impl<'s> Sampler<'s> {
         let shapes: Vec<SchemaId> = rules.iter().filter_map(|rules| rules.names).collect();
         let is_free = |name: &str| {
             !taken.iter().any(|known| known == name)
-                && rules
-                    .iter()
-                    .all(|rules| rules.named(name).is_none() && rules.declared_schemas(name).next().is_none())
+                && rules.iter().all(|rules| {
+                    rules.named(name).is_none()
+                        && rules.declared_schemas(name, &self.facts.matcher).next().is_none()
+                })
         };
         let numbered = format!("key{}", taken.len());
         let mut plain = INVENTED_KEYS
@@ -161,7 +163,7 @@ impl<'s> Sampler<'s> {
             chosen
                 .iter()
                 .filter_map(|subschema| subschema.object.as_ref())
-                .any(|rules| !rules.schemas_for(name).is_empty())
+                .any(|rules| !rules.schemas_for(name, &self.facts.matcher).is_empty())
         };
         for rule in chosen.iter().flat_map(|subschema| &subschema.in_place) {
             let InPlace::Union(union) = rule else { continue };

@@ -22,7 +22,7 @@ impl<'s> Sampler<'s> {
                 let evaluator = self.passes(&[Schema::ROOT], &payload).then_some(&self.evaluator)?;
                 let paths = ajar_engine::json::Paths::new(&evaluator.tape);
                 let depth = |key| std::iter::successors(Some(key), |&node| paths.parent(node)).count() - 1;
-                if closing::undeclared(self.schema, &evaluator.tape, &evaluator.trail)
+                if closing::undeclared(self.schema, &evaluator.tape, &evaluator.matcher, &evaluator.trail)
                     .iter()
                     .any(|stray| depth(stray.key) == goal.len())
                 {

@@ -109,7 +109,7 @@ impl Evaluator<'_> {
             return false;
         }
         let refusing = rules
-            .declared_schemas(&name)
+            .declared_schemas(&name, &self.matcher.clone())
             .find(|&schema| !self.satisfies(schema, value_of(key), Context::default()));
         refusing.map(|schema| self.tape.hide(key, Change::NullAsAbsent, schema)).is_some()
     }

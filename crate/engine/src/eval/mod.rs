@@ -24,7 +24,7 @@ use crate::{
     closing::Mark,
     json::{NodeId, Tape},
     runtime::{Runtime, Surprise},
-    schema::{ResourceId, Schema, SchemaId},
+    schema::{Matcher, ResourceId, Schema, SchemaId},
 };
 use shape::{Context, Shape};
 
@@ -41,6 +41,8 @@ const BYTES_PER_NODE: usize = 32;
 pub struct Evaluator<'schema> {
     pub schema: &'schema Schema,
     pub tape: Tape,
+    /// Its own, unless the job that it is part of hands it one.
+    pub matcher: Matcher,
     pub trail: Vec<Mark>,
     /// Zero only if no mark on the trail doubts a key.
     pub doubts: u32,
@@ -89,6 +91,7 @@ impl<'schema> Evaluator<'schema> {
         Self {
             schema,
             tape,
+            matcher: Matcher::default(),
             trail: Vec::new(),
             doubts: 0,
             faults: Vec::new(),

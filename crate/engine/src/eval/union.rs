@@ -290,7 +290,8 @@ impl<'schema> Evaluator<'schema> {
         let marks = self.trail.len();
         shape.add(Shape::LISTED, context.has(Context::LISTED));
         self.mark_shape(node, shape);
-        let strays = closing::undeclared(self.schema, &self.tape, &self.trail[self.entered.trail..]);
+        let strays =
+            closing::undeclared(self.schema, &self.tape, &self.matcher, &self.trail[self.entered.trail..]);
         self.trail.truncate(marks);
         for stray in &strays {
             self.tape.hide(stray.key, Change::Dropped, branch);

@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 
 use idna::punycode;
 
-use super::{fits, uts46};
+use crate::fits;
 
 pub fn is_hostname(text: &str) -> bool {
     let is_encoded = |label: &&str| label.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("xn--"));
@@ -16,7 +16,7 @@ pub fn is_idn_hostname(text: &str) -> bool {
         Some(encoded) => punycode::decode_to_string(encoded).is_some_and(|label| meets_idna2008(&label)),
         None => meets_idna2008(label),
     };
-    uts46::to_ascii(text).is_some_and(|ascii| fits_dns(&ascii) && ascii.split('.').all(is_valid))
+    idna::domain_to_ascii(text).is_ok_and(|ascii| fits_dns(&ascii) && ascii.split('.').all(is_valid))
 }
 
 fn fits_dns(text: &str) -> bool {
@@ -24,7 +24,7 @@ fn fits_dns(text: &str) -> bool {
     text.len() <= 253 && fits!(text, "^", LABEL, r"(?:\.", LABEL, ")*$")
 }
 
-/// What [`uts46`] leaves out of RFC 5891 and RFC 5892: no symbols, the places of hyphens, the exceptions, and the
+/// What UTS 46's ToASCII leaves out of RFC 5891 and RFC 5892: no symbols, the places of hyphens, the exceptions, and the
 /// characters that need a context.
 fn meets_idna2008(label: &str) -> bool {
     !fits!(

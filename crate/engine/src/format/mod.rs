@@ -2,36 +2,12 @@
 
 mod host;
 mod time;
-mod uts46;
 
-use std::{
-    cell::OnceCell,
-    net::{Ipv4Addr, Ipv6Addr},
-    thread::LocalKey,
-};
+use std::net::{Ipv4Addr, Ipv6Addr};
 
 use fluent_uri::{Iri, IriRef, Uri, UriRef};
 
-use crate::schema::Pattern;
-
-/// Whether `text` matches a fixed pattern, which is compiled on first use.
-#[macro_export]
-macro_rules! fits {
-    ($text:expr, $($part:expr),+ $(,)?) => {{
-        thread_local! {
-            static PATTERN: std::cell::OnceCell<$crate::schema::Pattern> = const { std::cell::OnceCell::new() };
-        }
-        $crate::format::fits_fixed(&PATTERN, &[$($part),+], $text)
-    }};
-}
-pub use fits;
-
-/// The body of [`fits`], which would otherwise be in the wasm once for each pattern.
-#[inline(never)]
-pub fn fits_fixed(kept: &'static LocalKey<OnceCell<Pattern>>, parts: &[&str], text: &str) -> bool {
-    let compile = || Pattern::unicode(&parts.concat()).expect("a fixed pattern compiles");
-    kept.with(|pattern| pattern.get_or_init(compile).is_match(text))
-}
+use crate::{fits, schema::Pattern};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Format(fn(&str) -> bool);

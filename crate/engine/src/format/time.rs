@@ -1,6 +1,6 @@
 //! RFC 3339. Date libraries accept more than its grammar, such as a space for `T` or a leap second at any minute.
 
-use super::fits;
+use crate::fits;
 
 pub fn is_date_time(text: &str) -> bool {
     text.split_once(['T', 't']).is_some_and(|(date, time)| is_date(date) && is_time(time))

@@ -2,6 +2,8 @@
 
 use std::{borrow::Cow, cmp::Ordering};
 
+use num_bigint::BigUint;
+
 /// Exponents of up to this many digits fit an `i64` with room for the digits' own shift.
 const MAX_EXPONENT_DIGITS: usize = 18;
 /// As many as `jiter` takes before the point, and Python in an integer.
@@ -118,16 +120,8 @@ impl<'text> Decimal<'text> {
     }
 }
 
-/// Whether one run of digits divides another. A browser has large integers of its own.
-#[cfg(target_arch = "wasm32")]
+/// Whether one run of digits divides another.
 fn divides(divisor: &str, dividend: &str) -> bool {
-    use wasm_bindgen::JsValue;
-    (JsValue::bigint_from_str(dividend) % JsValue::bigint_from_str(divisor)).is_falsy()
-}
-
-#[cfg(not(target_arch = "wasm32"))]
-fn divides(divisor: &str, dividend: &str) -> bool {
-    use num_bigint::BigUint;
     let big = |digits: &str| digits.parse::<BigUint>().expect("decimal digits");
     big(dividend) % big(divisor) == BigUint::ZERO
 }

@@ -4,10 +4,7 @@ use super::{
     Library,
     pydantic::Parsed::{self, Is, Refused, Unknown},
 };
-use crate::{
-    format::{Format, fits},
-    json::quote,
-};
+use crate::{fits, format::Format, json::quote};
 
 const CLOCK: &str = r"(?:[01]\d|2[0-3]):[0-5]\d";
 

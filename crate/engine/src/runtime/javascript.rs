@@ -1,8 +1,7 @@
 //! JavaScript's numbers and its conversions between types, by ECMA-262.
 
 use crate::{
-    double,
-    format::fits,
+    double, fits,
     json::{Decimal, Kind, NodeId, Tape},
 };
 

@@ -2,7 +2,10 @@
 //! two provably agree, or differ in a way that it knows.
 
 use super::{Library, Surprise};
-use crate::{format::fits, schema::Pattern};
+use crate::{
+    fits,
+    schema::{Matcher, Pattern},
+};
 
 /// Whether the library compiles a pattern to mean what ECMA-262 does on plain text. Nothing if that is not known.
 pub fn compiles(library: Library, source: &str) -> Option<bool> {
@@ -30,6 +33,7 @@ pub fn predict_match(
     pattern: &Pattern,
     text: &str,
     standard: bool,
+    matcher: &Matcher,
 ) -> Option<(bool, Option<Surprise>)> {
     let source = pattern.source();
     let agrees = Some((standard, None));
@@ -49,8 +53,11 @@ pub fn predict_match(
         Library::PythonJsonschema if text.ends_with('\n') && source.contains('$') => {
             let is_simple =
                 text.is_ascii() && !source.contains("(?") && source.find('$') == Some(source.len() - 1);
-            unless_standard(standard || pattern.test(&text[..text.len() - 1])?, Surprise::PythonDollar)
-                .filter(|_| is_simple)
+            unless_standard(
+                standard || matcher.test(pattern, &text[..text.len() - 1])?,
+                Surprise::PythonDollar,
+            )
+            .filter(|_| is_simple)
         }
         _ if text.is_ascii() => agrees,
         // Both of the other dialects count the digits and letters of every script.
@@ -58,7 +65,7 @@ pub fn predict_match(
         _ if fits!(source, r"\\[dD]") && !source.contains(r"\\") => {
             let widened =
                 Pattern::unicode(&source.replace(r"\d", r"\p{Nd}").replace(r"\D", r"\P{Nd}")).ok()?;
-            unless_standard(widened.test(text)?, Surprise::UnicodeDigits)
+            unless_standard(matcher.test(&widened, text)?, Surprise::UnicodeDigits)
         }
         _ => agrees.filter(|_| !fits!(source, r"\\[dD]")),
     }

@@ -3,8 +3,7 @@
 use Parsed::{Is, Refused, Unknown};
 
 use crate::{
-    double,
-    format::fits,
+    double, fits,
     json::{Decimal, Kind, NodeId, Tape},
 };
 

@@ -25,7 +25,7 @@ pub use compile::compile;
 pub use document::Document;
 pub use draft::{Dialect, Draft, Flavour, Holds, Keyword};
 pub use gate::Gate;
-pub use pattern::{Pattern, Piece};
+pub use pattern::{FixedPattern, Matcher, Pattern, Piece};
 pub use registry::Registry;
 pub use rules::{
     ArrayRules, Conditional, Contains, Counts, InPlace, Needs, NumberRule, NumberTest, ObjectRules, Others,

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::{Choices, Force, Location, Pattern, ResourceId, SchemaId, gate::Gates};
+use super::{Choices, Force, Location, Matcher, Pattern, ResourceId, SchemaId, gate::Gates};
 use crate::{
     format::Format,
     json::{Decimal, Kind, Name, Node, NodeId, Tape, Text},
@@ -280,14 +280,14 @@ impl ObjectRules {
     }
 
     /// The subschemas that a key is handed, `additionalProperties` included.
-    pub fn schemas_for(&self, name: &str) -> Vec<SchemaId> {
-        let declared: Vec<_> = self.declared_schemas(name).collect();
+    pub fn schemas_for(&self, name: &str, matcher: &Matcher) -> Vec<SchemaId> {
+        let declared: Vec<_> = self.declared_schemas(name, matcher).collect();
         if declared.is_empty() { self.additional.into_iter().collect() } else { declared }
     }
 
     /// The subschemas that `properties` and `patternProperties` hand to a key.
-    pub fn declared_schemas(&self, name: &str) -> impl Iterator<Item = SchemaId> {
-        let matching = self.patterns.iter().filter(move |(pattern, _)| pattern.is_match(name));
+    pub fn declared_schemas(&self, name: &str, matcher: &Matcher) -> impl Iterator<Item = SchemaId> {
+        let matching = self.patterns.iter().filter(move |(pattern, _)| matcher.is_match(pattern, name));
         self.named(name)
             .and_then(|property| property.schema)
             .into_iter()

@@ -1,6 +1,6 @@
 //! Markdown's fenced code blocks, as chat programs and models write them.
 
-use ajar_engine::{format::fits, json::Span};
+use ajar_engine::{fits, json::Span};
 
 /// The text cut at its fence lines: each part, and whether it is inside a fence. Nothing if it has none.
 /// A last fence may be left open. One inside a YAML string is part of that string.

@@ -1,7 +1,7 @@
 //! Cuts the payloads' text into records, and loads each record's payloads onto a tape.
 
 use ajar_engine::{
-    format::fits,
+    fits,
     json::{
         Kind, NodeId, Sieve, Source, Span, SyntaxCause, SyntaxError, Tape, broken_row_end, next_row,
         skip_blank,

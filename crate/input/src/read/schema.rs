@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use ajar_engine::{
-    format::fits,
+    fits,
     json::{Change, Kind, NodeId, Span, SyntaxError, Tape, skip_blank, value_of},
     report::{Problem, SchemaError},
     schema::{Document, Flavour, Holds, Keyword},
@@ -23,8 +23,6 @@ pub struct SchemaText {
 
 impl SchemaText {
     pub fn of(source: &SchemaSource) -> Self {
-        // Every job on a schema starts by reading it.
-        ajar_engine::schema::Pattern::renew_reserve();
         let mut text = Self::read(None, &source.schema, source.read, source.reading);
         if text.error.is_none() && source.read == Read::Auto {
             (text.tools, text.how.wrapper) = tools::find(&mut text.whole.tape);
@@ -250,7 +248,7 @@ fn parse(
 /// Recognises Zod and Pydantic source, and gives the line that prints its schema. The code is only looked at.
 fn source_code(text: &str) -> Option<Problem> {
     let last_name = |pattern: &str| {
-        let pattern = ajar_engine::schema::Pattern::unicode(pattern).ok()?;
+        let pattern = ajar_engine::schema::FixedPattern::new(pattern);
         text.lines().rev().find_map(|line| pattern.first_group(line).map(str::to_owned))
     };
     if fits!(

@@ -1,7 +1,7 @@
 //! YAML, by `saphyr-parser`. What a plain scalar means differs between 1.1 and 1.2, so that part is here.
 
 use ajar_engine::{
-    format::fits,
+    fits,
     json::{Builder, Kind, NodeId, Span, SyntaxCause, SyntaxError, Tape, value_of},
 };
 use hashbrown::HashMap;

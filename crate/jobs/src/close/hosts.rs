@@ -60,7 +60,7 @@ impl<'s> Hosts<'s> {
                     .object
                     .as_ref()
                     .and_then(|members| members.rule(&[]))
-                    .is_none_or(|rule| rule.is_expressible());
+                    .is_none_or(|rule| rule.is_expressible(&sites.facts.matcher));
             hosts.add_site(index, site, wanted[index], enforced);
             hosts.add_children(sites, site, enforced);
         }
@@ -196,8 +196,10 @@ fn closes_by_branch(members: &Members, switch: usize, enforced: bool) -> bool {
             let rule = std::cell::LazyCell::new(|| {
                 members.rule(&assumed).filter(|rule| enforced && rule.unless == Guard::Never)
             });
-            let forbids =
-                |name: &&str| rule.as_ref().is_some_and(|rule| !rule.keys.keys().any(|key| key.covers(name)));
+            let forbids = |name: &&str| {
+                rule.as_ref()
+                    .is_some_and(|rule| !rule.keys.keys().any(|key| key.covers(name, &members.facts.matcher)))
+            };
             (0..arms.len())
                 .filter(|&other| other != arm)
                 .filter_map(|other| branch(arm).zip(branch(other)))
@@ -235,7 +237,7 @@ fn can_escape(members: &Members, child: &Child, member: usize, essence: SchemaId
         // Nor is it if the key itself is then undeclared, in an object that is being closed.
         let keeps_key = |other: &Member| {
             other.route.iter().find(|step| step.0 == switch).is_none_or(|step| ways_out.contains(&step.1))
-                && declared_keys(other).iter().any(|(key, _)| Key::covers(*key, name))
+                && declared_keys(other).iter().any(|(key, _)| Key::covers(*key, name, &members.facts.matcher))
         };
         !ways_out.is_empty()
             && (!enforced || members.when_open(&[]) != Guard::Never || members.all.iter().any(keeps_key))

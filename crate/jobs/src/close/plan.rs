@@ -56,7 +56,9 @@ impl<'s> Plan<'s> {
                 (Some(seals), _) => {
                     plan.seals.extend(seals.into_iter().map(|(id, seal)| (id, (seal, index))))
                 }
-                (None, Some(rule)) if rule.is_expressible() => plan.unplaced[index] = Some(rule),
+                (None, Some(rule)) if rule.is_expressible(&sites.facts.matcher) => {
+                    plan.unplaced[index] = Some(rule)
+                }
                 _ => {
                     plan.failures.push(Failure { sites: vec![index], reason: Obstacle::OverlappingPatterns })
                 }
@@ -167,7 +169,9 @@ fn cover<'s>(
 /// How a member would write a rule in its own keywords, if it can.
 fn seal<'s>(members: &Members<'s>, index: usize, rule: &KeyRule<'s>) -> Option<Seal<'s>> {
     let member = &members.all[index];
-    if rule.unless != Guard::Never || member.subschema.other_keys().next().is_some() || !rule.is_expressible()
+    if rule.unless != Guard::Never
+        || member.subschema.other_keys().next().is_some()
+        || !rule.is_expressible(&members.facts.matcher)
     {
         return None;
     }
@@ -185,7 +189,9 @@ pub fn seal_over<'s>(
     let member = &members.all[index];
     let is_covered = |key: &Key, by: &Ordered<Key, Guard>| match key {
         Key::Name(name) => by.iter().any(|(other, when)| {
-            matches!(other, Key::Pattern(_)) && *when == Guard::Always && other.covers(name)
+            matches!(other, Key::Pattern(_))
+                && *when == Guard::Always
+                && other.covers(name, &members.facts.matcher)
         }),
         Key::Pattern(_) => false,
     };

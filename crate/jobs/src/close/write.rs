@@ -230,7 +230,9 @@ impl<'s> Writer<'_, 's> {
             Step::Key(name) => Tree::Object(listing([Key::Name(name)], &inner)),
             // `patternProperties` would reach a named key too, which has other subschemas.
             Step::Matching(pattern)
-                if keys().any(|key| matches!(key, Key::Name(name) if pattern.is_match(name))) =>
+                if keys().any(
+                    |key| matches!(key, Key::Name(name) if self.sites.facts.matcher.is_match(pattern, name)),
+                ) =>
             {
                 return None;
             }

@@ -214,7 +214,8 @@ impl Session {
                 let rules: Vec<_> = rules.collect();
                 signature.call(tape, |key| {
                     rules.iter().any(|rules| {
-                        rules.named(key).is_some() || rules.declared_schemas(key).next().is_some()
+                        rules.named(key).is_some()
+                            || rules.declared_schemas(key, &self.matcher).next().is_some()
                     })
                 })
             });

@@ -14,7 +14,7 @@ use ajar_engine::{
     judge::Plan,
     mode::{Keys, Mode, Types},
     report::{Outcome, Problem, Totals},
-    schema::Schema,
+    schema::{Matcher, Schema},
 };
 use ajar_input::{
     read::{Layout, Record},
@@ -51,6 +51,8 @@ pub struct Session {
     handler: Option<String>,
     /// By tool.
     signatures: Vec<OnceCell<Option<Signature>>>,
+    /// One for the whole table, so that all of its rows share one budget for backtracking.
+    matcher: Matcher,
     table: Table,
     survey: Survey,
 }
@@ -104,6 +106,7 @@ impl Default for Session {
             expected: Vec::new(),
             handler,
             signatures,
+            matcher: Matcher::default(),
             table,
             survey,
         }
@@ -163,7 +166,7 @@ impl Session {
     }
 
     fn restart(&mut self) {
-        ajar_engine::schema::Pattern::renew_reserve();
+        self.matcher = Matcher::default();
         self.survey = Survey::default();
         self.layout = Layout::default();
         self.table = Table { totals: vec![Totals::default(); self.columns.len()], ..Table::default() };

@@ -30,9 +30,11 @@ pub struct Unjudged {
 
 impl<'session> Panel<'session> {
     pub fn new(session: &'session Session) -> Self {
+        let mut judge = Judge::new(&session.no_schema, session.payloads.clone());
+        judge.evaluator.matcher = session.matcher.clone();
         Self {
             session,
-            judge: Judge::new(&session.no_schema, session.payloads.clone()),
+            judge,
             loader: Loader::new(&session.layout, &session.payloads),
             plans: (0..session.tools.count()).map(|_| Vec::new()).collect(),
         }

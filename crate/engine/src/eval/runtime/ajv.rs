@@ -229,7 +229,7 @@ impl<'schema> Evaluator<'schema> {
         let others: Vec<_> = self
             .tape
             .keys(node)
-            .filter(|&key| rules.declared_schemas(self.tape.text(key)).next().is_none())
+            .filter(|&key| rules.declared_schemas(self.tape.text(key), &self.matcher).next().is_none())
             .collect();
         if !others.is_empty() && rules.additional.is_some_and(|others| !self.schema.get(others).never) {
             self.surprise(node, Surprise::AjvStripsMap);

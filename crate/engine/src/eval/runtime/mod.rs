@@ -143,13 +143,14 @@ impl Evaluator<'_> {
         self.spend_on(self.tape.size(node).1 / BYTES_PER_NODE);
         // One slow search is enough, however many branches are still to be tried.
         let is_too_late = self.fuel <= 0 && self.halt.is_some();
-        let in_full = || (!is_too_late).then(|| pattern.test_in_full(self.tape.text(node))).flatten();
+        let in_full =
+            || (!is_too_late).then(|| self.matcher.test_in_full(pattern, self.tape.text(node))).flatten();
         let Some(standard) = pattern.test_if_simple(self.tape.content(node)).or_else(in_full) else {
             return self.give_up(Halt::SlowPattern(id, node));
         };
         let Some(runtime) = self.policy.runtime else { return Ok(standard) };
         let Some((matches, surprise)) =
-            predict_match(runtime.library(), pattern, self.tape.text(node), standard)
+            predict_match(runtime.library(), pattern, self.tape.text(node), standard, &self.matcher)
         else {
             return self.give_up(Halt::OddValue(id, node));
         };

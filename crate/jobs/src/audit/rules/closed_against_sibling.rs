@@ -27,7 +27,7 @@ pub(super) fn check(object: &Object, findings: &mut Vec<Finding>) {
         let keys = object
             .schema
             .properties(siblings.map(|other| other.id))
-            .filter(|key| is_wanted(key) && forbids(closed, &key.name));
+            .filter(|key| is_wanted(key) && forbids(object, closed, &key.name));
         let keys: Vec<_> =
             keys.map(|key| (key.name.to_string(), ())).collect::<Ordered<_, _>>().into_keys().collect();
         if !keys.is_empty() {
@@ -52,8 +52,12 @@ pub(super) fn is_closed(object: &Object, member: &Member) -> bool {
 }
 
 /// Whether a closed member's own `properties` and `patternProperties` leave a key out.
-pub(super) fn forbids(closed: &Member, name: &str) -> bool {
-    closed.subschema.object.as_ref().is_some_and(|rules| rules.declared_schemas(name).next().is_none())
+pub(super) fn forbids(object: &Object, closed: &Member, name: &str) -> bool {
+    closed
+        .subschema
+        .object
+        .as_ref()
+        .is_some_and(|rules| rules.declared_schemas(name, &object.sites.facts.matcher).next().is_none())
 }
 
 /// A finding at a closed member's keyword, whose repair declares `keys` there.

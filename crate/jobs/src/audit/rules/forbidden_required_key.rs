@@ -21,12 +21,16 @@ pub(super) fn check(object: &Object, findings: &mut Vec<Finding>) {
                 other.route.starts_with(&requiring.route) || requiring.route.starts_with(&other.route)
             });
             for other in together {
-                let handed = other.subschema.object.iter().flat_map(|rules| rules.declared_schemas(&key));
+                let handed = other
+                    .subschema
+                    .object
+                    .iter()
+                    .flat_map(|rules| rules.declared_schemas(&key, &object.sites.facts.matcher));
                 if let Some(never) =
                     handed.into_iter().find(|&id| object.sites.facts.kinds(id) == Types::NONE)
                 {
                     findings.push(Finding::at(Severity::Warning, flaw(), object.schema, never));
-                } else if is_closed(object, other) && forbids(other, &key) {
+                } else if is_closed(object, other) && forbids(object, other, &key) {
                     findings.push(declaring(
                         object,
                         other,

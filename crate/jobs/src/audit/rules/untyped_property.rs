@@ -20,7 +20,7 @@ pub(super) fn check(object: &Object, findings: &mut Vec<Finding>) {
             .members
             .applying()
             .filter_map(|member| member.subschema.object.as_ref())
-            .flat_map(|rules| rules.declared_schemas(key));
+            .flat_map(|rules| rules.declared_schemas(key, &object.sites.facts.matcher));
         if !ids.iter().copied().chain(patterns).any(says_kind) {
             findings.push(Finding::at(
                 Severity::Warning,

@@ -7,7 +7,7 @@ use ajar_analysis::{
 };
 use ajar_engine::{
     eval::Evaluator,
-    json::{Tape, Tree},
+    json::Tree,
     schema::{InPlace, Schema, SchemaId, Types},
 };
 use hashbrown::HashSet;
@@ -75,7 +75,7 @@ pub fn convert<'s>(
         obstacle: None,
         quoter: Copier::new(schema, &[]),
         outer: Schema::ROOT,
-        evaluator: Evaluator::new(schema, Tape::default()),
+        evaluator: facts.evaluator(),
         cycles: Cycles::new(schema, true),
         definitions: Ordered::default(),
         stack: Vec::new(),

@@ -203,9 +203,11 @@ impl<'s> Converter<'s> {
         for &name in names {
             let is_required = parts.required.iter().any(|key| key == name)
                 || sure.iter().any(|rules| rules.named(name).is_some_and(|key| key.required));
-            let mut own: Vec<_> = sure.iter().flat_map(|rules| rules.schemas_for(name)).collect();
+            let mut own: Vec<_> =
+                sure.iter().flat_map(|rules| rules.schemas_for(name, &self.facts.matcher)).collect();
             own.extend(parts.sure.iter().filter_map(|&id| self.unevaluated(id, name)));
-            let variants = maybe.iter().flat_map(|rules| rules.declared_schemas(name)).collect();
+            let variants =
+                maybe.iter().flat_map(|rules| rules.declared_schemas(name, &self.facts.matcher)).collect();
             let is_forbidden = sure
                 .iter()
                 .filter_map(|rules| rules.names)
@@ -250,7 +252,10 @@ impl<'s> Converter<'s> {
     fn unevaluated(&self, id: SchemaId, name: &str) -> Option<SchemaId> {
         let evaluates = |inner: SchemaId| {
             let subschema = self.schema.get(inner);
-            subschema.object.as_ref().is_some_and(|rules| !rules.schemas_for(name).is_empty())
+            subschema
+                .object
+                .as_ref()
+                .is_some_and(|rules| !rules.schemas_for(name, &self.facts.matcher).is_empty())
                 || (inner != id && subschema.unevaluated_properties.is_some())
         };
         self.schema

@@ -101,7 +101,7 @@ impl<'m, 's> Finder<'m, 's> {
             next += 1;
         }
         let (schema, valid, random) = (facts.schema, HashMap::new(), Rng::with_seed(0));
-        let (sampler, evaluator) = (Sampler::new(facts), Evaluator::new(schema, Tape::default()));
+        let (sampler, evaluator) = (Sampler::new(facts), facts.evaluator());
         Self { schema, model, copy, sampler, evaluator, places, by_id, valid, random, fuel: FUEL }
     }
 

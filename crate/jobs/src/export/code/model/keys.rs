@@ -107,8 +107,10 @@ impl<'s> Builder<'_, 's> {
                 .collect();
             for &name in names.keys() {
                 let guard = list.keys.entry(Key::Name(name)).or_insert(Guard::Never);
-                let matching =
-                    by_pattern.iter().filter(|entry| entry.0.covers(name)).map(|entry| entry.1.clone());
+                let matching = by_pattern
+                    .iter()
+                    .filter(|entry| entry.0.covers(name, &self.facts.matcher))
+                    .map(|entry| entry.1.clone());
                 *guard = matching.fold(guard.clone(), Guard::or);
             }
         }

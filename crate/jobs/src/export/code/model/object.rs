@@ -50,7 +50,8 @@ impl<'s> Builder<'_, 's> {
     fn field(&mut self, place: &mut Place<'s>, keyed: &Keyed<'s>, name: &'s str) -> Field<'s> {
         let (schema, Keyed { all, members, children, additional, .. }) = (self.schema, keyed);
         let is_own = all.iter().any(|part| part.1.named(name).is_some());
-        let mut ids: Vec<_> = all.iter().flat_map(|part| part.1.declared_schemas(name)).collect();
+        let mut ids: Vec<_> =
+            all.iter().flat_map(|part| part.1.declared_schemas(name, &self.facts.matcher)).collect();
         let refuses_null = |id: &SchemaId| schema.get(*id).kinds.0 & NULL == 0;
         let mut drops_null = ids.iter().any(refuses_null);
         if let Some(members) = members.as_ref().filter(|_| !is_own && self.job.mode.convert.nulls) {
@@ -58,8 +59,9 @@ impl<'s> Builder<'_, 's> {
                 members.applying().flat_map(|member| members.handed_by(member, Step::Key(name)).0).peekable();
             drops_null |= handed.peek().is_some() && handed.all(|id| refuses_null(&id));
         }
-        let is_other =
-            |own: Option<&ObjectRules>| own.is_none_or(|rules| rules.declared_schemas(name).next().is_none());
+        let is_other = |own: Option<&ObjectRules>| {
+            own.is_none_or(|rules| rules.declared_schemas(name, &self.facts.matcher).next().is_none())
+        };
         ids.extend(additional.iter().filter(|entry| is_other(entry.0)).map(|entry| entry.1));
         let is_required = all.iter().any(|part| part.1.named(name).is_some_and(|key| key.required));
         let default = ids.iter().filter(|_| !is_required).find_map(|&id| {
