@@ -1,32 +1,23 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
-import { judge } from "./core/engine.ts";
+import { App } from "./app/App.tsx";
+import { startAudit } from "./audit/audit.ts";
+import { tableWorker } from "./core/workers.ts";
+import { startDocuments } from "./documents/documents.ts";
+import { Embed } from "./embed/Embed.tsx";
+import { isEmbedded, startEmbed } from "./embed/embedding.ts";
+import { t } from "./language/catalogue.ts";
+import { startLanguage } from "./language/language.ts";
+import { startLesson } from "./lessons/progress.ts";
 import { startOffline } from "./offline/register.ts";
-import { startAudit } from "./state/audit.ts";
-import { startDocuments } from "./state/documents.ts";
-import { isEmbedded, startEmbed } from "./state/embed.ts";
-import { startLanguage } from "./state/language.ts";
-import { startLesson } from "./state/lesson.ts";
-import { startFollowingRows } from "./state/pins.ts";
-import { startResults } from "./state/results.ts";
-import { scenario } from "./state/scenario.ts";
-import { t } from "./text/catalogue.ts";
-import { wordsOf } from "./text/lesson.ts";
-import { App } from "./ui/App.tsx";
-import { Embed } from "./ui/Embed.tsx";
-import "./styles/base.css";
-import "./styles/layout.css";
-import "./styles/toggles.css";
-import "./styles/editor.css";
-import "./styles/table.css";
-import "./styles/inspector.css";
-import "./styles/audit.css";
-import "./styles/dialog.css";
-import "./styles/lesson.css";
-import "./styles/embed.css";
+import { startFollowingRows } from "./pins/pinning.ts";
+import { startResults } from "./results/results.ts";
+import { scenario } from "./scenario/scenario.ts";
+import { wordsOf } from "./scenario/words.ts";
+import "./styles.css";
 
 // The core takes longest to be ready, so it starts first.
-judge.running();
+tableWorker.running();
 await startLanguage();
 effect(() => {
   const { title } = wordsOf(scenario.value);

@@ -1,8 +1,8 @@
 // The core cannot be interrupted, so it is handed its work in slices.
 
 const FIRST_BYTES = 1024;
-const MOST_BYTES = 1024 * 1024;
-const MOST_GROWTH = 100;
+const MAX_BYTES = 1024 * 1024;
+const MAX_GROWTH = 100;
 const SLICE_MILLISECONDS = 10;
 export const TURN_MILLISECONDS = 40;
 
@@ -13,7 +13,7 @@ export function workInSlices(advance: (bytes: number) => number, deadline: numbe
     const done = advance(bytes);
     const now = performance.now();
     if (done === 1 || now > deadline) return done;
-    const growth = Math.min(MOST_GROWTH, SLICE_MILLISECONDS / (now - start));
-    [bytes, start] = [Math.ceil(Math.min(growth * bytes, MOST_BYTES)), now];
+    const growth = Math.min(MAX_GROWTH, SLICE_MILLISECONDS / (now - start));
+    [bytes, start] = [Math.ceil(Math.min(growth * bytes, MAX_BYTES)), now];
   }
 }

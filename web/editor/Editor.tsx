@@ -3,9 +3,9 @@ import { EditorView } from "@codemirror/view";
 import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Reveal } from "../state/reveal.ts";
 import type { Completer } from "./completion.ts";
 import { type Marks, showMarks } from "./marks.ts";
+import type { Reveal } from "./reveal.ts";
 import { type Content, extensions } from "./setup.ts";
 
 interface Props {

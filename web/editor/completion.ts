@@ -3,7 +3,7 @@
 import type { CompletionSource, Completion as Option } from "@codemirror/autocomplete";
 import type { EditorView } from "@codemirror/view";
 import type { Completion } from "../core/types.ts";
-import { hasMessage, t } from "../text/catalogue.ts";
+import { hasMessage, t } from "../language/catalogue.ts";
 
 /** Given the text before the token, says what could stand there. */
 export type Completer = (before: string) => Promise<Completion[]>;

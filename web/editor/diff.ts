@@ -4,7 +4,7 @@ import { Change, unifiedMergeView } from "@codemirror/merge";
 import { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { diffArrays } from "diff";
-import { t } from "../text/catalogue.ts";
+import { t } from "../language/catalogue.ts";
 import { display } from "./setup.ts";
 import { phrases } from "./wording.ts";
 

@@ -4,8 +4,8 @@ import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import type { HowRead, Range } from "../core/types.ts";
-import { type Part, parts, plain } from "../text/catalogue.ts";
-import type { Tone } from "../text/findings.ts";
+import { type Part, parts, plain } from "../language/catalogue.ts";
+import type { Tone } from "../shared/tone.ts";
 
 export interface Mark {
   range: Range;

@@ -3,10 +3,9 @@
 import { closeSearchPanel, openSearchPanel, searchPanelOpen } from "@codemirror/search";
 import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, placeholder, ViewPlugin } from "@codemirror/view";
-import { language } from "../state/language.ts";
-import { type MessageId, t } from "../text/catalogue.ts";
-import { english } from "../text/english.ts";
-import type { Content } from "./setup.ts";
+import { type MessageId, t } from "../language/catalogue.ts";
+import { english } from "../language/english.ts";
+import { language } from "../language/language.ts";
 
 /** CodeMirror looks a phrase up by its English, so these messages must have its exact words. */
 const PHRASES = Object.keys(english).filter((id): id is MessageId => id.startsWith("codemirror."));
@@ -15,7 +14,7 @@ export function phrases(): Extension {
   return EditorState.phrases.of(Object.fromEntries(PHRASES.map((id) => [english[id], t(id)])));
 }
 
-export function wording(content: Content): Extension {
+export function wording(content: "schema" | "payloads"): Extension {
   const compartment = new Compartment();
   const words = (): Extension => [
     phrases(),

@@ -1,17 +1,17 @@
 // Validator code, types and test files.
 
 import type { JSX } from "preact";
-import { auditor } from "../core/engine.ts";
+import { isProvider, mode, PROVIDERS } from "../columns/columns.ts";
+import { columnName } from "../columns/names.ts";
 import type { CodeLoss, Column, Language, Runner } from "../core/types.ts";
-import { whole } from "../state/attachment.ts";
-import { isProvider, mode, PROVIDERS } from "../state/columns.ts";
-import { choice, showExport } from "../state/exporting.ts";
-import { scenario, schemaParts, sourceOf } from "../state/scenario.ts";
-import { parts, t } from "../text/catalogue.ts";
-import { columnName } from "../text/columns.ts";
-import { Message } from "../ui/Message.tsx";
-import { useAnswer } from "./answer.ts";
-import { Remarks, Sheet } from "./Sheet.tsx";
+import { backgroundWorker } from "../core/workers.ts";
+import { parts, t } from "../language/catalogue.ts";
+import { withPayloadText } from "../scenario/attachment.ts";
+import { scenario, schemaParts, sourceOf } from "../scenario/scenario.ts";
+import { Message } from "../shared/Message.tsx";
+import { exportChoice, showExport } from "./choice.ts";
+import { ExportNotes, ExportPanel } from "./ExportPanel.tsx";
+import { useAnswer } from "./use-answer.ts";
 
 const CLOSED = mode("closed", "strict");
 
@@ -22,9 +22,9 @@ function nameOf(column: Column): string {
 }
 
 export function CodeExport({ language }: { language: Language }): JSX.Element {
-  const [source, { column = CLOSED }] = [sourceOf(scenario.value), choice.value];
+  const [source, { column = CLOSED }] = [sourceOf(scenario.value), exportChoice.value];
   const answer = useAnswer(
-    () => auditor.call((api) => api.generateCode(source, language, column)),
+    () => backgroundWorker.call((api) => api.generateCode(source, language, column)),
     [...schemaParts(scenario.value), column],
   );
   const providers = PROVIDERS.filter((provider) => provider !== "generic").map((provider) => ({ provider }));
@@ -43,7 +43,7 @@ export function CodeExport({ language }: { language: Language }): JSX.Element {
     </select>
   );
   return (
-    <Sheet answer={answer} output={(code) => code} controls={controls}>
+    <ExportPanel answer={answer} output={(code) => code} controls={controls}>
       {({ losses }) => (
         <section>
           {isProvider(column) && (
@@ -55,28 +55,28 @@ export function CodeExport({ language }: { language: Language }): JSX.Element {
           <Losses losses={losses} />
         </section>
       )}
-    </Sheet>
+    </ExportPanel>
   );
 }
 
 export function TestExport({ runner }: { runner: Runner }): JSX.Element {
   const tested = scenario.value;
   const answer = useAnswer(async () => {
-    const json = JSON.stringify(await whole(scenario.peek()));
-    return auditor.call((api) => api.generateTests(json, runner));
+    const json = JSON.stringify(await withPayloadText(scenario.peek()));
+    return backgroundWorker.call((api) => api.generateTests(json, runner));
   }, [
     ...schemaParts(tested),
     ...[tested.payloads, tested.attached, tested.columns, tested.pins, tested.labels, tested.title],
   ]);
   return (
-    <Sheet answer={answer} output={(code) => code}>
+    <ExportPanel answer={answer} output={(code) => code}>
       {({ losses }) => (
         <section>
           <p>{t(tested.pins?.length ? "export.tests.pinned" : "export.tests.unpinned")}</p>
           <Losses losses={losses} />
         </section>
       )}
-    </Sheet>
+    </ExportPanel>
   );
 }
 
@@ -85,7 +85,7 @@ function Losses({ losses }: { losses: CodeLoss[] }): JSX.Element | null {
   return (
     <>
       <h2>{t("export.code.lossy")}</h2>
-      <Remarks
+      <ExportNotes
         all={losses.map(({ place, kind, inherent }) => ({
           tone: inherent ? "surprise" : "slipped",
           icon: inherent ? "info" : "warning",

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { PROVIDERS } from "../state/columns.ts";
-import { choice, LANGUAGES, REPORTS, showExport, type Target } from "../state/exporting.ts";
-import { type MessageId, t } from "../text/catalogue.ts";
+import { PROVIDERS } from "../columns/columns.ts";
+import { type MessageId, t } from "../language/catalogue.ts";
 import { CodeExport, TestExport } from "./CodeExport.tsx";
+import { exportChoice, LANGUAGES, REPORTS, showExport, type Target } from "./choice.ts";
 import { ProviderExport } from "./ProviderExport.tsx";
 import { ReportExport } from "./ReportExport.tsx";
 import "./export.css";
@@ -14,7 +14,7 @@ const GROUPS: [MessageId, readonly Target[]][] = [
 ];
 
 export function ExportView(): JSX.Element {
-  const { target } = choice.value;
+  const { target } = exportChoice.value;
   return (
     <>
       <section class="export-targets" aria-label={t("views.export")}>

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { auditor } from "../core/engine.ts";
+import { addPayloads } from "../changes/changes.ts";
+import { isProvider, mode } from "../columns/columns.ts";
 import type {
   Acceptance,
   Cause,
@@ -11,16 +12,15 @@ import type {
   RuleSheet,
   Support,
 } from "../core/types.ts";
-import { addPayloads } from "../state/changes.ts";
-import { isProvider, mode } from "../state/columns.ts";
-import { choice, exportMarks, profileOf, showExport } from "../state/exporting.ts";
-import { results } from "../state/results.ts";
-import { scenario, schemaParts, setColumns, sourceOf, updateView } from "../state/scenario.ts";
-import { counted, listed, type Part, parts, t } from "../text/catalogue.ts";
-import type { Tone } from "../text/findings.ts";
-import { Icon, TONE_ICONS } from "../ui/Icon.tsx";
-import { useAnswer } from "./answer.ts";
-import { type Remark, Remarks, Sheet } from "./Sheet.tsx";
+import { backgroundWorker } from "../core/workers.ts";
+import { counted, listed, type Part, parts, t } from "../language/catalogue.ts";
+import { results } from "../results/results.ts";
+import { scenario, schemaParts, setColumns, sourceOf, updateView } from "../scenario/scenario.ts";
+import { Icon, TONE_ICONS } from "../shared/Icon.tsx";
+import type { Tone } from "../shared/tone.ts";
+import { exportChoice, exportMarks, profileOf, showExport } from "./choice.ts";
+import { type ExportNote, ExportNotes, ExportPanel } from "./ExportPanel.tsx";
+import { useAnswer } from "./use-answer.ts";
 
 const TONES: Record<Support, Tone> = {
   enforced: "open",
@@ -37,13 +37,13 @@ interface Answer {
 }
 
 export function ProviderExport({ provider }: { provider: Provider }): JSX.Element {
-  const [source, profile, { drop }] = [sourceOf(scenario.value), profileOf(provider), choice.value];
+  const [source, profile, { drop }] = [sourceOf(scenario.value), profileOf(provider), exportChoice.value];
   const forms: Form[] =
     provider === "openai" ? ["schema", "tool", "responses-tool", "output"] : ["schema", "tool", "output"];
-  const form = forms.includes(choice.value.form) ? choice.value.form : "tool";
+  const form = forms.includes(exportChoice.value.form) ? exportChoice.value.form : "tool";
   const answer = useAnswer(
     (): Promise<Answer | null> =>
-      auditor.call(async (api) => {
+      backgroundWorker.call(async (api) => {
         const [acceptance, converted] = [
           await api.checkProvider(source, profile),
           await api.convertSchema(source, profile, form),
@@ -97,19 +97,19 @@ export function ProviderExport({ provider }: { provider: Provider }): JSX.Elemen
           />
         </label>
       )}
-      <Sheet
+      <ExportPanel
         answer={answer}
         output={({ converted }) => ({ text: converted.text, fileName: `${provider}.json` })}
         controls={controls}
       >
         {({ acceptance, converted, rules }) => (
           <>
-            <AsItIs acceptance={acceptance} />
+            <OriginalAcceptance acceptance={acceptance} />
             <Copy provider={provider} converted={converted} />
             {provider !== "generic" && <Rules rules={rules} />}
           </>
         )}
-      </Sheet>
+      </ExportPanel>
     </>
   );
 }
@@ -118,7 +118,7 @@ function causeParts({ kind }: Cause): Part[] {
   return parts(kind.kind === "limit" ? `limit.${kind.measure}` : `cause.${kind.kind}`, kind);
 }
 
-function fromCause(cause: Cause): Remark {
+function fromCause(cause: Cause): ExportNote {
   const tone = TONES[cause.support];
   return {
     tone,
@@ -129,7 +129,7 @@ function fromCause(cause: Cause): Remark {
   };
 }
 
-function AsItIs({ acceptance: { support, causes } }: { acceptance: Acceptance }): JSX.Element {
+function OriginalAcceptance({ acceptance: { support, causes } }: { acceptance: Acceptance }): JSX.Element {
   const isFine = support === "enforced";
   return (
     <section>
@@ -144,7 +144,7 @@ function AsItIs({ acceptance: { support, causes } }: { acceptance: Acceptance })
       {causes.length > 0 && (
         <details>
           <summary>{counted("export.causes", causes.length)}</summary>
-          <Remarks all={causes.map(fromCause)} />
+          <ExportNotes all={causes.map(fromCause)} />
         </details>
       )}
     </section>
@@ -168,7 +168,7 @@ function Copy({
       : [mode("as-written", "strict"), ...others];
     setColumns([...beside, profileOf(provider)], beside.length);
   };
-  const fromDifference = ({ kind, place, isLoss, witness }: Difference): Remark => ({
+  const fromDifference = ({ kind, place, isLoss, witness }: Difference): ExportNote => ({
     tone: isLoss ? "slipped" : "surprise",
     icon: isLoss ? "warning" : "info",
     message: parts(`difference.${kind.kind}`, kind),
@@ -201,7 +201,7 @@ function Copy({
           {t("export.cannot")}
         </p>
       )}
-      <Remarks all={[...obstacles, ...doubts].map(fromCause)} />
+      <ExportNotes all={[...obstacles, ...doubts].map(fromCause)} />
       {(losses.length > 0 || obstacles.length === 0) && (
         <p>{losses.length > 0 ? counted("export.lossy", losses.length) : t("export.exact")}</p>
       )}
@@ -219,7 +219,7 @@ function Copy({
           {t("export.validator")}
         </button>
       </div>
-      <Remarks all={[...losses, ...differences.filter(({ isLoss }) => !isLoss)].map(fromDifference)} />
+      <ExportNotes all={[...losses, ...differences.filter(({ isLoss }) => !isLoss)].map(fromDifference)} />
     </section>
   );
 }

@@ -1,17 +1,17 @@
 import type { JSX } from "preact";
-import { language } from "../state/language.ts";
-import { fresh } from "../state/results.ts";
-import { linkTo } from "../state/sharing.ts";
-import { t } from "../text/catalogue.ts";
-import { useAnswer } from "./answer.ts";
+import { t } from "../language/catalogue.ts";
+import { language } from "../language/language.ts";
+import { completeResults } from "../results/results.ts";
+import { linkTo } from "../sharing/sharing.ts";
+import { ExportPanel, type Output } from "./ExportPanel.tsx";
 import { csv, markdown } from "./report.ts";
-import { type Output, Sheet } from "./Sheet.tsx";
+import { useAnswer } from "./use-answer.ts";
 
 /** The most rows in Markdown, which is for reading, and in the preview of a CSV file. */
 const SHOWN = 200;
 
 export function ReportExport({ format }: { format: "markdown" | "csv" }): JSX.Element {
-  const results = fresh.value;
+  const results = completeResults.value;
   const answer = useAnswer(async (): Promise<Output | null> => {
     if (!results?.summary.draft) return null;
     if (format === "csv")
@@ -21,7 +21,7 @@ export function ReportExport({ format }: { format: "markdown" | "csv" }): JSX.El
     return { text: await markdown(results, SHOWN, link), fileName: "table.md" };
   }, [results, language.value]);
   return (
-    <Sheet answer={{ ...answer, stale: answer.stale || !results }} output={(output) => output}>
+    <ExportPanel answer={{ ...answer, stale: answer.stale || !results }} output={(output) => output}>
       {() => (
         <section>
           <p>{t(`export.${format}`)}</p>
@@ -30,6 +30,6 @@ export function ReportExport({ format }: { format: "markdown" | "csv" }): JSX.El
           )}
         </section>
       )}
-    </Sheet>
+    </ExportPanel>
   );
 }

@@ -2,14 +2,14 @@
 
 import { markdownTable } from "markdown-table";
 import Papa from "papaparse";
-import { judge, Stopped } from "../core/engine.ts";
+import { columnName } from "../columns/names.ts";
 import type { Cell, Row } from "../core/types.ts";
-import { whole } from "../state/attachment.ts";
-import { fresh, type Results } from "../state/results.ts";
-import { newScenario, sameInput } from "../state/scenario.ts";
-import { plain, t } from "../text/catalogue.ts";
-import { columnName } from "../text/columns.ts";
-import { caption, findings } from "../text/findings.ts";
+import { tableWorker, WorkerStopped } from "../core/workers.ts";
+import { plain, t } from "../language/catalogue.ts";
+import { cellCaption, findings } from "../results/findings.ts";
+import { completeResults, type Results } from "../results/results.ts";
+import { withPayloadText } from "../scenario/attachment.ts";
+import { newScenario, sameInput } from "../scenario/scenario.ts";
 
 /** Rows are fetched this many at a time, so that the worker is never long busy. */
 const BATCH = 500;
@@ -19,15 +19,17 @@ const FORMULA = /^(?:\s*[=+\-@＝＋－＠]|[\t\r\n])/;
 /** The table's first rows, as it is filtered. */
 async function* batches({ scenario, query, count }: Results, most: number): AsyncGenerator<Row[]> {
   for (let from = 0; from < Math.min(count, most); from += BATCH) {
-    const rows = await judge.call((api) => api.rows({ ...query, from, to: Math.min(from + BATCH, most) }));
-    if (!sameInput(fresh.peek()?.scenario ?? newScenario({}), scenario)) throw new Stopped();
+    const rows = await tableWorker.call((api) =>
+      api.rows({ ...query, from, to: Math.min(from + BATCH, most) }),
+    );
+    if (!sameInput(completeResults.peek()?.scenario ?? newScenario({}), scenario)) throw new WorkerStopped();
     yield rows;
   }
 }
 
 export async function csv(results: Results, most: number): Promise<string> {
   const { scenario, summary } = results;
-  const { payloads } = await whole(scenario);
+  const { payloads } = await withPayloadText(scenario);
   const names = scenario.columns.map(columnName);
   const extras = (label: string, tool: string): string[] => [
     ...(Object.keys(scenario.labels ?? {}).length > 0 ? [label] : []),
@@ -75,7 +77,7 @@ export async function markdown(results: Results, most: number, link: string | un
       cell.pin && cell.pin !== cell.verdict
         ? ` **${t("pin.broken", { verdict: t(`verdict.${cell.pin}`) })}**`
         : "";
-    return `${cell.outcome === "slipped" ? `**${outcome}**` : outcome} ${literal(caption(cell))}${pin}`.trim();
+    return `${cell.outcome === "slipped" ? `**${outcome}**` : outcome} ${literal(cellCaption(cell))}${pin}`.trim();
   };
   // A link can name a runtime that this release lacks, so a column's name may be anyone's text too.
   const name = (text: string): string => (/^[\p{L}\p{N} ,，·-]*$/u.test(text) ? text : literal(text));

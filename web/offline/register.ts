@@ -1,9 +1,9 @@
 // Has the browser keep the hosted page for offline use.
 
 import { effect } from "@preact/signals";
-import { results } from "../state/results.ts";
+import { results } from "../results/results.ts";
 
-/** It waits for the first table, so that fetching the rest of the release does not hold that up. */
+/** Registers the service worker after the first table is shown, so that fetching the rest of the release does not hold that up. */
 export function startOffline(): void {
   if (import.meta.env.MODE !== "production") return;
   const stop = effect(() => {

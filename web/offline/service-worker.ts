@@ -15,7 +15,7 @@ declare const self: ServiceWorkerGlobalScope;
 const PAGE = "index.html";
 const PREFIX = "ajar";
 /** How long the page waits for a poor network before the kept release is shown. */
-const PATIENCE_SECONDS = 2;
+const NETWORK_TIMEOUT_SECONDS = 2;
 
 const { scope } = self.registration;
 const files = self.__WB_MANIFEST as PrecacheEntry[];
@@ -42,7 +42,7 @@ registerRoute(
   ({ request, url }) =>
     request.mode === "navigate" && [scope, scope + PAGE].includes(url.origin + url.pathname),
   new NetworkOnly({
-    networkTimeoutSeconds: PATIENCE_SECONDS,
+    networkTimeoutSeconds: NETWORK_TIMEOUT_SECONDS,
     plugins: [freshPage, new PrecacheFallbackPlugin({ fallbackURL: PAGE, precacheController: release })],
   }),
 );

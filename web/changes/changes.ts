@@ -1,0 +1,201 @@
+// Changes that Ajar makes to the user's texts. Each can be undone, and the larger ones are shown as a diff first.
+
+import { batch, effect, signal } from "@preact/signals";
+import type { Finding, LeftOpen, Solution, TextEdit } from "../core/types.ts";
+import { backgroundWorker } from "../core/workers.ts";
+import { revealInPayloads } from "../editor/reveal.ts";
+import { counted, type MessageId, type Part, parts, t } from "../language/catalogue.ts";
+import { results } from "../results/results.ts";
+import {
+  documentCount,
+  sameSchema,
+  scenario,
+  setResource,
+  shownResource,
+  sourceOf,
+  update,
+  updateView,
+} from "../scenario/scenario.ts";
+import { notify } from "../shared/notices.ts";
+
+/** A change to a schema's text, waiting for the user to accept it. */
+export interface Proposal {
+  kind: "close" | "repair" | "solution";
+  resource: string | null;
+  before: string;
+  after: string;
+  leftOpen: LeftOpen[];
+  /** A lesson's fix may change the columns and pins too. */
+  solution?: Solution;
+}
+
+export const proposal = signal<Proposal | null>(null);
+
+// A proposal applies to one text, and is withdrawn when that text changes, as it does on going back in history.
+effect(() => {
+  scenario.value;
+  const shown = proposal.peek();
+  if (shown && textOf(shown.resource) !== shown.before) proposal.value = null;
+});
+
+/** The background worker is working on something that the user asked for. */
+export const isRequestRunning = signal(false);
+
+/** Fixing these findings lets more payloads pass, so the user is shown the change first. */
+const REPAIRS: Finding["flaw"]["rule"][] = ["closed-against-sibling", "forbidden-required-key"];
+
+function textOf(resource: string | null): string {
+  const { schema, resources } = scenario.peek();
+  return resource === null ? schema : (resources[resource] ?? "");
+}
+
+function setText(resource: string | null, text: string): void {
+  batch(() => {
+    if (resource === null) update({ schema: text });
+    else setResource(resource, text);
+    shownResource.value = resource;
+  });
+}
+
+function spliced({ resource, splices }: TextEdit): string {
+  return splices.reduceRight(
+    (text, { from, to, insert }) => text.slice(0, from) + insert + text.slice(to),
+    textOf(resource),
+  );
+}
+
+/** Offers to take a change back, but never over the user's later typing. */
+function offerUndo(message: Part[], isUntouched: () => boolean, undo: () => void): void {
+  const document = documentCount.peek();
+  const run = (): void => {
+    const canUndo = document === documentCount.peek() && isUntouched();
+    if (canUndo) undo();
+    notify({
+      tone: canUndo ? "info" : "error",
+      message: parts(canUndo ? "notice.undone" : "notice.editedSince"),
+    });
+  };
+  notify({ tone: "info", message, action: { label: t("action.undo"), run } });
+}
+
+/** The edit must be one for the present text. */
+export function applyEdit(edit: TextEdit, message: Part[]): void {
+  const { resource } = edit;
+  const [before, after] = [textOf(resource), spliced(edit)];
+  setText(resource, after);
+  offerUndo(
+    message,
+    () => textOf(resource) === after,
+    () => setText(resource, before),
+  );
+}
+
+export function applyFix({ flaw, fix }: Finding): void {
+  if (!fix) return;
+  if (!REPAIRS.includes(flaw.rule)) {
+    applyEdit(fix, parts("notice.fixed"));
+    return;
+  }
+  proposal.value = {
+    kind: "repair",
+    resource: fix.resource,
+    before: textOf(fix.resource),
+    after: spliced(fix),
+    leftOpen: [],
+  };
+}
+
+export function proposeSolution(solution: Solution): void {
+  const before = textOf(null);
+  const after = solution.schema ?? before;
+  proposal.value = { kind: "solution", resource: null, before, after, leftOpen: [], solution };
+}
+
+export function acceptProposal({ kind, resource, before, after, solution }: Proposal): void {
+  proposal.value = null;
+  const { columns, pins } = scenario.peek();
+  const changesTable = solution?.columns?.length;
+  if (changesTable) update({ columns: solution.columns, pins: solution.pins });
+  setText(resource, after);
+  offerUndo(
+    parts(`proposal.${kind}.done`),
+    () => textOf(resource) === after,
+    () => {
+      setText(resource, before);
+      if (changesTable) update({ columns, pins });
+    },
+  );
+}
+
+/** Runs a task on the present schema. Its answer is dropped if the schema has changed by then. */
+async function request<Reply>(
+  task: Parameters<typeof backgroundWorker.call<Promise<Reply>>>[0],
+): Promise<Reply | undefined> {
+  if (isRequestRunning.peek()) return undefined;
+  const asked = scenario.peek();
+  isRequestRunning.value = true;
+  try {
+    const reply = await backgroundWorker.callNow(task);
+    return sameSchema(asked, scenario.peek()) ? reply : undefined;
+  } catch {
+    if (sameSchema(asked, scenario.peek())) notify({ tone: "error", message: parts("status.failed") });
+    return undefined;
+  } finally {
+    isRequestRunning.value = false;
+  }
+}
+
+/** Proposes to close every leak, or one object of the present audit. */
+export async function proposeClosing(object?: number): Promise<void> {
+  const source = sourceOf(scenario.peek());
+  const closed = await request(async (api) => api.closeSchema(source, object));
+  if (closed)
+    proposal.value = {
+      kind: "close",
+      resource: null,
+      before: source.schema,
+      after: closed.text,
+      leftOpen: closed.leftOpen,
+    };
+}
+
+/** Adds payloads below the user's own, selects the first and scrolls to them. */
+export async function addPayloads(payloads: string[], message: Part[]): Promise<void> {
+  if (scenario.peek().attached) return notify({ tone: "error", message: parts("attached.cannotAdd") });
+  const before = scenario.peek().payloads;
+  const source = sourceOf(scenario.peek());
+  const after = await request(async (api) => api.withPayloads(source, before, payloads));
+  if (!after || scenario.peek().payloads !== before) return;
+  const show = { tab: "table", group: undefined, onlyDisagreements: false } as const;
+  if (after === before) {
+    updateView(show);
+    notify({ tone: "info", message: parts("notice.alreadyThere") });
+    return;
+  }
+
+  batch(() => {
+    update({ payloads: after });
+    updateView({ ...show, row: results.peek()?.summary.rows ?? 0 });
+    revealInPayloads({ from: after.lastIndexOf("\n", before.length) + 1, to: after.length }, false);
+  });
+  offerUndo(
+    message,
+    () => scenario.peek().payloads === after,
+    () => update({ payloads: before }),
+  );
+}
+
+export async function tryToBreak(): Promise<void> {
+  const source = sourceOf(scenario.peek());
+  const attempts = await request(async (api) => api.tryToBreak(source));
+  if (!attempts) return;
+  if (attempts.length === 0) return notify({ tone: "error", message: parts("notice.nothingToTry") });
+  const mistakes = [...new Set(attempts.map(({ mistake }): MessageId => `mistake.${mistake}`))].map((id) =>
+    t(id),
+  );
+  const message = counted("notice.tried", attempts.length, { mistakes });
+  await addPayloads(
+    attempts.map(({ payload }) => payload),
+    [{ text: message, code: false }],
+  );
+}
