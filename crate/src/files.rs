@@ -7,7 +7,7 @@ use std::{
 };
 
 use ajar_engine::report::Problem;
-use ajar_input::{read::SchemaText, source::SchemaSource};
+use ajar_input::workspace::SchemaSource;
 use ajar_session::{MAX_PAYLOAD_BYTES, Session, scenario::Scenario};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::json;
@@ -110,5 +110,5 @@ fn is_link(text: &str) -> bool {
 
 /// The names of the schemas in a source's text. None for a schema that stands alone.
 pub fn tool_names(source: &SchemaSource) -> Vec<String> {
-    SchemaText::of(source).tools.into_iter().filter_map(|tool| tool.name).collect()
+    source.schema_text().tools.into_iter().filter_map(|tool| tool.name).collect()
 }

@@ -9,8 +9,8 @@ use ajar_engine::{
     schema::Draft,
 };
 use ajar_input::{
-    read::{Read, Reading, YamlVersion},
-    source::SchemaSource,
+    reading::{Read, Reading, YamlVersion},
+    workspace::SchemaSource,
 };
 use ajar_jobs::{audit::Effort, column::Column};
 use ajar_session::scenario::Scenario;

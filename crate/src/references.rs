@@ -8,8 +8,9 @@ use ajar_engine::{
     schema::Draft,
 };
 use ajar_input::{
-    read::{Read, Reading, SchemaText},
-    source::SchemaSource,
+    reading::{Read, Reading},
+    schemas::SchemaText,
+    workspace::SchemaSource,
 };
 
 use crate::files;
@@ -20,7 +21,8 @@ pub fn by_id<'text>(texts: impl Iterator<Item = &'text str>) -> HashMap<String, 
 }
 
 fn tape_of(text: &str) -> Option<Tape> {
-    Some(SchemaText::read(None, text, Read::Auto, Reading::default()).into_document().ok()?.tape)
+    let text = SchemaText::read_resource("", text, Read::Auto, Reading::default());
+    text.error.is_none().then(|| text.tape().clone())
 }
 
 /// Whether every reference is to the text itself, so that it need not be compiled to see what is missing.

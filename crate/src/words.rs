@@ -6,7 +6,7 @@ use ajar_engine::{
     json::Notation,
     report::{Hint, Problem, SchemaError, SchemaPlace},
 };
-use ajar_input::read::HowRead;
+use ajar_input::reading::HowRead;
 use ajar_jobs::audit::Flaw;
 use ajar_session::Summary;
 use serde::Serialize;

@@ -8,7 +8,7 @@ use ajar_engine::{
     report::Verdict,
     schema::Draft,
 };
-use ajar_input::read::{Reading, YamlVersion};
+use ajar_input::reading::{Reading, YamlVersion};
 use ajar_jobs::column::Column;
 use ajar_session::{Detail, Session, scenario::Scenario};
 use serde_json::Value;

@@ -3,7 +3,7 @@
 
 use ajar_engine::mode::{Keys, Types};
 use ajar_fuzz::{column, mutate, scenario};
-use ajar_input::source::SchemaSource;
+use ajar_input::workspace::SchemaSource;
 use ajar_jobs::{
     audit,
     column::Column,

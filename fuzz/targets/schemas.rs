@@ -1,7 +1,7 @@
 //! Schema text in every notation and wrapping: JSONC, YAML, Python literals, fences, tool lists and OpenAPI.
 #![no_main]
 
-use ajar_input::{read::SchemaText, source::SchemaSource};
+use ajar_input::workspace::SchemaSource;
 use ajar_jobs::audit;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -9,7 +9,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let source = SchemaSource { schema: text.into(), reading, ..SchemaSource::default() };
     audit::looks_like_a_schema(text);
     ajar_jobs::complete::in_schema(text, source.draft);
-    for tool in SchemaText::of(&source).tools.into_iter().take(3) {
+    for tool in source.schema_text().tools.into_iter().take(3) {
         let source = SchemaSource { tool: tool.name, ..source.clone() };
         audit::audit(&source);
         if let Ok(closed) = audit::close_schema(&source, None) {

@@ -7,7 +7,7 @@ mod generate;
 use std::{collections::BTreeMap, io::BufRead};
 
 use ajar_engine::schema::{Draft, Force};
-use ajar_input::read::Read;
+use ajar_input::reading::Read;
 use ajar_jobs::{
     audit,
     column::Column,

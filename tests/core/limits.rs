@@ -6,7 +6,7 @@ use ajar_engine::{
     report::{Problem, Verdict},
     schema::{Matcher, Pattern},
 };
-use ajar_input::source::MAX_SCHEMA_BYTES;
+use ajar_input::schemas::MAX_SCHEMA_BYTES;
 use ajar_session::Session;
 use serde_json::{Map, Value, json};
 

@@ -5,7 +5,7 @@ use ajar_engine::{
     mode::{Keys, Types},
     report::Row,
 };
-use ajar_input::read::{Read, Reading, Wrapper, YamlVersion};
+use ajar_input::reading::{Read, Reading, Wrapper, YamlVersion};
 use ajar_session::{Session, scenario::Scenario};
 use serde_json::{Value, json};
 

@@ -6,8 +6,8 @@ use ajar_engine::{
     report::{Problem, Verdict},
 };
 use ajar_input::{
-    read::{Read, Reading, Wrapper, YamlVersion},
-    source::SchemaSource,
+    reading::{Read, Reading, Wrapper, YamlVersion},
+    workspace::SchemaSource,
 };
 use ajar_jobs::audit::{audit, close_schema};
 use ajar_session::{Session, Summary, scenario::Scenario};

@@ -5,7 +5,7 @@ use ajar_engine::{
     report::{Outcome, Verdict},
     schema::Force,
 };
-use ajar_input::source::SchemaSource;
+use ajar_input::workspace::SchemaSource;
 use ajar_jobs::{
     audit::{Severity, audit, close_schema, try_to_break},
     close::Obstacle,

@@ -4,7 +4,7 @@ use ajar_engine::{
     mode::{Conversions, Keys, Mode, Types},
     schema::{Draft, Force},
 };
-use ajar_input::read::Read;
+use ajar_input::reading::Read;
 use ajar_jobs::column::Column;
 use ajar_session::scenario::{OpenError, Scenario, View};
 

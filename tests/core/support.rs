@@ -4,7 +4,7 @@ use ajar_engine::{
     mode::{Keys, Mode, Types},
     report::{Cell, Row, TextEdit, Verdict},
 };
-use ajar_input::{read::Read, source::SchemaSource};
+use ajar_input::{reading::Read, workspace::SchemaSource};
 use ajar_jobs::column::Column;
 use ajar_session::{Detail, Session, scenario::Scenario};
 use serde_json::{Value, json};

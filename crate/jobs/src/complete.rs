@@ -42,7 +42,7 @@ pub fn in_schema(before: &str, default: Draft) -> Vec<Completion> {
     let mut inside: Option<&Keyword> = None;
     // In a tool or an OpenAPI document, the schema starts further in.
     let starts_a_schema =
-        |step: &Step| matches!(step, Step::Key(name) if ajar_input::read::holds_a_schema(name));
+        |step: &Step| matches!(step, Step::Key(name) if ajar_input::schemas::holds_a_schema(name));
     let start = match cursor.path.as_slice() {
         [Step::Key(outer), Step::Key(inner), _, ..] if outer == "components" && inner == "schemas" => 3,
         [Step::Key(first), ..] if dialect.keyword(first).is_some() => 0,

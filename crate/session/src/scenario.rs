@@ -7,8 +7,8 @@ use ajar_engine::{
     schema::{Draft, Force},
 };
 use ajar_input::{
-    read::{Read, Reading},
-    source::SchemaSource,
+    reading::{Read, Reading},
+    workspace::SchemaSource,
 };
 use ajar_jobs::{column::Column, export::provider::Form};
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};

@@ -6,7 +6,7 @@ use ajar_engine::{
     runtime::Runtime,
     schema::{Draft, Schema},
 };
-use ajar_input::read::SchemaText;
+use ajar_input::workspace::Workspace;
 use ajar_jobs::{
     column::Column,
     export::code::{
@@ -20,7 +20,7 @@ use crate::{Session, scenario::Scenario};
 
 struct Suite<'a> {
     scenario: &'a Scenario,
-    text: SchemaText,
+    workspace: Workspace,
     root: SchemaPlace,
     file: File,
     losses: Vec<CodeLoss>,
@@ -35,8 +35,8 @@ type Judge = Result<(String, bool), &'static str>;
 
 pub fn generate(scenario: &Scenario, runner: Runner) -> Result<Code, Vec<SchemaError>> {
     let source = scenario.source();
-    let (text, is_python) = (SchemaText::of(&source), runner == Runner::Pytest);
-    let place = text.compile(text.pick(source.tool.as_deref()), &source, None)?.place(Schema::ROOT, &[]);
+    let (workspace, is_python) = (Workspace::open(&source), runner == Runner::Pytest);
+    let place = workspace.compile(workspace.picked(), None)?.place(Schema::ROOT, &[]);
     let mut columns: Vec<Column> = Vec::new();
     let unpinned = scenario.columns.iter().filter(|_| scenario.pins.is_empty());
     for column in scenario.pins.iter().map(|pin| &pin.column).chain(unpinned) {
@@ -47,7 +47,7 @@ pub fn generate(scenario: &Scenario, runner: Runner) -> Result<Code, Vec<SchemaE
     let (losses, groups, tested, skipped) = Default::default();
     let mut suite = Suite {
         scenario,
-        text,
+        workspace,
         root: place.clone(),
         file: File::new(is_python, ""),
         losses,
@@ -100,7 +100,7 @@ impl Suite<'_> {
                 None => cases.push(self.case(&title, row, "", pin.verdict, Err("there is no such row"))),
             }
         }
-        let mut judges: Vec<Option<Judge>> = vec![None; self.text.tools.len()];
+        let mut judges: Vec<Option<Judge>> = vec![None; self.workspace.text.tools.len()];
         for (row, verdict) in
             expected.into_iter().enumerate().filter_map(|(row, verdict)| Some((row, verdict?)))
         {
@@ -221,7 +221,7 @@ impl Suite<'_> {
                 "the library is for Python"
             });
         }
-        let subject = Subject::new(&self.text, tool, &self.scenario.source(), language, column)
+        let subject = Subject::new(&self.workspace, tool, language, column)
             .map_err(|_| "the schema does not compile")?;
         let (entry, mut losses) = subject.write(&mut self.file);
         if matches!(column, Column::Provider(_)) {

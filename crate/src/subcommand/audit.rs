@@ -10,7 +10,7 @@ use ajar_engine::{
     json::abridge,
     schema::{Draft, Schema},
 };
-use ajar_input::source::SchemaSource;
+use ajar_input::workspace::SchemaSource;
 use ajar_jobs::audit::{Effort, Finding, Severity, audit_each, close_each, looks_like_a_schema};
 use serde_json::json;
 

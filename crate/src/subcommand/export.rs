@@ -102,8 +102,7 @@ impl Export {
             print(out, json.then_some(&acceptance), &lines.join("\n"))?;
             return Ok(acceptance.support != Support::Refused);
         }
-        let is_list =
-            source.tool.is_none() && ajar_input::read::SchemaText::of(&source).sent_with(0, false).len() > 1;
+        let is_list = source.tool.is_none() && source.schema_text().sent_with(0, false).len() > 1;
         let form = self.form.unwrap_or(if is_list { Form::Tool } else { Form::Schema });
         if !is_list || !form.is_tool() {
             self.say_picked(&source);
@@ -138,7 +137,7 @@ impl Export {
         Ok(converted.obstacles.is_empty())
     }
 
-    fn say_picked(&self, source: &ajar_input::source::SchemaSource) {
+    fn say_picked(&self, source: &ajar_input::workspace::SchemaSource) {
         if let (None, [first, _, ..]) = (&source.tool, files::tool_names(source).as_slice()) {
             eprintln!("ajar: {}", words::inert(&say("cli.export.picked", &json!({ "name": first }))));
         }

@@ -1,6 +1,6 @@
 //! Values cross between JavaScript and Rust as JSON text: one crossing each, and a key such as `__proto__` stays a key.
 
-use ajar_input::source::SchemaSource;
+use ajar_input::workspace::SchemaSource;
 use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::prelude::*;
 

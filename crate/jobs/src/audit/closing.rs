@@ -2,10 +2,7 @@
 
 use ajar_analysis::objects::{Facts, Site, Sites};
 use ajar_engine::{json::Span, report::SchemaError};
-use ajar_input::{
-    read::{SchemaText, node_at},
-    source::SchemaSource,
-};
+use ajar_input::workspace::{SchemaSource, Workspace, node_at};
 use hashbrown::HashSet;
 
 use super::{Effort, Leaks, components_among, has_been_closed};
@@ -18,14 +15,14 @@ const PASSES_PER_SEARCH: usize = 4;
 
 /// Closes every object that leaks, or only the one that an audit of the same source numbered so.
 pub fn close_schema(source: &SchemaSource, only: Option<usize>) -> Result<Closed, Vec<SchemaError>> {
-    let text = SchemaText::of(source);
-    close_tools(source, &text, vec![text.pick(source.tool.as_deref())], only, &mut Effort::new(usize::MAX))
+    let text = Workspace::open(source);
+    close_tools(source, &text, vec![text.picked()], only, &mut Effort::new(usize::MAX))
 }
 
 /// Closes the tool that a source names, or else every schema in its text.
 pub fn close_each(source: &SchemaSource, effort: &mut Effort) -> Result<Closed, Vec<SchemaError>> {
-    let text = SchemaText::of(source);
-    close_tools(source, &text, text.asked_for(source.tool.as_deref()), None, effort)
+    let text = Workspace::open(source);
+    close_tools(source, &text, text.asked_for(), None, effort)
 }
 
 /// One round of closing one tool.
@@ -46,7 +43,7 @@ struct Round {
 /// edited anything that it uses.
 fn close_tools(
     source: &SchemaSource,
-    original: &SchemaText,
+    original: &Workspace,
     tools: Vec<usize>,
     only: Option<usize>,
     effort: &mut Effort,
@@ -58,7 +55,7 @@ fn close_tools(
     while !waiting.is_empty() {
         let (source, text) = (edited.as_ref().unwrap_or(source), reread.as_ref().unwrap_or(original));
         let (mut rounds, mut settled) = (Vec::new(), HashSet::new());
-        let (mut must_wait, mut all_must_wait) = (vec![false; original.tools.len() + 1], false);
+        let (mut must_wait, mut all_must_wait) = (vec![false; original.text.tools.len() + 1], false);
         effort.spend_on_nodes(text.size());
         for (tool, number) in std::mem::take(&mut waiting) {
             if settled.contains(&tool) || effort.skips(text, tool) {
@@ -68,7 +65,7 @@ fn close_tools(
                 waiting.push((tool, number));
                 continue;
             }
-            let mut round = Round::new(source, text, tool, number, only, effort)?;
+            let mut round = Round::new(text, tool, number, only, effort)?;
             for splice in &round.splices {
                 match (text.edited_by(tool, splice.0), text.components()) {
                     (None, _) => all_must_wait = true,
@@ -92,7 +89,7 @@ fn close_tools(
         waiting.sort_by_key(|entry| entry.0);
         if !rounds.is_empty() {
             let next = apply(source, &rounds);
-            reread = (!waiting.is_empty()).then(|| SchemaText::of(&next));
+            reread = (!waiting.is_empty()).then(|| Workspace::open(&next));
             edited = Some(next);
         }
     }
@@ -105,14 +102,13 @@ fn close_tools(
 
 impl Round {
     fn new(
-        source: &SchemaSource,
-        text: &SchemaText,
+        text: &Workspace,
         tool: usize,
         number: usize,
         only: Option<usize>,
         effort: &mut Effort,
     ) -> Result<Self, Vec<SchemaError>> {
-        let schema = text.compile(tool, source, None)?;
+        let schema = text.compile(tool, None)?;
         let facts = Facts::new(&schema);
         let sites = Sites::new(&facts);
         let witnesses = has_been_closed(&schema).then(|| Leaks::find(&sites, None).witnesses);
@@ -147,10 +143,10 @@ impl Round {
 
 fn keep_progress(source: &SchemaSource, rounds: Vec<Round>) -> Result<Vec<Round>, Vec<SchemaError>> {
     let source = apply(source, &rounds);
-    let (text, mut kept) = (SchemaText::of(&source), Vec::new());
+    let (text, mut kept) = (Workspace::open(&source), Vec::new());
     for round in rounds {
         let leaks = || {
-            let schema = text.compile(round.tool, &source, None)?;
+            let schema = text.compile(round.tool, None)?;
             Ok::<_, Vec<SchemaError>>(proven_leaks(&Sites::new(&Facts::new(&schema))))
         };
         if round.leaks_to_beat.map_or(Ok(true), |before| leaks().map(|after| after < before))? {
@@ -167,12 +163,12 @@ fn apply(source: &SchemaSource, rounds: &[Round]) -> SchemaSource {
 }
 
 /// Each object once, by tool, at its place in the text as it was given.
-fn placed_in(original: &SchemaText, mut found: Vec<(usize, LeftOpen)>) -> Vec<LeftOpen> {
+fn placed_in(original: &Workspace, mut found: Vec<(usize, LeftOpen)>) -> Vec<LeftOpen> {
     found.sort_by_key(|entry| entry.0);
     let mut seen = HashSet::new();
     found.retain(|(_, open)| seen.insert(open.place.address()));
     for group in found.chunk_by_mut(|a, b| a.0 == b.0) {
-        let document = original.document(&original.tools[group[0].0]);
+        let document = original.document(&original.text.tools[group[0].0]);
         for (_, open) in group.iter_mut().filter(|(_, open)| open.place.resource.is_none()) {
             if let Some(node) = node_at(&document.tape, &open.place.pointer) {
                 open.place = document.place(node);

@@ -2,7 +2,7 @@
 //! where most refer to most, the whole costs the square of the document.
 
 use ajar_engine::schema::Document;
-use ajar_input::read::SchemaText;
+use ajar_input::workspace::Workspace;
 
 /// Each key and value of the text may be gone through this often before the limit is touched.
 const FREE_PASSES: usize = 20;
@@ -19,7 +19,7 @@ impl Effort {
         Self { left: limit, skipped: Vec::new() }
     }
 
-    pub(super) fn allow_for(&mut self, text: &SchemaText) {
+    pub(super) fn allow_for(&mut self, text: &Workspace) {
         self.left = self.left.saturating_add(FREE_PASSES * text.size());
     }
 
@@ -32,8 +32,8 @@ impl Effort {
     }
 
     /// Whether a schema is to be left out, which is then noted. Only components are: a list's tools share nothing.
-    pub(super) fn skips(&mut self, text: &SchemaText, tool: usize) -> bool {
-        let skipped = text.tools.get(tool).filter(|tool| self.left == 0 && tool.entry.is_some());
+    pub(super) fn skips(&mut self, text: &Workspace, tool: usize) -> bool {
+        let skipped = text.text.tools.get(tool).filter(|tool| self.left == 0 && tool.entry.is_some());
         skipped.map(|tool| self.skipped.push(tool.name.clone().unwrap_or_default())).is_some()
     }
 }

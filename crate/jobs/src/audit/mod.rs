@@ -15,7 +15,7 @@ use ajar_engine::{
     report::{Hint, Problem, SchemaError, SchemaPlace, TextEdit, plain_data},
     schema::{Document, Draft, Schema, SchemaId},
 };
-use ajar_input::{read::SchemaText, source::SchemaSource};
+use ajar_input::workspace::{SchemaSource, Workspace};
 use hashbrown::HashSet;
 
 use crate::{close::MARKER, edit::Patch};
@@ -78,17 +78,17 @@ pub enum Flaw {
 }
 
 pub fn audit(source: &SchemaSource) -> Audit {
-    let text = SchemaText::of(source);
-    audit_tool(&text, text.pick(source.tool.as_deref()), source, None, &mut Effort::new(0)).0
+    let text = Workspace::open(source);
+    audit_tool(&text, text.picked(), source, None, &mut Effort::new(0)).0
 }
 
 /// The findings of the tool that a source names, or else of every schema in its text.
 pub fn audit_each(source: &SchemaSource, effort: &mut Effort) -> Vec<Finding> {
-    let text = SchemaText::of(source);
+    let text = Workspace::open(source);
     let (mut findings, mut covered, mut is_new) = (Vec::new(), HashSet::new(), first_of_each());
     let mut reported = HashSet::new();
     effort.allow_for(&text);
-    for tool in text.asked_for(source.tool.as_deref()) {
+    for tool in text.asked_for() {
         if !covered.contains(&tool) && !effort.skips(&text, tool) {
             let (audit, components) = audit_tool(&text, tool, source, Some(&reported), effort);
             let leaks = audit.findings.iter().filter(|finding| finding.severity == Severity::Leak);
@@ -104,13 +104,13 @@ pub fn audit_each(source: &SchemaSource, effort: &mut Effort) -> Vec<Finding> {
 /// With the components whose own audits would find nothing more. In a series of audits, `reported` has the addresses
 /// of the leaks so far, which are not proved again, and there is no outline.
 fn audit_tool(
-    whole: &SchemaText,
+    whole: &Workspace,
     tool: usize,
     source: &SchemaSource,
     reported: Option<&HashSet<String>>,
     effort: &mut Effort,
 ) -> (Audit, Vec<usize>) {
-    let compiled = whole.compile(tool, source, None);
+    let compiled = whole.compile(tool, None);
     let (mut findings, mut objects, mut covered) = (Vec::new(), Vec::new(), Vec::new());
     let text = text::Text::read(whole, tool, source.draft, compiled.as_ref().ok());
     if let Some(text) = &text {
@@ -151,7 +151,7 @@ fn first_of_each() -> impl FnMut(&Finding) -> bool {
 
 /// The OpenAPI components that are sites here just as they are on their own, so that the work on them is done.
 /// A free-form object is not, since it is a worse flaw at the top. Nor is any, where what leaks depends on a witness.
-fn components_among(text: &SchemaText, sites: &Sites) -> Vec<usize> {
+fn components_among(text: &Workspace, sites: &Sites) -> Vec<usize> {
     let schema = sites.facts.schema;
     let needs_proof = || has_been_closed(schema) && sites.all.iter().any(|site| !site.leaks.is_empty());
     if !schema.is_a_component() || sites.all.iter().any(|site| site.opaque) || needs_proof() {

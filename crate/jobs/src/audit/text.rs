@@ -4,10 +4,7 @@ use ajar_engine::{
     json::{Kind, NodeId, Tape, value_of},
     schema::{Dialect, Document, Draft, Holds, Keyword, Schema, Types},
 };
-use ajar_input::{
-    read::{SchemaText, node_at},
-    source::SchemaSource,
-};
+use ajar_input::workspace::{SchemaSource, Workspace, node_at};
 use hashbrown::HashSet;
 
 pub struct Text {
@@ -27,8 +24,8 @@ pub struct Spot {
 }
 
 impl Text {
-    pub fn read(text: &SchemaText, tool: usize, draft: Draft, schema: Option<&Schema>) -> Option<Self> {
-        let tool = text.tools.get(tool)?;
+    pub fn read(text: &Workspace, tool: usize, draft: Draft, schema: Option<&Schema>) -> Option<Self> {
+        let tool = text.text.tools.get(tool)?;
         let document = text.document(tool);
         let tape = &document.tape;
         let compiled = schema.into_iter().flat_map(|schema| {
@@ -95,15 +92,15 @@ pub fn describes_a_value(tape: &Tape, node: NodeId) -> bool {
 
 /// Whether a text is a schema, or holds some, and is not other data. Nothing if it cannot be read.
 pub fn looks_like_a_schema(text: &str) -> Option<bool> {
-    let text = SchemaText::of(&SchemaSource { schema: text.to_owned(), ..SchemaSource::default() });
-    if text.how.wrapper.is_some() {
+    let text = Workspace::open(&SchemaSource { schema: text.to_owned(), ..SchemaSource::default() });
+    if text.text.how.wrapper.is_some() {
         // Configuration files have lists of things with names and parameters too.
-        return Some(text.tools.iter().any(|tool| {
+        return Some(text.text.tools.iter().any(|tool| {
             tool.entry.is_some()
                 || (!tool.is_implied && describes_a_value(&text.document(tool).tape, Tape::ROOT))
         }));
     }
-    let tape = text.into_document().ok()?.tape;
+    let tape = text.text.error.is_none().then(|| text.text.tape().clone())?;
     if let Some(uri) = tape.get(Tape::ROOT, "$schema").and_then(|uri| tape.string(uri)) {
         // Configuration files name the schema that they follow in the same keyword.
         if uri.contains("json-schema.org") || tape.get(Tape::ROOT, "properties").is_none() {

@@ -5,7 +5,7 @@ use ajar_engine::{
     json::{Kind, Tape},
     schema::{InPlace, Schema, SchemaId},
 };
-use ajar_input::read::walk_compositions;
+use ajar_input::workspace::walk_compositions;
 use hashbrown::HashMap;
 
 pub struct Hosts<'s> {

@@ -6,7 +6,7 @@ use ajar_engine::{
     runtime::{self, Runtime},
     schema::Draft,
 };
-use ajar_input::read::HowRead;
+use ajar_input::reading::HowRead;
 use ajar_jobs::{
     column::Column,
     explain::{Explainer, repeated_keys},
@@ -78,9 +78,9 @@ impl Session {
             disagreements: self.table.disagreements.len(),
             totals: self.table.totals.clone(),
             syntax_errors,
-            schema_read: tools.text.how.clone(),
+            schema_read: tools.workspace.text.how.clone(),
             payloads_read,
-            tools: tools.text.tools.iter().filter_map(|tool| tool.name.clone()).collect(),
+            tools: tools.workspace.text.tools.iter().filter_map(|tool| tool.name.clone()).collect(),
             tool: tools.name(tools.picked).map(str::to_owned),
             runtimes: self.columns.iter().map(|column| self.runtime_notes(column)).collect(),
             pins: self.pin_totals(),

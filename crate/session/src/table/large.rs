@@ -46,7 +46,7 @@ impl Session {
             self.positions.range(&self.payloads, Span::new(self.payloads.len(), self.payloads.len())),
         );
         let notation = self.layout.how(false).notation;
-        let reading = &mut self.tools.source.reading;
+        let reading = &mut self.tools.workspace.source.reading;
         // A later piece might look like another notation, or like one array, if it stood alone.
         (reading.payloads, reading.split) =
             (Some(notation).filter(|&known| known != Notation::Yaml).or(reading.payloads), Some(false));

@@ -17,8 +17,8 @@ use ajar_engine::{
     schema::{Matcher, Schema},
 };
 use ajar_input::{
-    read::{Layout, Record},
-    source::SchemaSource,
+    payloads::{Layout, Record},
+    workspace::SchemaSource,
 };
 use ajar_jobs::{column::Column, explain::Explainer, handler::Signature};
 
@@ -228,7 +228,7 @@ impl Session {
     }
 
     fn lay_out(&mut self) {
-        let SchemaSource { read, reading, .. } = self.tools.source;
+        let SchemaSource { read, reading, .. } = self.tools.workspace.source;
         let mut layout = Layout::new(&self.payloads, read, reading, self.tools.take_arrays());
         layout.has_tools = self.tools.are_callable();
         layout.expects_text = self.tools.output().is_some();

@@ -7,7 +7,7 @@ use ajar_engine::{
     runtime::Runtime,
     schema::Schema,
 };
-use ajar_input::read::{Content, Loader};
+use ajar_input::payloads::{Content, Loader};
 use ajar_jobs::{column::Column, export::provider::Provider};
 
 use super::{Entry, Session};

@@ -9,8 +9,8 @@ use ajar_engine::{
     schema::{Flavour, Schema},
 };
 use ajar_input::{
-    read::{SchemaText, Wrapper},
-    source::SchemaSource,
+    reading::Wrapper,
+    workspace::{SchemaSource, Workspace},
 };
 use ajar_jobs::export::provider::{Profile, compiled_copy};
 use hashbrown::HashMap;
@@ -18,8 +18,7 @@ use hashbrown::HashMap;
 type Compiled = Result<Schema, Vec<SchemaError>>;
 
 pub struct Tools {
-    pub source: SchemaSource,
-    pub text: SchemaText,
+    pub workspace: Workspace,
     /// The one that plain payloads are for.
     pub picked: usize,
     /// The tools that calls are routed to. Of two with one name, the first.
@@ -32,7 +31,8 @@ pub struct Tools {
 
 impl Tools {
     pub fn new(source: SchemaSource) -> Self {
-        let text = SchemaText::of(&source);
+        let workspace = Workspace::open(&source);
+        let text = &workspace.text;
         let compiled = (0..text.tools.len().max(1)).map(|_| Default::default()).collect();
         let callable = text
             .tools
@@ -42,14 +42,7 @@ impl Tools {
             .filter(|(_, tool)| !tool.is_output && text.how.wrapper != Some(Wrapper::OpenApi))
             .filter_map(|(index, tool)| Some((tool.name.clone()?, index)))
             .collect();
-        Self {
-            picked: text.pick(source.tool.as_deref()),
-            source,
-            text,
-            callable,
-            compiled,
-            copies: Vec::new(),
-        }
+        Self { picked: workspace.picked(), workspace, callable, compiled, copies: Vec::new() }
     }
 
     pub fn count(&self) -> usize {
@@ -58,7 +51,7 @@ impl Tools {
 
     pub fn compiled(&self, tool: usize, flavour: Option<Flavour>) -> &Compiled {
         let slot = flavour.map_or(0, |flavour| 1 + usize::from(flavour == Flavour::Ajv));
-        self.compiled[tool][slot].get_or_init(|| self.text.compile(tool, &self.source, flavour))
+        self.compiled[tool][slot].get_or_init(|| self.workspace.compile(tool, flavour))
     }
 
     pub fn schema(&self, tool: usize) -> Option<&Schema> {
@@ -78,12 +71,14 @@ impl Tools {
     pub fn copy(&self, tool: usize, profile: &Profile) -> Option<&Schema> {
         let (_, copies) = self.copies.iter().find(|known| known.0 == *profile)?;
         copies[tool]
-            .get_or_init(|| compiled_copy(self.schema(tool)?, profile, self.text.tools[tool].is_output))
+            .get_or_init(|| {
+                compiled_copy(self.schema(tool)?, profile, self.workspace.text.tools[tool].is_output)
+            })
             .as_ref()
     }
 
     pub fn name(&self, tool: usize) -> Option<&str> {
-        self.text.tools.get(tool)?.name.as_deref()
+        self.workspace.text.tools.get(tool)?.name.as_deref()
     }
 
     /// Whether calls have names to be routed by.
@@ -93,7 +88,8 @@ impl Tools {
 
     /// The schema for a response's text, if one is meant for it.
     pub fn output(&self) -> Option<usize> {
-        self.text
+        self.workspace
+            .text
             .tools
             .iter()
             .position(|tool| tool.is_output)

@@ -6,7 +6,7 @@ use ajar_engine::{
     json::{Tape, Tree},
     report::{Hint, Problem, SchemaError},
 };
-use ajar_input::read::node_at;
+use ajar_input::workspace::node_at;
 
 use crate::{
     audit::{Finding, Flaw, Severity, text::Text},

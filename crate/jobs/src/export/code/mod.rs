@@ -22,7 +22,7 @@ use ajar_engine::{
     runtime::{Library, Runtime},
     schema::Schema,
 };
-use ajar_input::{read::SchemaText, source::SchemaSource};
+use ajar_input::workspace::{SchemaSource, Workspace};
 
 use super::provider;
 use crate::column::Column;
@@ -109,8 +109,8 @@ pub fn generate(
     language: Language,
     column: &Column,
 ) -> Result<Code, Vec<SchemaError>> {
-    let (text, column) = (SchemaText::of(source), provider::validator_for(source, column.clone()));
-    let subject = Subject::new(&text, text.pick(source.tool.as_deref()), source, language, &column)?;
+    let (workspace, column) = (Workspace::open(source), provider::validator_for(source, column.clone()));
+    let subject = Subject::new(&workspace, workspace.picked(), language, &column)?;
     let mut file = File::new(language.is_python(), "export ");
     let (_, losses) = subject.write(&mut file);
     let file_name = match language {
@@ -136,27 +136,27 @@ pub struct Subject {
 
 impl Subject {
     pub fn new(
-        text: &SchemaText,
+        workspace: &Workspace,
         tool: usize,
-        source: &SchemaSource,
         language: Language,
         column: &Column,
     ) -> Result<Self, Vec<SchemaError>> {
-        let schema = text.compile(tool, source, None)?;
-        let (name, mode) = (text.tools[tool].name.clone(), Mode::new(Keys::AsWritten, Types::Strict));
+        let schema = workspace.compile(tool, None)?;
+        let (name, mode) =
+            (workspace.text.tools[tool].name.clone(), Mode::new(Keys::AsWritten, Types::Strict));
         let mut subject =
             Self { schema, tool: name.unwrap_or_default(), language, mode, runtime: None, caveat: None };
         match column {
             Column::Mode(mode) => subject.mode = *mode,
             Column::Provider(profile) => {
                 subject.schema =
-                    provider::compiled_copy(&subject.schema, profile, text.tools[tool].is_output)
+                    provider::compiled_copy(&subject.schema, profile, workspace.text.tools[tool].is_output)
                         .ok_or(Vec::new())?;
                 subject.mode.assert_format = profile.provider != provider::Provider::Generic;
             }
             Column::Runtime { runtime: name } => match Runtime::named(name) {
                 Some(runtime) if Language::of(runtime) == language => {
-                    let as_read = text.compile(tool, source, runtime.flavour())?;
+                    let as_read = workspace.compile(tool, runtime.flavour())?;
                     if let Some(Problem::LibraryRefuses { keyword }) =
                         crate::predict::notes(runtime, &as_read, &subject.schema).obstacle
                     {

@@ -4,7 +4,7 @@ use ajar_engine::{
     report::{SchemaError, SchemaPlace, plain_data},
     schema::Schema,
 };
-use ajar_input::{read::SchemaText, source::SchemaSource};
+use ajar_input::workspace::{SchemaSource, Workspace};
 
 use super::{Profile, Provider, Support, rules::Names, walk::Walk};
 
@@ -80,11 +80,11 @@ impl CauseKind {
 
 /// Every cause in the tools that would be sent together, taking each of them as strict.
 pub fn check(source: &SchemaSource, profile: &Profile) -> Result<Acceptance, Vec<SchemaError>> {
-    let text = SchemaText::of(source);
+    let workspace = Workspace::open(source);
     let mut findings = Findings::new(profile);
-    for index in text.sent_with(text.pick(source.tool.as_deref()), false) {
-        let schema = text.compile(index, source, None)?;
-        let tool = &text.tools[index];
+    for index in workspace.text.sent_with(workspace.picked(), false) {
+        let schema = workspace.compile(index, None)?;
+        let tool = &workspace.text.tools[index];
         let mut walk = Walk::new(&schema, &mut findings);
         walk.root(tool.is_output);
         if let Some(name) = tool.name.as_ref().filter(|_| profile.provider != Provider::Generic) {

@@ -2,7 +2,7 @@
 
 use ajar_analysis::objects::Facts;
 use ajar_engine::{json::Tree, schema::Schema};
-use ajar_input::{read::SchemaText, source::SchemaSource};
+use ajar_input::workspace::{SchemaSource, Workspace};
 
 use super::{
     Cause, CauseKind, Profile, Provider, Support, check, convert::convert, definition, generic, model::Model,
@@ -58,7 +58,7 @@ impl<'p> Copy<'p> {
     pub fn compile(&self) -> Option<Schema> {
         let source = self.obstacle.is_none().then(|| source_of(&self.as_sent()))?;
         let name = serde_json::to_string(&self.profile.provider).ok()?;
-        SchemaText::of(&source).named(name.trim_matches('"')).compile(0, &source, None).ok()
+        Workspace::open(&source).named(name.trim_matches('"')).compile(0, None).ok()
     }
 
     fn causes(&self) -> Vec<(CauseKind, Support)> {

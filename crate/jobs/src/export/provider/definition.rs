@@ -1,7 +1,7 @@
 //! A copy inside what the provider's API expects around it.
 
 use ajar_engine::{json::Tree, schema::Schema};
-use ajar_input::read::Tool;
+use ajar_input::schemas::Tool;
 use serde::{Deserialize, Serialize};
 
 use super::{Provider, print::member};

@@ -26,7 +26,7 @@ use ajar_engine::{
     report::{SchemaError, SchemaPlace, plain_data},
     schema::{Schema, SchemaId},
 };
-use ajar_input::{read::SchemaText, source::SchemaSource};
+use ajar_input::workspace::{SchemaSource, Workspace};
 use serde::{Deserialize, Serialize};
 
 use crate::column::Column;
@@ -164,11 +164,11 @@ pub fn convert(
     form: Form,
     only_picked: bool,
 ) -> Result<Converted, Vec<SchemaError>> {
-    let (text, provider) = (SchemaText::of(source), profile.provider);
-    let indexes = text.sent_with(text.pick(source.tool.as_deref()), only_picked || !form.is_tool());
+    let (workspace, provider) = (Workspace::open(source), profile.provider);
+    let indexes = workspace.text.sent_with(workspace.picked(), only_picked || !form.is_tool());
     let (mut differences, mut causes, mut definitions) = (Vec::new(), Vec::new(), Vec::new());
     for &index in &indexes {
-        let (schema, tool) = (text.compile(index, source, None)?, &text.tools[index]);
+        let (schema, tool) = (workspace.compile(index, None)?, &workspace.text.tools[index]);
         let facts = Facts::new(&schema);
         let copy =
             Copy::new(&facts, profile, form == Form::Output || (form == Form::Schema && tool.is_output));

@@ -8,7 +8,7 @@ use ajar_engine::{
     mode::{Keys, Types},
     schema::{Force, InPlace, NumberTest, Schema, SchemaId},
 };
-use ajar_input::{read::Read, source::SchemaSource};
+use ajar_input::{reading::Read, workspace::SchemaSource};
 use hashbrown::HashMap;
 
 use super::{

@@ -1,27 +1,7 @@
-//! Text as people have it: other notations, Markdown fences, tool lists and API responses.
-//!
-//! Everything is read onto the same tape as JSON, with spans in the text as it was typed. Nothing is repaired: a
-//! payload that starts like JSON and is not JSON stays unreadable.
-
-mod append;
-mod calls;
-mod components;
-mod fence;
-mod marker;
-mod payloads;
-mod python;
-mod schema;
-mod tools;
-mod yaml;
+//! The choices of how a text is read, and the account of how it was.
 
 use ajar_engine::{json::Notation, report::plain_data};
 use serde::{Deserialize, Serialize};
-
-pub use calls::{Content, Payload};
-pub use components::{node_at, walk_compositions};
-pub use payloads::{Layout, Loader, Record};
-pub use schema::SchemaText;
-pub use tools::{Tool, holds_a_schema};
 
 /// The user's overrides of how the texts are read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -40,7 +40,7 @@ impl Clue<'_> {
 type Test = fn(Clue) -> bool;
 
 /// The keys that give a response or a call away, and when they do.
-const MARKERS: [(&[&str], Test); 17] = [
+const SIGNS: [(&[&str], Test); 17] = [
     (&["choices"], |clue| clue.first_has(clue.value, &["message", "delta", "finish_reason"])),
     (&["candidates"], |clue| {
         let has_parts =
@@ -73,31 +73,31 @@ const MARKERS: [(&[&str], Test); 17] = [
     }),
     (&["messages"], |clue| {
         let mut turns = clue.tape.items(clue.value);
-        turns.any(|turn| clue.has(turn, &["role"]) && marker(clue.tape, turn, clue.has_tools).is_some())
+        turns.any(|turn| clue.has(turn, &["role"]) && telling_key(clue.tape, turn, clue.has_tools).is_some())
     }),
     (&["error"], |clue| api_error(clue.tape, clue.node).is_some()),
     (&["function", "function_call"], |clue| clue.holds(&["name"]) && clue.holds(&["arguments", "args"])),
     (&["functionCall", "toolUse"], |clue| clue.holds(&["name"])),
     // A bare `name` with `arguments` counts only where there are tools to name.
     (&["arguments", "args"], |clue| clue.has_tools && clue.is_beside(&["name"])),
-    (&ENVELOPES, |clue| marker(clue.tape, clue.value, clue.has_tools).is_some()),
+    (&ENVELOPES, |clue| telling_key(clue.tape, clue.value, clue.has_tools).is_some()),
 ];
 
-/// By the top of a key's hash, a bit for each of [`MARKERS`] that the key may be.
-pub static MARKERS_BY_HASH: LazyLock<[u32; 1 << 11]> = LazyLock::new(|| {
+/// By the top of a key's hash, a bit for each of [`SIGNS`] that the key may be.
+pub static SIGNS_BY_HASH: LazyLock<[u32; 1 << 11]> = LazyLock::new(|| {
     let mut bits = [0; 1 << 11];
-    for (index, (names, _)) in MARKERS.iter().enumerate() {
+    for (index, (names, _)) in SIGNS.iter().enumerate() {
         names.iter().for_each(|&name| bits[Text::from(name).hash() as usize >> 21] |= 1 << index);
     }
     bits
 });
 
 /// The key by which the value on the tape is unmistakably a response or a call, if it is one.
-pub fn marker(tape: &Tape, node: NodeId, has_tools: bool) -> Option<NodeId> {
-    let (by_hash, mut keys) = (&*MARKERS_BY_HASH, tape.cursor(node, Kind::Object));
+pub fn telling_key(tape: &Tape, node: NodeId, has_tools: bool) -> Option<NodeId> {
+    let (by_hash, mut keys) = (&*SIGNS_BY_HASH, tape.cursor(node, Kind::Object));
     while let Some((key, [name, _])) = keys.member(tape) {
         let mut candidates = by_hash[name.hash() as usize >> 21];
-        while let Some((names, test)) = MARKERS.get(candidates.trailing_zeros() as usize) {
+        while let Some((names, test)) = SIGNS.get(candidates.trailing_zeros() as usize) {
             if names.contains(&tape.text(key)) && test(Clue { tape, node, value: value_of(key), has_tools }) {
                 return Some(key);
             }

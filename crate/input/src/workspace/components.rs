@@ -4,7 +4,7 @@ use ajar_engine::json::{Builder, Kind, NodeId, Span, SyntaxError, Tape, key_of, 
 use hashbrown::{HashMap, HashSet};
 use percent_encoding::percent_decode_str;
 
-use super::Tool;
+use crate::schemas::Tool;
 
 /// Components are numbered as the text's tools are.
 pub struct Components {

@@ -5,7 +5,8 @@ use ajar_engine::{
     report::Problem,
 };
 
-use super::{fence, marker::marker};
+use super::recognise::telling_key;
+use crate::notation::fence;
 
 #[derive(Clone, Debug)]
 pub struct Payload {
@@ -83,7 +84,7 @@ const FAILED: [&str; 9] = [
 ];
 
 /// Whether it is a turn of a conversation, or a block of a turn, such as lie between the calls in a list.
-pub fn is_talk(tape: &Tape, node: NodeId) -> bool {
+pub fn is_message(tape: &Tape, node: NodeId) -> bool {
     let has = |name| tape.get(node, name).is_some();
     (has("role") && (has("content") || has("parts")))
         || (has("text") && tape.keys(node).count() == 1)
@@ -130,7 +131,7 @@ fn string<'tape>(tape: &'tape Tape, node: NodeId, name: &str) -> Option<&'tape s
 
 /// The payloads of a response: at least one. If `expects_text`, prose is a broken payload and not just an answer.
 pub fn unwrap(tape: &mut Tape, mut response: NodeId, expects_text: bool) -> Vec<Payload> {
-    while let Some(key) = marker(tape, response, true).filter(|&key| {
+    while let Some(key) = telling_key(tape, response, true).filter(|&key| {
         ENVELOPES.contains(&tape.text(key)) && !STOPS.iter().any(|name| tape.get(response, name).is_some())
     }) {
         response = value_of(key);

@@ -5,7 +5,7 @@ use ajar_engine::{
     schema::{Draft, Flavour, Keyword},
 };
 
-use super::Wrapper;
+use crate::reading::Wrapper;
 
 #[derive(Clone, Debug)]
 pub struct Tool {
@@ -67,6 +67,11 @@ pub fn holds_a_schema(key: &str) -> bool {
 }
 
 impl Tool {
+    /// Whether it is one of an OpenAPI document's schemas.
+    pub fn is_component(&self) -> bool {
+        self.entry.is_some()
+    }
+
     /// Whether an override's address is in this tool's schema.
     pub fn owns(&self, address: &str) -> bool {
         let prefix = self.entry.as_ref().map_or_else(
@@ -100,7 +105,7 @@ pub fn find(tape: &mut Tape) -> (Vec<Tool>, Option<Wrapper>) {
     if !search.tools.is_empty() || is_a_wrapper(search.tape) {
         return (search.tools, search.wrapper);
     }
-    match shouts_type(tape, Tape::ROOT) {
+    match has_type_in_capitals(tape, Tape::ROOT) {
         true => (vec![Tool { flavour: Flavour::Gemini, ..Tool::alone() }], Some(Wrapper::Gemini)),
         false => (vec![Tool::alone()], None),
     }
@@ -130,7 +135,7 @@ fn is_a_wrapper(tape: &Tape) -> bool {
 }
 
 /// Gemini's `parameters` spell types in capitals.
-fn shouts_type(tape: &Tape, node: NodeId) -> bool {
+fn has_type_in_capitals(tape: &Tape, node: NodeId) -> bool {
     matches!(
         tape.get(node, "type").and_then(|value| tape.string(value)),
         Some("OBJECT" | "ARRAY" | "STRING" | "INTEGER" | "NUMBER" | "BOOLEAN")
@@ -201,7 +206,7 @@ impl Search<'_> {
             {
                 let json = self.tape.get(value, "json").filter(|_| self.tape.keys(value).count() == 1);
                 let (value, wrapper) = json.map_or((value, wrapper), |json| (json, Wrapper::Bedrock));
-                let is_gemini = shouts_type(self.tape, value)
+                let is_gemini = has_type_in_capitals(self.tape, value)
                     || (outer == Some(Wrapper::Gemini) && !key.to_ascii_lowercase().contains("json"));
                 let wrapper = if is_gemini { Wrapper::Gemini } else { outer.unwrap_or(wrapper) };
                 self.add(

@@ -7,7 +7,7 @@ use ajar_engine::{
 use hashbrown::HashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use super::YamlVersion;
+use crate::reading::YamlVersion;
 
 /// Aliases may add this many nodes, and a few more for each byte of text.
 const ALIASED_NODES: usize = 100_000;

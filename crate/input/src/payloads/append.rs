@@ -1,8 +1,8 @@
 //! Adds payloads to a text in the way that it is written, so that everything in it reads as it did.
 
-use ajar_engine::json::{Kind, Tape};
+use ajar_engine::json::{Kind, Notation, Tape};
 
-use super::{Layout, Notation};
+use super::Layout;
 
 impl Layout {
     /// `payloads` are JSON, each on one line. Those that the text already has on a line are left out.

@@ -1,0 +1,51 @@
+//! The notations in which a value may be written, and how to tell them apart.
+
+pub mod fence;
+mod jsonc;
+pub mod python;
+pub mod yaml;
+
+use ajar_engine::{
+    fits,
+    json::{Notation, Span, SyntaxError, Tape, skip_blank},
+};
+
+use crate::reading::YamlVersion;
+
+/// Reads `span` of the text as one value. The words that YAML's versions read differently are added to `yaml_words`.
+pub fn read(
+    tape: &mut Tape,
+    text: &str,
+    span: Span,
+    notation: Notation,
+    version: YamlVersion,
+    yaml_words: &mut Vec<Span>,
+) -> Result<(), SyntaxError> {
+    match notation {
+        Notation::Json => tape.read_exactly(without_leading_blanks(text, span)),
+        Notation::Jsonc => jsonc::read(tape, text, span),
+        Notation::Yaml => yaml::read(tape, text, span, version, yaml_words),
+        Notation::Python => python::read_exactly(tape, text, span),
+    }
+}
+
+fn without_leading_blanks(text: &str, span: Span) -> Span {
+    Span { start: (skip_blank(text, span.start as usize) as u32).min(span.end), ..span }
+}
+
+pub fn starts_like_json(text: &str) -> bool {
+    let mut rest = &text[skip_blank(text, 0)..];
+    while rest.starts_with('#') {
+        rest = rest.split_once('\n').map_or("", |line| line.1.trim_start());
+    }
+    rest.starts_with(['{', '['])
+        || rest.starts_with("/*")
+        || rest.starts_with("//") && !rest.contains("z.object(")
+}
+
+/// Prose and assignments have colons too, and as YAML they would be a schema that takes anything.
+pub fn starts_like_yaml(text: &str) -> bool {
+    let mut lines = text[skip_blank(text, 0)..].lines().map(str::trim);
+    let first = lines.find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
+    fits!(first, r#"^(?:---|%YAML|-(?: |$)|(?:[^\s"'(]+|"[^"]*"|'[^']*') *:(?:\s|$))"#)
+}

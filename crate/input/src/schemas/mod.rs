@@ -1,0 +1,10 @@
+//! Finds the schemas in a text: one that stands alone, the tools of a list or a request, or an OpenAPI document's
+//! components.
+
+mod gemini;
+mod source_code;
+mod text;
+mod tools;
+
+pub use text::{MAX_SCHEMA_BYTES, SchemaText};
+pub use tools::{Tool, holds_a_schema};

@@ -1,0 +1,203 @@
+//! A schema's text, in whatever notation and wrapping.
+
+use ajar_engine::{
+    json::{Notation, Span, SyntaxError, Tape},
+    report::{Problem, SchemaError},
+    schema::{Document, Flavour},
+};
+
+use super::{Tool, gemini, source_code, tools};
+use crate::{
+    notation::{self, fence, starts_like_json, starts_like_yaml},
+    reading::{HowRead, Read, Reading, YamlVersion},
+};
+
+/// The most bytes of text in one schema document.
+pub const MAX_SCHEMA_BYTES: usize = 16 << 20;
+
+/// The most words that are pointed out because YAML's versions read them differently.
+const MAX_YAML_WORDS: usize = 100;
+
+pub struct SchemaText {
+    pub(crate) whole: Document,
+    pub tools: Vec<Tool>,
+    pub how: HowRead,
+    /// Why it could not be read. There are then no tools.
+    pub error: Option<SchemaError>,
+    settings: Settings,
+}
+
+/// All that decides how a text reads.
+#[derive(Clone, Copy)]
+struct Settings {
+    read: Read,
+    reading: Reading,
+    /// Tool lists and OpenAPI documents are looked into.
+    finds_tools: bool,
+}
+
+/// The error of the notation in which a text read furthest.
+struct Failure {
+    error: SyntaxError,
+    notation: Notation,
+}
+
+impl SchemaText {
+    /// Reads a text, and finds the schemas in it.
+    pub fn read(text: &str, read: Read, reading: Reading) -> Self {
+        Self::within_limit(None, text, Settings { read, reading, finds_tools: read == Read::Auto })
+    }
+
+    /// Reads a referenced file, which is taken whole.
+    pub fn read_resource(uri: &str, text: &str, read: Read, reading: Reading) -> Self {
+        Self::within_limit(Some(uri), text, Settings { read, reading, finds_tools: false })
+    }
+
+    /// Reads an edited copy of this text in the same way, however long the edit has made it.
+    pub fn read_again(&self, text: &str) -> Self {
+        Self::new(self.whole.name.as_deref(), text, self.settings)
+    }
+
+    fn within_limit(name: Option<&str>, text: &str, settings: Settings) -> Self {
+        if text.len() <= MAX_SCHEMA_BYTES {
+            return Self::new(name, text, settings);
+        }
+        let empty = Self::new(name, "", settings);
+        Self { error: Some(empty.too_large()), tools: Vec::new(), ..empty }
+    }
+
+    /// The error for a text past [`MAX_SCHEMA_BYTES`].
+    pub fn too_large(&self) -> SchemaError {
+        self.whole.text_error(Span::default(), Problem::too_large(MAX_SCHEMA_BYTES))
+    }
+
+    fn new(name: Option<&str>, text: &str, settings: Settings) -> Self {
+        let Reading { schema: chosen, yaml: version, .. } = settings.reading.under(settings.read);
+        let mut whole = Document::new(name, text);
+        let fenced =
+            (settings.read == Read::Auto && !starts_like_json(text)).then(|| fence::first(text)).flatten();
+        let span = fenced.unwrap_or(Span::new(0, text.len()));
+        let (body, mut yaml_words) = (&text[span.bytes()], Vec::new());
+        let outcome = read_as_meant(&mut whole.tape, text, span, chosen, version, &mut yaml_words);
+        let notation = *outcome.as_ref().unwrap_or_else(|failure| &failure.notation);
+        let would_read_as_yaml = outcome.is_err()
+            && chosen.is_none()
+            && starts_like_json(body)
+            && notation::read(&mut whole.tape.clone(), text, span, Notation::Yaml, version, &mut Vec::new())
+                .is_ok();
+        // A class's fields happen to be YAML, but no schema has a key with a bracket in it.
+        let may_be_code = outcome.is_err()
+            || (!starts_like_json(body)
+                && whole.tape.members(Tape::ROOT).any(|member| member.name.contains('(')));
+        let mut error = match (may_be_code.then(|| source_code::recognise(body)).flatten(), outcome) {
+            (Some(problem), _) => Some(whole.text_error(Span::default(), problem)),
+            (None, Err(Failure { error, .. })) => {
+                Some(whole.text_error(error.span, Problem::Syntax(error.cause)))
+            }
+            (None, Ok(_)) => None,
+        };
+        whole.tape.notation = notation;
+        let (tools, wrapper) = match error {
+            Some(_) => (Vec::new(), None),
+            None if settings.finds_tools => tools::find(&mut whole.tape),
+            None => (vec![Tool::alone()], None),
+        };
+        if tools.is_empty() {
+            error.get_or_insert_with(|| whole.text_error(Span::default(), Problem::NoSchema));
+        }
+        let how = HowRead {
+            notation,
+            fenced: fenced.is_some(),
+            wrapper,
+            offer: would_read_as_yaml.then_some(Notation::Yaml),
+            yaml_words: yaml_words.into_iter().take(MAX_YAML_WORDS).map(|word| whole.range(word)).collect(),
+        };
+        Self { whole, tools, how, error, settings }
+    }
+
+    /// All of the text, as it is written.
+    pub fn tape(&self) -> &Tape {
+        &self.whole.tape
+    }
+
+    /// The `$id` at the top of the text.
+    pub fn id(&self) -> Option<&str> {
+        let tape = self.error.is_none().then(|| self.tape())?;
+        let id = ["$id", "id"].iter().find_map(|name| tape.string(tape.get(Tape::ROOT, name)?))?;
+        Some(id.trim_end_matches('#'))
+    }
+
+    /// Whether its schemas are the components of an OpenAPI document.
+    pub fn is_openapi(&self) -> bool {
+        self.tools.first().is_some_and(Tool::is_component)
+    }
+
+    /// The tool of this name, or else the first.
+    pub fn pick(&self, name: Option<&str>) -> usize {
+        self.tools.iter().position(|tool| name.is_some() && tool.name.as_deref() == name).unwrap_or(0)
+    }
+
+    /// The schemas that go in one request with the picked one: a list's tools, but not an OpenAPI document's components.
+    pub fn sent_with(&self, picked: usize, alone: bool) -> Vec<usize> {
+        let is_tool = |&index: &usize| {
+            self.tools.get(index).is_some_and(|tool| !tool.is_component() && !tool.is_output)
+        };
+        if alone || !is_tool(&picked) {
+            vec![picked]
+        } else {
+            (0..self.tools.len()).filter(is_tool).collect()
+        }
+    }
+
+    /// The document in which a tool's schema is the root, or in which a component can be pointed at.
+    pub fn document(&self, tool: &Tool) -> Document {
+        let is_whole = tool.is_component() || tool.node == Tape::ROOT;
+        let mut document =
+            self.document_with(if is_whole { self.tape().clone() } else { self.tape().extract(tool.node) });
+        document.tape.is_editable &= !tool.is_implied;
+        document.tool = tool.name.clone().filter(|_| self.tools.len() > 1 && !tool.is_component());
+        if tool.flavour == Flavour::Gemini {
+            gemini::respell(&mut document.tape, Tape::ROOT);
+            document.tape.commit();
+        }
+        document
+    }
+
+    /// A document for a tape whose spans are in this text.
+    pub(crate) fn document_with(&self, tape: Tape) -> Document {
+        let mut document = Document::new(self.whole.name.as_deref(), "");
+        document.positions = self.whole.positions.clone();
+        document.tape = tape;
+        document
+    }
+}
+
+/// Reads a text in the notation that was chosen, or else in the first that fits.
+fn read_as_meant(
+    tape: &mut Tape,
+    text: &str,
+    span: Span,
+    chosen: Option<Notation>,
+    version: YamlVersion,
+    yaml_words: &mut Vec<Span>,
+) -> Result<Notation, Failure> {
+    let body = &text[span.bytes()];
+    let (first, others): (_, &[Notation]) = match chosen {
+        Some(chosen) => (chosen, &[]),
+        None if starts_like_json(body) || !starts_like_yaml(body) => {
+            (Notation::Json, &[Notation::Jsonc, Notation::Python])
+        }
+        None => (Notation::Yaml, &[]),
+    };
+    let mut read = |notation| match notation::read(tape, text, span, notation, version, yaml_words) {
+        Ok(()) => Ok(notation),
+        Err(error) => Err(Failure { error, notation }),
+    };
+    others.iter().fold(read(first), |outcome, &notation| {
+        // Of the readings that fail, the one that got furthest is the one that was meant.
+        outcome.or_else(|best| {
+            read(notation)
+                .map_err(|next| if next.error.span.start > best.error.span.start { next } else { best })
+        })
+    })
+}

@@ -1,0 +1,63 @@
+//! The texts and settings that an edge hands to the core.
+
+use std::collections::BTreeMap;
+
+use ajar_engine::{
+    report::SchemaError,
+    schema::{Draft, Force, Schema},
+};
+use serde::Deserialize;
+
+use super::Workspace;
+use crate::{
+    reading::{Read, Reading},
+    schemas::SchemaText,
+};
+
+/// Everything that compiling depends on.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+pub struct SchemaSource {
+    pub schema: String,
+    /// Applies where there is no `$schema`.
+    pub draft: Draft,
+    /// The texts of the files that the schema refers to, by URI.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, string>"))]
+    pub resources: BTreeMap<String, String>,
+    /// Objects forced open or closed, by [address](ajar_engine::report::SchemaPlace::address).
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, Force>"))]
+    pub overrides: BTreeMap<String, Force>,
+    #[serde(default)]
+    pub read: Read,
+    #[serde(default)]
+    pub reading: Reading,
+    /// The schema to take where the text has several.
+    #[serde(default)]
+    pub tool: Option<String>,
+}
+
+impl SchemaSource {
+    /// Compiles the schema, or the picked tool's if there are several.
+    pub fn compile(&self) -> Result<Schema, Vec<SchemaError>> {
+        let workspace = Workspace::open(self);
+        workspace.compile(workspace.picked(), None)
+    }
+
+    /// Reads the resource of this name, or the schema's own text if no name is given.
+    pub fn text_of(&self, resource: Option<&str>) -> Option<SchemaText> {
+        Some(match resource {
+            None => self.schema_text(),
+            Some(uri) => self.resource_text(uri, self.resources.get(uri)?),
+        })
+    }
+
+    /// Reads the schema's own text, and finds the schemas in it.
+    pub fn schema_text(&self) -> SchemaText {
+        SchemaText::read(&self.schema, self.read, self.reading)
+    }
+
+    /// A referenced file need not be in the notation that the user chose for the schema.
+    pub(super) fn resource_text(&self, uri: &str, text: &str) -> SchemaText {
+        SchemaText::read_resource(uri, text, self.read, Reading { schema: None, ..self.reading })
+    }
+}
