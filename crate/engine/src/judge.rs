@@ -7,7 +7,7 @@
 use crate::{
     closing::{self, Lookout, Stray},
     eval::{Evaluator, Lift, Policy},
-    json::{Change, Sieve, Source, Span, Tape, next_row},
+    json::{Change, Source, Span, Tape, next_row},
     mode::{Conversions, Keys, Mode, Types},
     report::{Outcome, Problem},
     runtime::{Library, Runtime},
@@ -146,14 +146,14 @@ impl<'schema> Judge<'schema> {
         &mut self,
         plans: &[Result<Plan<'schema>, Problem>],
         (mut within, stop): (Span, usize),
-        sieve: &Sieve,
+        is_more_than_payload: &dyn Fn(&Tape) -> bool,
         (spans, outcomes): (&mut Vec<Span>, &mut Vec<Outcome>),
     ) {
         self.evaluator.tape.make_room_for(USUAL_NODES);
         self.evaluator.trail.reserve(USUAL_NODES);
         while (within.start as usize) < stop
             && let Some((span, true)) = next_row(self.next_tape(), within)
-            && !sieve.catches(&self.evaluator.tape)
+            && !is_more_than_payload(&self.evaluator.tape)
         {
             self.add_outcomes(plans, outcomes);
             spans.push(span);

@@ -297,7 +297,7 @@ impl Outcome {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn verdict(self) -> Verdict {
         match self {
             Self::Clean | Self::Slipped | Self::Changed => Verdict::Pass,

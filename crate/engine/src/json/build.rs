@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::{Kind, MAX_NESTING, Node, NodeId, Span, SyntaxCause, SyntaxError, Tape, Text};
+use super::{Kind, MAX_NESTING, Node, NodeId, Span, SyntaxCause, SyntaxError, Tape, Text, key_of};
 
 pub struct Builder<'tape> {
     pub tape: &'tape mut Tape,
@@ -89,7 +89,7 @@ impl<'tape> Builder<'tape> {
         self.open(kind, span)?;
         for child in self.tape.children(id).collect::<Vec<_>>() {
             if kind == Kind::Object {
-                self.key(self.tape.text(child - 1).to_owned().as_str(), span, false);
+                self.key(self.tape.text(key_of(child)).to_owned().as_str(), span, false);
             }
             self.copy(child, span)?;
         }

@@ -4,14 +4,14 @@ use super::{Kind, Node, NodeId, Tape, text::window, value_of};
 
 impl Tape {
     /// A walk over a container's children that holds no borrow, so that the tape can be edited on the way.
-    #[inline(always)]
+    #[inline]
     pub fn cursor(&self, id: NodeId, kind: Kind) -> Cursor {
         let node = self.node(id);
         Cursor { next: node.first, left: if node.kind == kind { node.len } else { 0 } }
     }
 
     /// The same, for a node that is known to be a container.
-    #[inline(always)]
+    #[inline]
     pub fn cursor_inside(&self, container: NodeId) -> Cursor {
         let node = self.node(container);
         Cursor { next: node.first, left: node.len }
@@ -72,7 +72,7 @@ impl Cursor {
         self.left as usize
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn item(&mut self, tape: &Tape) -> Option<NodeId> {
         self.left = self.left.checked_sub(1)?;
         let item = self.next;
@@ -80,18 +80,18 @@ impl Cursor {
         Some(item)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn key(&mut self, tape: &Tape) -> Option<NodeId> {
         Some(self.member(tape)?.0)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn sent_key(&mut self, tape: &Tape) -> Option<NodeId> {
         Some(self.sent_member(tape)?.0)
     }
 
     /// The next key, with its node and its value's.
-    #[inline(always)]
+    #[inline]
     pub fn member<'tape>(&mut self, tape: &'tape Tape) -> Option<(NodeId, &'tape [Node; 2])> {
         loop {
             let member = self.sent_member(tape)?;
@@ -102,7 +102,7 @@ impl Cursor {
     }
 
     /// Goes on to the first member whose value is of none of these kinds.
-    #[inline(always)]
+    #[inline]
     pub fn skip_values(&mut self, tape: &Tape, kinds: u8) {
         while self.left > 0
             && let value = tape.node(value_of(self.next))
@@ -113,7 +113,7 @@ impl Cursor {
     }
 
     /// The same as [`member`](Self::member), be it hidden or not.
-    #[inline(always)]
+    #[inline]
     pub fn sent_member<'tape>(&mut self, tape: &'tape Tape) -> Option<(NodeId, &'tape [Node; 2])> {
         self.left = self.left.checked_sub(1)?;
         let (key, nodes): (_, &[Node; 2]) = (self.next, window(&tape.nodes, self.next as usize));

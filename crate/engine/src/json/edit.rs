@@ -1,6 +1,6 @@
 //! The edits that stripping and converting lay over a tape, with a log to undo them by.
 
-use super::{Change, Kind, Node, NodeId, Span, Tape, Text, keys::Indexes, node::Home};
+use super::{Change, Kind, Node, NodeId, Span, Tape, Text, keys::Indexes, node::Storage};
 
 /// One replaced node, kept so that the edit can be undone, redone or shown.
 #[derive(Clone, Copy, Debug)]
@@ -13,7 +13,7 @@ pub struct Edit {
 }
 
 impl Tape {
-    #[inline(always)]
+    #[inline]
     pub fn edits(&self) -> &[Edit] {
         &self.edits
     }
@@ -38,7 +38,7 @@ impl Tape {
     }
 
     /// Takes back every edit but the first `keep`.
-    #[inline(always)]
+    #[inline]
     pub fn undo(&mut self, keep: usize) {
         while self.edits.len() > keep
             && let Some(edit) = self.edits.pop()
@@ -59,7 +59,7 @@ impl Tape {
         let first = self.buffer.len();
         self.buffer.push_str(text);
         self.push(Node {
-            home: Home::Buffer,
+            storage: Storage::Buffer,
             ..Node::new(kind, Span::default(), Span::new(first, self.buffer.len()))
         });
         self.count as NodeId - 1

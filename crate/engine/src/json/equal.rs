@@ -1,8 +1,10 @@
 //! JSON Schema's equality: numbers by value, objects in any order.
 
-use hashbrown::{HashTable, hash_table::Entry};
+use std::hash::{Hash, Hasher};
 
-use super::{Decimal, Kind, NodeId, Tape, keys::table_hash, value_of};
+use hashbrown::HashTable;
+
+use super::{Decimal, Kind, NodeId, Tape, hash::Seed, table_hash, value_of};
 
 /// The fingerprints of up to this many values are compared pair by pair, which beats a table.
 const FEW: usize = 24;
@@ -31,65 +33,56 @@ pub fn equal(left: &Tape, a: NodeId, right: &Tape, b: NodeId) -> bool {
 /// The first item of an array that equals an earlier one, and the index of that earlier one.
 pub fn first_repeat(tape: &Tape, array: NodeId) -> Option<(NodeId, usize)> {
     let count = tape.cursor(array, Kind::Array).remaining();
+    let is_same = |earlier: &Seen, later: &Seen| {
+        earlier.hash == later.hash && equal(tape, earlier.item, tape, later.item)
+    };
+    let mut items = tape.items(array).enumerate().map(|(index, item)| Seen {
+        hash: fingerprint(tape, item),
+        item,
+        index,
+    });
     if count <= FEW {
-        let (mut seen, mut items, mut index) = ([(0, 0); FEW], tape.cursor(array, Kind::Array), 0);
-        while let Some(item) = items.item(tape) {
-            let hash = (fingerprint(tape, item) >> 32) as u32;
-            let is_same = |earlier: &(u32, NodeId)| earlier.0 == hash && equal(tape, earlier.1, tape, item);
-            if let Some(first) = seen[..index].iter().position(is_same) {
-                return Some((item, first));
-            }
-            seen[index] = (hash, item);
-            index += 1;
-        }
-        return None;
+        let mut seen = [Seen::default(); FEW];
+        return items.find_map(|next| {
+            seen[next.index] = next;
+            let earlier = seen[..next.index].iter().find(|earlier| is_same(earlier, &next))?;
+            Some((next.item, earlier.index))
+        });
     }
-    let mut seen: HashTable<(u64, NodeId, usize)> = HashTable::with_capacity(count);
-    tape.items(array).enumerate().find_map(|(index, item)| {
-        let hash = fingerprint(tape, item);
-        match seen.entry(
-            hash,
-            |earlier| earlier.0 == hash && equal(tape, earlier.1, tape, item),
-            |entry| entry.0,
-        ) {
-            Entry::Occupied(earlier) => return Some((item, earlier.get().2)),
-            Entry::Vacant(slot) => slot.insert((hash, item, index)),
-        };
-        None
+    let mut seen = HashTable::with_capacity(count);
+    items.find_map(|next| {
+        let first =
+            *seen.entry(next.hash, |earlier| is_same(earlier, &next), |seen| seen.hash).or_insert(next).get();
+        (first.index < next.index).then_some((next.item, first.index))
     })
 }
 
-/// A hash on which equal values agree.
-#[inline(always)]
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    hash: u64,
+    item: NodeId,
+    index: usize,
+}
+
+/// A seeded hash on which equal values agree. Values that differ may agree too.
 pub fn fingerprint(tape: &Tape, id: NodeId) -> u64 {
+    let mut hasher = Seed::get().hasher();
     match tape.kind(id) {
-        Kind::String | Kind::Boolean | Kind::Null => text_fingerprint(tape, id),
-        _ => other_fingerprint(tape, id),
+        Kind::String | Kind::Boolean | Kind::Null => return table_hash(tape.content(id).hash()),
+        Kind::Integer | Kind::Decimal => Decimal::parse(tape.text(id)).hash(&mut hasher),
+        Kind::Array => {
+            hasher.write_u8(b'[');
+            tape.items(id).for_each(|item| hasher.write_u64(fingerprint(tape, item)));
+        }
+        Kind::Object => {
+            let of_member = |key| {
+                let mut hasher = Seed::get().hasher();
+                (tape.hash(key), fingerprint(tape, value_of(key))).hash(&mut hasher);
+                hasher.finish()
+            };
+            // A sum does not depend on the order of the keys.
+            (b'{', tape.keys(id).map(of_member).fold(0, u64::wrapping_add)).hash(&mut hasher);
+        }
     }
-}
-
-#[inline(never)]
-fn text_fingerprint(tape: &Tape, id: NodeId) -> u64 {
-    table_hash(tape.content(id).hash())
-}
-
-fn other_fingerprint(tape: &Tape, id: NodeId) -> u64 {
-    let stir = |hash: u64| {
-        let spread = (hash ^ hash >> 29).wrapping_mul(0xd6e8_feb8_6659_fd93);
-        spread ^ spread >> 32
-    };
-    let (kind, mut hash) = (tape.kind(id), 0_u64);
-    if kind.is_number() {
-        Decimal::parse(tape.text(id)).parts(|part| hash = stir(hash.wrapping_add(part)));
-        return hash;
-    }
-    let (mut items, mut keys) = (tape.cursor(id, Kind::Array), tape.cursor(id, Kind::Object));
-    while let Some(item) = items.item(tape) {
-        hash = stir(hash.rotate_left(1) ^ fingerprint(tape, item) ^ 1);
-    }
-    while let Some((key, [name, _])) = keys.member(tape) {
-        hash =
-            hash.wrapping_add(stir(fingerprint(tape, value_of(key)).rotate_left(7) ^ u64::from(name.hash())));
-    }
-    stir(hash.wrapping_add(kind as u64))
+    hasher.finish()
 }

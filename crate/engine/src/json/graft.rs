@@ -1,6 +1,6 @@
 //! Adds values to a tape that has been read: JSON held in a string, and members that were never sent.
 
-use super::{Change, Edit, Kind, Node, NodeId, Span, SyntaxError, Tape, Text, node::Home, value_of};
+use super::{Change, Edit, Kind, Node, NodeId, Span, SyntaxError, Tape, Text, node::Storage, value_of};
 
 impl Tape {
     /// Adds the value that the string `id` holds as JSON text, if it holds one and repeats no key, which would lose a value.
@@ -32,9 +32,9 @@ impl Tape {
 
     /// Reads a span of another tape's source onto that tape, with this one's working space.
     fn read_onto(&mut self, other: &mut Self, span: Span) -> Option<()> {
-        other.filler = self.filler.take();
+        other.token_reader = self.token_reader.take();
         let outcome = other.read_or_stop(span);
-        self.filler = other.filler.take();
+        self.token_reader = other.token_reader.take();
         outcome.ok()
     }
 
@@ -47,7 +47,7 @@ impl Tape {
     /// Takes a span of a string's content to where that was typed.
     fn typed_spans(&self, id: NodeId) -> impl Fn(Span) -> Span + use<> {
         let outer = self.node(id).span();
-        let offsets = if self.is_careless_of_places { None } else { self.typed_offsets(id) };
+        let offsets = if self.skips_inner_spans { None } else { self.typed_offsets(id) };
         move |span| {
             offsets
                 .as_ref()
@@ -87,8 +87,8 @@ impl Tape {
                 node.first += base;
             } else {
                 let text = other.text(id);
-                (node.home, node.first, node.len) =
-                    (Home::Buffer, self.buffer.len() as u32, text.len() as u32);
+                (node.storage, node.first, node.len) =
+                    (Storage::Buffer, self.buffer.len() as u32, text.len() as u32);
                 self.buffer.push_str(text);
             }
             self.push(node);
@@ -139,7 +139,7 @@ impl Tape {
 
     fn copy(&mut self, from: &Self, id: NodeId) -> NodeId {
         let (at, mut node) = (self.count, *from.node(id));
-        if node.home == Home::Buffer && !node.kind.is_container() {
+        if node.storage == Storage::Buffer && !node.kind.is_container() {
             node.first = self.buffer.len() as u32;
             self.buffer.push_str(from.text(id));
         } else if node.kind.is_container() {

@@ -1,33 +1,32 @@
 //! Finds keys by name, and keys that repeat, in time that does not grow with their object.
 
-use std::cell::RefCell;
+use std::sync::{Mutex, PoisonError};
 
-use foldhash::fast::FixedState;
 use hashbrown::{HashMap, HashTable, hash_table::Entry};
 
-use super::{Change, Kind, NodeId, Tape, Text, value_of};
+use super::{Change, Kind, NodeId, Tape, Text, table_hash, value_of};
 
 /// An object of up to this many keys is scanned.
 const SCANNED_KEYS: usize = 48;
 /// An object is scanned for the repeats of up to this many keys.
 const SCANNED_SUSPECTS: usize = 8;
 
-/// The keys of each larger object that has been searched, by its first key and number of keys.
-#[derive(Clone, Debug, Default)]
-pub struct Indexes(RefCell<HashMap<(NodeId, u32), HashTable<NodeId>, FixedState>>);
+/// The keys of each larger object that has been searched, by its first key and number of keys. It is a cache of what the
+/// tape already says, so a copy of the tape starts without it.
+#[derive(Debug, Default)]
+pub struct Indexes(Mutex<HashMap<(NodeId, u32), HashTable<NodeId>>>);
 
-impl Indexes {
-    #[inline(always)]
-    pub fn is_empty(&mut self) -> bool {
-        self.0.get_mut().is_empty()
+impl Clone for Indexes {
+    fn clone(&self) -> Self {
+        Self::default()
     }
 }
 
-/// A key's hash, spread over the 64 bits that a table reads.
-#[inline(always)]
-pub fn table_hash(hash: u32) -> u64 {
-    let spread = u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    spread ^ spread >> 32
+impl Indexes {
+    #[inline]
+    pub fn is_empty(&mut self) -> bool {
+        self.0.get_mut().is_ok_and(|indexes| indexes.is_empty())
+    }
 }
 
 impl Tape {
@@ -47,7 +46,8 @@ impl Tape {
 
     #[cold]
     fn look_up(&self, object: NodeId, name: &str) -> Option<NodeId> {
-        let (node, mut indexes) = (self.node(object), self.indexes.0.borrow_mut());
+        let (node, mut indexes) =
+            (self.node(object), self.indexes.0.lock().unwrap_or_else(PoisonError::into_inner));
         let index =
             indexes.entry((node.first, node.len)).or_insert_with(|| self.index(object, &mut Vec::new()));
         let key = *index.find(table_hash(Text::from(name).hash()), |&key| self.text(key) == name)?;
@@ -56,14 +56,14 @@ impl Tape {
 
     /// Hides each key that a later one repeats, so that the last value is the one judged. Only `suspects` can be repeats.
     pub(super) fn hide_repeats(&mut self, object: NodeId, suspects: &[NodeId]) {
-        let has_a_twin = |&suspect: &NodeId| {
+        let shares_its_hash = |&suspect: &NodeId| {
             let (mut keys, hash, mut alike) = (self.cursor(object, Kind::Object), self.hash(suspect), 0);
             while let Some((_, [name, _])) = keys.member(self) {
                 alike += usize::from(name.hash() == hash);
             }
             alike > 1
         };
-        if suspects.len() > SCANNED_SUSPECTS || suspects.iter().any(has_a_twin) {
+        if suspects.len() > SCANNED_SUSPECTS || suspects.iter().any(shares_its_hash) {
             let mut repeated = Vec::new();
             self.index(object, &mut repeated);
             for key in repeated {

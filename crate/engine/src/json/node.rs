@@ -52,7 +52,7 @@ impl Kind {
         [Self::Null, Self::Boolean, Self::Integer, Self::Decimal, Self::String, Self::Array, Self::Object];
 
     /// From 0 to 6.
-    #[inline(always)]
+    #[inline]
     pub fn index(self) -> usize {
         (self as u32).trailing_zeros() as usize
     }
@@ -70,7 +70,7 @@ impl Kind {
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
     pub kind: Kind,
-    pub(super) home: Home,
+    pub(super) storage: Storage,
     /// A key that iteration skips: dropped by an edit, or repeated later in its object.
     pub hidden: bool,
     /// How this node came to be, if it was not sent this way.
@@ -87,7 +87,7 @@ pub struct Node {
 
 /// Where a scalar's text is to be had.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Home {
+pub(super) enum Storage {
     Source,
     /// In the source, with escapes that are undone when it is first asked for. Most strings never are.
     Escaped,
@@ -120,7 +120,7 @@ impl Node {
     /// Where it is written.
     #[inline]
     pub fn span(&self) -> Span {
-        if self.home == Home::Buffer || self.kind.is_container() {
+        if self.storage == Storage::Buffer || self.kind.is_container() {
             return self.kept_span;
         }
         let quotes = u32::from(self.kind == Kind::String);
@@ -128,15 +128,24 @@ impl Node {
     }
 
     /// The [`Text::hash`](super::Text::hash) of a key.
-    #[inline(always)]
+    #[inline]
     pub fn hash(&self) -> u32 {
         self.link
     }
 
     /// `content` is a scalar's text, or a container's first child and that plus its number of children.
-    #[inline(always)]
+    #[inline]
     pub(super) fn new(kind: Kind, span: Span, content: Span) -> Self {
         let (first, len) = (content.start, content.end - content.start);
-        Self { kind, home: Home::Source, hidden: false, change: None, kept_span: span, link: 0, first, len }
+        Self {
+            kind,
+            storage: Storage::Source,
+            hidden: false,
+            change: None,
+            kept_span: span,
+            link: 0,
+            first,
+            len,
+        }
     }
 }

@@ -1,12 +1,16 @@
 //! Exact arithmetic on numbers as they were written. No step expands an exponent, so `1e999999999` is cheap.
 
-use std::{borrow::Cow, cmp::Ordering};
+use std::{
+    borrow::Cow,
+    cmp::Ordering,
+    hash::{Hash, Hasher},
+};
 
 use num_bigint::BigUint;
 
 /// Exponents of up to this many digits fit an `i64` with room for the digits' own shift.
 const MAX_EXPONENT_DIGITS: usize = 18;
-/// As many as `jiter` takes before the point, and Python in an integer.
+/// As many as `jiter` takes before the point.
 const MAX_DIGITS: usize = 4300;
 
 pub(super) fn is_within_limits(number: &[u8]) -> bool {
@@ -17,7 +21,7 @@ pub(super) fn is_within_limits(number: &[u8]) -> bool {
 }
 
 /// The value of a number that is written as a few digits, with or without a sign.
-#[inline(always)]
+#[inline]
 pub fn small_integer(text: &str) -> Option<i64> {
     let (sign, digits) = match text.as_bytes() {
         [b'-', digits @ ..] => (-1, digits),
@@ -112,11 +116,13 @@ impl<'text> Decimal<'text> {
             if self.sign < 0 { size.reverse() } else { size }
         })
     }
+}
 
-    /// Equal numbers have the same parts, however they are written.
-    pub(super) fn parts(&self, mut take: impl FnMut(u64)) {
-        take(self.magnitude.wrapping_mul(4).wrapping_add(i64::from(self.sign + 2)) as u64);
-        self.digits().for_each(|digit| take(u64::from(digit) + 1));
+/// Equal numbers hash alike, however they are written.
+impl Hash for Decimal<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (self.sign, self.magnitude).hash(hasher);
+        self.digits().for_each(|digit| hasher.write_u8(digit + 1));
     }
 }
 

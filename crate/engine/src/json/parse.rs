@@ -1,14 +1,14 @@
-//! Reads JSON onto a tape. [`Filler`] finds the tokens. `jiter` checks those that it has doubts about, undoes escapes,
-//! and finds every error.
+//! Reads JSON onto a tape. [`TokenReader`] finds the tokens. `jiter` checks the unusual ones, undoes escapes, and
+//! finds every error.
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
 use super::{
     Kind, Node, NodeId, Source, Span, SyntaxError, Tape, Text,
-    fill::{Filler, Pause},
-    node::Home,
+    node::Storage,
     number::is_within_limits,
     rows::skip_blank,
+    tokens::{Progress, TokenReader},
 };
 
 /// The deepest nesting of arrays and objects that is read.
@@ -30,7 +30,7 @@ impl Tape {
         })
     }
 
-    /// The same, with no more of an error than where something starts after the value, if that was sound.
+    /// The same, without the cost of a diagnosis. If the value is valid, the error is where the text after it starts.
     pub(crate) fn read_or_stop(&mut self, span: Span) -> Result<(), Option<usize>> {
         // The usual ratio spares a document most of its growing.
         self.nodes.reserve((span.bytes().len() / 12).min(1 << 16).saturating_sub(self.nodes.len()));
@@ -51,48 +51,42 @@ impl Tape {
     }
 
     /// Replaces the tape's content with the value at the start of `span`, and returns where it ends.
-    #[inline(never)]
     pub fn read_value(&mut self, span: Span) -> Option<usize> {
-        self.read_row(span)
-    }
-
-    /// The same, written out in the loop over rows.
-    #[inline(always)]
-    pub(super) fn read_row(&mut self, span: Span) -> Option<usize> {
         self.clear();
-        self.filler
-            .get_or_insert_with(Filler::new)
+        self.token_reader
+            .get_or_insert_with(TokenReader::new)
             .start((span.start as usize).min(self.source.padded().len() - Source::PADDING));
-        let (end, is_marked) = loop {
-            let filler = self.filler.as_mut()?;
-            match filler.fill(&self.source, &mut self.nodes)? {
-                Pause::Full => self.make_room(),
-                Pause::Done => {
-                    self.count = filler.next as usize;
-                    break (filler.at, filler.is_marked);
+        let (end, has_flagged_nodes) = loop {
+            let reader = self.token_reader.as_mut()?;
+            match reader.resume(&self.source, &mut self.nodes)? {
+                Progress::NeedsRoom => self.make_room(),
+                Progress::Done => {
+                    self.count = reader.node_count as usize;
+                    break (reader.at, reader.has_flagged_nodes);
                 }
             }
         };
-        if end > span.end as usize || (is_marked && self.see_to_marks().is_none()) {
+        if end > span.end as usize || (has_flagged_nodes && self.finish_flagged_nodes().is_none()) {
             self.clear();
             return None;
         }
         Some(end)
     }
 
-    #[inline(never)]
-    fn see_to_marks(&mut self) -> Option<()> {
-        // From the end, so that keys are read before they are compared. The first object before a suspect that ends after it is its own.
+    /// Checks each flagged node, and hides the keys that turn out to be repeats. Nothing if one is not JSON.
+    fn finish_flagged_nodes(&mut self) -> Option<()> {
+        // It goes from the end, so that a key's escapes are undone before its object compares it. `suspects` are the keys
+        // that may be repeats. Each belongs to the nearest object that starts before it and ends after it.
         let (mut suspects, mut id) = (Vec::new(), self.count);
         while let Some(marked) = self.nodes[..id].iter().rposition(|node| {
             node.hidden
-                || node.home == Home::Unchecked
+                || node.storage == Storage::Unchecked
                 || (node.kind == Kind::Object && suspects.last().is_some_and(|&key| node.link > key))
         }) {
             id = marked;
-            let Node { kind, home, hidden, link, .. } = self.nodes[id];
-            if home == Home::Unchecked {
-                self.check(id)?;
+            let Node { kind, storage, hidden, link, .. } = self.nodes[id];
+            if storage == Storage::Unchecked {
+                self.check_with_jiter(id)?;
             }
             if hidden {
                 self.nodes[id].hidden = false;
@@ -110,16 +104,17 @@ impl Tape {
     }
 
     #[cold]
-    fn check(&mut self, id: usize) -> Option<()> {
+    fn check_with_jiter(&mut self, id: usize) -> Option<()> {
         let node = &mut self.nodes[id];
         let mut jiter = Jiter::new(&self.source.as_bytes()[node.span().bytes()]);
         if node.kind != Kind::String {
-            node.home = Home::Source;
+            node.storage = Storage::Source;
             return skip(&mut jiter, 0).ok();
         }
         let content = jiter.known_str().ok()?;
         node.kept_span = node.span();
-        (node.home, node.first, node.len) = (Home::Buffer, self.buffer.len() as u32, content.len() as u32);
+        (node.storage, node.first, node.len) =
+            (Storage::Buffer, self.buffer.len() as u32, content.len() as u32);
         self.buffer.push_str(content);
         if node.hidden {
             node.link = Text::from(content).hash();
@@ -128,7 +123,7 @@ impl Tape {
     }
 }
 
-/// What a string that is known to be sound holds.
+/// What a string that is known to be valid holds.
 pub(super) fn unescaped(quoted: &str) -> Box<str> {
     Jiter::new(quoted.as_bytes()).known_str().expect("its escapes were checked").into()
 }

@@ -26,11 +26,11 @@ pub fn borrowed_steps(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
 /// The way up from each node of a tape. Built only when there is something to report.
 #[derive(Debug)]
 pub struct Paths {
-    parents: Vec<Option<(NodeId, Step)>>,
+    parents: Vec<Option<(NodeId, Segment)>>,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Step {
+enum Segment {
     Key(NodeId),
     Index(u32),
 }
@@ -41,11 +41,12 @@ impl Paths {
         let mut pending = vec![Tape::ROOT];
         while let Some(parent) = pending.pop() {
             for (index, item) in tape.items(parent).enumerate() {
-                parents[item as usize] = Some((parent, Step::Index(index as u32)));
+                parents[item as usize] = Some((parent, Segment::Index(index as u32)));
                 pending.push(item);
             }
             for key in tape.sent_keys(parent) {
-                parents[key as usize..][..2].fill(Some((parent, Step::Key(key))));
+                parents[key as usize] = Some((parent, Segment::Key(key)));
+                parents[value_of(key) as usize] = parents[key as usize];
                 pending.push(value_of(key));
             }
         }
@@ -59,7 +60,7 @@ impl Paths {
     /// The key that `id` is, or is the value of.
     pub fn key(&self, id: NodeId) -> Option<NodeId> {
         match self.parents[id as usize] {
-            Some((_, Step::Key(key))) => Some(key),
+            Some((_, Segment::Key(key))) => Some(key),
             _ => None,
         }
     }
@@ -69,8 +70,8 @@ impl Paths {
         let Some((parent, step)) = self.parents[id as usize] else { return String::new() };
         let mut pointer = self.pointer(tape, parent);
         match step {
-            Step::Key(key) => push_step(&mut pointer, tape.text(key)),
-            Step::Index(index) => push_step(&mut pointer, &index.to_string()),
+            Segment::Key(key) => push_step(&mut pointer, tape.text(key)),
+            Segment::Index(index) => push_step(&mut pointer, &index.to_string()),
         }
         pointer
     }

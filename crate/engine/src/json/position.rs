@@ -1,5 +1,7 @@
 //! Byte offsets as editors and people count them.
 
+use std::sync::{Mutex, PoisonError};
+
 use serde::Serialize;
 
 use super::Span;
@@ -19,7 +21,7 @@ const STRIDE: usize = 256;
 /// Counts kept every [`STRIDE`] bytes, as far into the text as has been asked for.
 #[derive(Debug, Default)]
 pub struct Positions {
-    checkpoints: std::cell::RefCell<Vec<Count>>,
+    checkpoints: Mutex<Vec<Count>>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,7 +45,7 @@ impl Positions {
     }
 
     fn count(&self, text: &str, at: usize) -> Count {
-        let mut checkpoints = self.checkpoints.borrow_mut();
+        let mut checkpoints = self.checkpoints.lock().unwrap_or_else(PoisonError::into_inner);
         while checkpoints.len() <= at / STRIDE {
             let end = checkpoints.len() * STRIDE;
             let next =

@@ -1,20 +1,20 @@
 //! Splits text into payloads: JSON Lines, or values one after another.
 //!
-//! A sound value ends where the parser says. A broken one is cut off by the layout of the lines
+//! A valid value ends where the parser says. A broken one is cut off by the layout of the lines
 //! around it, so that it spoils its own row only.
 
 use jiter::Jiter;
 
-use super::{Kind, Span, Tape};
+use super::{Span, Tape};
 
-/// The first payload `within` a span, and whether it is sound. A sound one is left on the tape.
-#[inline(always)]
+/// The first payload `within` a span, and whether it is valid JSON. A valid one is left on the tape.
+#[inline]
 pub fn next_row(tape: &mut Tape, within: Span) -> Option<(Span, bool)> {
     let (start, len) = (skip_blank(tape.source.padded(), within.start as usize), within.end as usize);
     if start >= len {
         return None;
     }
-    Some(match tape.read_row(Span::new(start, len)) {
+    Some(match tape.read_value(Span::new(start, len)) {
         Some(end)
             if end < len && matches!(tape.source.padded().as_bytes()[end], b'\n' | b'\r')
                 || ends_within_a_line(&tape.source()[end..len]) =>
@@ -25,26 +25,8 @@ pub fn next_row(tape: &mut Tape, within: Span) -> Option<(Span, bool)> {
     })
 }
 
-/// Picks out the rows that may be more than a payload.
-pub struct Sieve<'a> {
-    /// By the top of a key's hash: zero unless such a key is worth a closer look.
-    pub keys: &'a [u32; 1 << 11],
-    pub looks_closer: &'a dyn Fn(&Tape) -> bool,
-}
-
-impl Sieve<'_> {
-    #[inline(always)]
-    pub fn catches(&self, tape: &Tape) -> bool {
-        let (mut keys, mut bits) = (tape.cursor(Tape::ROOT, Kind::Object), 0);
-        while let Some((_, [name, _])) = keys.sent_member(tape) {
-            bits |= self.keys[name.hash() as usize >> 21];
-        }
-        (bits != 0 || tape.kind(Tape::ROOT) == Kind::Array) && (self.looks_closer)(tape)
-    }
-}
-
 /// Skips white space, and the byte-order mark that starts a file or each file of several joined.
-#[inline(always)]
+#[inline]
 pub fn skip_blank(source: &str, mut at: usize) -> usize {
     let bytes = source.as_bytes();
     if let Some([b'\n', b'{', ..]) = bytes.get(at..) {
@@ -70,7 +52,6 @@ fn ends_within_a_line(rest: &str) -> bool {
 }
 
 /// Where the bracketed or broken value that starts at `start` ends, going by layout alone.
-#[inline(never)]
 pub fn broken_row_end(source: &str, start: usize) -> usize {
     let bytes = source.as_bytes();
     let indent = bytes[..start].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();

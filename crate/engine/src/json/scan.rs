@@ -1,5 +1,5 @@
-//! Finds where tokens end, sixteen bytes at a time. Each method declines what is not JSON, and says nothing of why.
-//! None steps over a zero, so no position is past the first of those that follow a [`Source`].
+//! Finds where tokens end, sixteen bytes at a time. A method returns nothing for text that is not JSON.
+//! No token holds a zero byte, so scanning stops at the padding of a [`Source`], and every read stays inside that.
 
 use wide::{CmpEq, CmpLt, i8x16};
 
@@ -11,8 +11,8 @@ use super::{
 /// A number with more digits than this in one of its parts may be past a limit.
 const USUAL_DIGITS: usize = 18;
 
-/// How many stops one look is sure to see, out of the 64 that it reads.
-const LOOK: usize = 56;
+/// How many bits of the bitmap of stops are left of a 64-bit read, once it is shifted to start within a byte.
+const MAX_RUN: usize = 56;
 
 #[derive(Clone, Copy)]
 pub struct Scanner<'a> {
@@ -21,28 +21,33 @@ pub struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    #[inline(always)]
+    #[inline]
     pub fn new(source: &'a Source) -> Self {
         Self { bytes: source.padded().as_bytes(), stops: source.stops() }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn byte(self, at: usize) -> u8 {
         self.bytes[at]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn bytes<const N: usize>(self, at: usize) -> &'a [u8; N] {
         window(self.bytes, at)
     }
 
-    #[inline(always)]
+    #[inline]
+    pub fn onward(self, at: usize) -> &'a [u8] {
+        &self.bytes[at..]
+    }
+
+    #[inline]
     fn block(self, at: usize) -> i8x16 {
         block(self.bytes::<BLOCK>(at), 0)
     }
 
     /// Where the first token from `at` on starts, and its first byte.
-    #[inline(always)]
+    #[inline]
     pub fn token(self, at: usize) -> (usize, u8) {
         match *self.bytes(at) {
             [first @ b'!'..=u8::MAX, _] => return (at, first),
@@ -53,7 +58,7 @@ impl<'a> Scanner<'a> {
         (at, self.byte(at))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn after_blanks(self, mut at: usize) -> usize {
         while matches!(self.byte(at), b' ' | b'\n' | b'\t' | b'\r') {
             at += 1 + bits(self.block(at + 1).cmp_eq(i8x16::splat(b' ' as i8))).trailing_ones() as usize;
@@ -61,39 +66,29 @@ impl<'a> Scanner<'a> {
         at
     }
 
-    /// How many bytes from `at` on a string is seen to hold as they stand. One look sees a limited way.
-    #[inline(always)]
-    pub fn run(self, at: usize) -> usize {
-        (self.look(at) | 1 << LOOK).trailing_zeros() as usize
+    /// How many bytes from `at` on come before the next quote, backslash or control character, up to [`MAX_RUN`].
+    #[inline]
+    pub fn plain_run(self, at: usize) -> usize {
+        let stops = u64::from_le_bytes(*window(self.stops, at / 8)) >> (at % 8);
+        (stops | 1 << MAX_RUN).trailing_zeros() as usize
     }
 
-    /// The same, as far as most keys need.
-    #[inline(always)]
-    pub fn short_run(self, at: usize) -> usize {
-        (self.look(at) as u32).trailing_zeros() as usize
-    }
-
-    #[inline(always)]
-    fn look(self, at: usize) -> u64 {
-        u64::from_le_bytes(*window(self.stops, at / 8)) >> (at % 8)
-    }
-
-    /// The quote that closes the string that `at` is in. Each escape is reported, with whether it is sure to be sound.
-    #[inline(always)]
+    /// The quote that closes the string that `at` is in. Each escape is reported, with whether it is sure to be valid.
+    #[inline]
     pub fn string_end(self, mut at: usize, mut escape: impl FnMut(bool)) -> Option<usize> {
         loop {
-            let run = self.run(at);
-            if run == LOOK {
-                at += LOOK;
+            let run = self.plain_run(at);
+            if run == MAX_RUN {
+                at += MAX_RUN;
                 continue;
             }
             at += run;
             match *self.bytes::<6>(at) {
                 [b'"', ..] => return Some(at),
                 [b'\\', b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't', ..] => escape(true),
-                // Half of a surrogate pair is not known to be sound without the other.
+                // Half of a surrogate pair is not known to be valid without the other.
                 [b'\\', b'u', a, b, c, d] => {
-                    escape(a | 0x20 != b'd' && is_hex(a) & is_hex(b) & is_hex(c) & is_hex(d))
+                    escape(!matches!(a, b'd' | b'D') && [a, b, c, d].iter().all(u8::is_ascii_hexdigit))
                 }
                 _ => return None,
             }
@@ -102,9 +97,9 @@ impl<'a> Scanner<'a> {
     }
 
     /// A literal's or number's kind and end. One that may be past a limit is reported as `long`.
-    #[inline(always)]
-    pub fn word(self, start: usize, mut long: impl FnMut()) -> Option<(Kind, usize)> {
-        let is = |word: &[u8; 4]| u32::from_le_bytes(*self.bytes(start)) == u32::from_le_bytes(*word);
+    #[inline]
+    pub fn literal(self, start: usize, mut long: impl FnMut()) -> Option<(Kind, usize)> {
+        let is = |word: &[u8; 4]| self.bytes(start) == word;
         if is(b"true") {
             return Some((Kind::Boolean, start + 4));
         } else if is(b"fals") && self.byte(start + 4) == b'e' {
@@ -120,7 +115,7 @@ impl<'a> Scanner<'a> {
         if self.byte(end) == b'.' {
             (kind, end) = (Kind::Decimal, self.digits_end(end + 1, &mut long)?);
         }
-        if self.byte(end) | 0x20 == b'e' {
+        if matches!(self.byte(end), b'e' | b'E') {
             let sign = usize::from(matches!(self.byte(end + 1), b'+' | b'-'));
             (kind, end) = (Kind::Decimal, self.digits_end(end + 1 + sign, &mut long)?);
         }
@@ -128,7 +123,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The end of one or more digits.
-    #[inline(always)]
+    #[inline]
     fn digits_end(self, start: usize, long: &mut impl FnMut()) -> Option<usize> {
         // The digits become the ten lowest of the signed bytes.
         let moved = self.block(start) + i8x16::splat(i8::MIN.wrapping_sub_unsigned(b'0'));
@@ -141,9 +136,4 @@ impl<'a> Scanner<'a> {
         }
         (end > start).then_some(end)
     }
-}
-
-#[inline(always)]
-fn is_hex(digit: u8) -> bool {
-    digit.wrapping_sub(b'0') < 10 || (digit | 0x20).wrapping_sub(b'a') < 6
 }

@@ -4,7 +4,7 @@ use std::{ops::Deref, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::stops::{Marks, mark};
+use super::stops::find_stops;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -26,8 +26,7 @@ pub struct Source(Arc<Padded>);
 #[derive(Debug)]
 struct Padded {
     text: String,
-    stops: Vec<[u16; 4]>,
-    may_have_fence: bool,
+    stops: Vec<u16>,
 }
 
 impl Source {
@@ -35,45 +34,27 @@ impl Source {
     pub const PADDING: usize = 128;
 
     /// Nothing if the bytes are not UTF-8.
-    #[inline(never)]
-    pub fn from_utf8(mut bytes: Vec<u8>) -> Option<Self> {
-        bytes.reserve_exact(Self::PADDING);
-        bytes.extend_from_slice(&[0; Self::PADDING]);
-        let Marks { stops, unusual } = mark(&bytes);
-        let mut may_have_fence = false;
-        for stretch in unusual {
-            let stretch = simdutf8::basic::from_utf8(&bytes[stretch]).ok()?.as_bytes();
-            may_have_fence = may_have_fence
-                || memchr::memchr_iter(b'`', stretch).any(|at| stretch[at..].starts_with(b"```"));
-        }
-        #[expect(unsafe_code, reason = "the standard library's own check is several times slower in wasm")]
-        // SAFETY: whatever is not ASCII lies in a stretch that has been checked. Only zeros are left unmarked.
-        let text = unsafe { String::from_utf8_unchecked(bytes) };
-        Some(Self(Arc::new(Padded { text, stops, may_have_fence })))
-    }
-
-    /// Whether it has three backticks in a row.
-    pub fn may_have_fence(&self) -> bool {
-        self.0.may_have_fence
+    pub fn from_utf8(bytes: Vec<u8>) -> Option<Self> {
+        String::from_utf8(bytes).ok().map(Self::from)
     }
 
     /// The text and its zeros.
-    #[inline(always)]
+    #[inline]
     pub(super) fn padded(&self) -> &str {
         &self.0.text
     }
 
-    /// The [stops](Marks::stops) of the text and of at least 64 of its zeros, eight to a byte.
-    #[inline(always)]
+    /// The [stops](find_stops) of the text and of at least 64 of its zeros, eight to a byte.
+    #[inline]
     pub(super) fn stops(&self) -> &[u8] {
-        bytemuck::cast_slice(self.0.stops.as_flattened())
+        bytemuck::cast_slice(&self.0.stops)
     }
 }
 
 impl Deref for Source {
     type Target = str;
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &str {
         &self.0.text[..self.0.text.len() - Self::PADDING]
     }
@@ -94,7 +75,9 @@ impl From<&str> for Source {
 }
 
 impl From<String> for Source {
-    fn from(text: String) -> Self {
-        Self::from_utf8(text.into_bytes()).expect("a string is UTF-8")
+    fn from(mut text: String) -> Self {
+        text.reserve_exact(Self::PADDING);
+        text.push_str(&"\0".repeat(Self::PADDING));
+        Self(Arc::new(Padded { stops: find_stops(text.as_bytes()), text }))
     }
 }

@@ -1,6 +1,4 @@
 //! Names the cause of a syntax error in the terms of the person who typed it.
-//!
-//! Nothing in this crate asks for that, and all of it is `#[inline]`. It is therefore compiled with its callers, for size.
 
 use jiter::{JiterError, JiterErrorType, JsonErrorType as Json};
 use serde::Serialize;
@@ -78,7 +76,6 @@ pub enum SyntaxCause {
 
 impl SyntaxError {
     /// Explains the error that `jiter` met while reading `span` of `source`.
-    #[inline]
     pub(super) fn diagnose(source: &str, span: Span, error: &JiterError) -> Self {
         let (start, source) = (span.start as usize, &source[..span.end as usize]);
         let mut at = error.index.min(source.len());
@@ -134,7 +131,6 @@ impl SyntaxError {
     }
 
     /// Explains text at `at` that follows a complete value.
-    #[inline]
     pub fn after_value(source: &str, at: usize) -> Self {
         Self::at_token(source, at, |found| match found.as_str() {
             "," => SyntaxCause::CommaAfterValue,
@@ -143,19 +139,16 @@ impl SyntaxError {
     }
 
     /// Blames the character at `at`: as a look-alike if it is one, or else for `cause`.
-    #[inline]
     pub fn at_mark(source: &str, at: usize, cause: SyntaxCause) -> Self {
         let twin = |found| Some(SyntaxCause::LookAlike { found, ascii: ascii_twin(found)? });
         Self::at_char(source, at, source[at..].chars().next().and_then(twin).unwrap_or(cause))
     }
 
-    #[inline]
     fn at_char(source: &str, at: usize, cause: SyntaxCause) -> Self {
         Self { span: Span::new(at, at + source[at..].chars().next().map_or(0, char::len_utf8)), cause }
     }
 
     /// Blames the word or character at `at`, by a familiar cause if it has one.
-    #[inline]
     fn at_token(source: &str, at: usize, otherwise: impl FnOnce(String) -> SyntaxCause) -> Self {
         let rest = &source[at..];
         let Some(first) = rest.chars().next() else {
@@ -186,27 +179,22 @@ impl SyntaxError {
     }
 }
 
-#[inline]
 fn expects_comma(error: &Json) -> bool {
     matches!(error, Json::ExpectedListCommaOrEnd | Json::ExpectedObjectCommaOrEnd)
 }
 
-#[inline]
 fn is_word(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '$' | '-' | '+' | '.')
 }
 
-#[inline]
 fn previous_char(source: &str, at: usize) -> usize {
     source[..at].char_indices().next_back().map_or(0, |(index, _)| index)
 }
 
-#[inline]
 fn code(text: &str) -> String {
     format!("U+{:04X}", text.chars().next().map_or(0, u32::from))
 }
 
-#[inline]
 fn ascii_twin(character: char) -> Option<char> {
     match character {
         '“' | '”' | '„' | '‘' | '’' | '«' | '»' | '「' | '」' => Some('"'),

@@ -1,10 +1,10 @@
 //! The flat form of a JSON value, and the text of its scalars.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use super::{
-    Edit, Kind, Name, Node, NodeId, Notation, Span, Text, fill::Filler, keys::Indexes, node::Home,
-    parse::unescaped, source::Source, text::window,
+    Edit, Kind, Name, Node, NodeId, Notation, Span, Text, keys::Indexes, node::Storage, parse::unescaped,
+    source::Source, text::window, tokens::TokenReader,
 };
 
 /// For how many more nodes a tape makes room at a time.
@@ -20,17 +20,17 @@ pub struct Tape {
     pub(super) count: usize,
     /// Text that is not in the source, such as that of converted values.
     pub(super) buffer: String,
-    /// Where each [`Home::Escaped`] string starts, in order, and its content once that has been asked for.
-    unescaped: OnceCell<Vec<(u32, OnceCell<Box<str>>)>>,
-    pub(super) filler: Option<Box<Filler>>,
+    /// Where each [`Storage::Escaped`] string starts, in order, and its content once that has been asked for.
+    unescaped: OnceLock<Vec<(u32, OnceLock<Box<str>>)>>,
+    pub(super) token_reader: Option<Box<TokenReader>>,
     pub(super) repeated: Vec<NodeId>,
     pub(super) indexes: Indexes,
     pub(super) edits: Vec<Edit>,
     pub notation: Notation,
     /// Each value is written once, at its span. That is not so with YAML's aliases, or JSON inside a string.
     pub is_editable: bool,
-    /// JSON that is read out of a string is all placed at that string, which will do where only verdicts are wanted.
-    pub is_careless_of_places: bool,
+    /// Every node of JSON that is read out of a string gets that string's span. It is quicker, and enough for verdicts.
+    pub skips_inner_spans: bool,
 }
 
 impl Tape {
@@ -38,24 +38,24 @@ impl Tape {
     pub const ROOT: NodeId = 0;
 
     pub fn new(source: impl Into<Source>) -> Self {
-        let (nodes, buffer, unescaped, filler, repeated, indexes, edits, notation) = Default::default();
+        let (nodes, buffer, unescaped, token_reader, repeated, indexes, edits, notation) = Default::default();
         Self {
             source: source.into(),
             nodes,
             count: 0,
             buffer,
             unescaped,
-            filler,
+            token_reader,
             repeated,
             indexes,
             edits,
             notation,
             is_editable: true,
-            is_careless_of_places: false,
+            skips_inner_spans: false,
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn clear(&mut self) {
         if self.unescaped.get().is_some() || !self.indexes.is_empty() {
             self.forget_look_ups();
@@ -96,41 +96,41 @@ impl Tape {
         self.count += 1;
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn source(&self) -> &str {
         &self.source
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn node_count(&self) -> usize {
         self.count
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn node(&self, id: NodeId) -> &Node {
         debug_assert!((id as usize) < self.count);
         &self.nodes[id as usize]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn kind(&self, id: NodeId) -> Kind {
         self.node(id).kind
     }
 
     /// A string's or key's content, or any other scalar as it was written.
-    #[inline(always)]
+    #[inline]
     pub fn text(&self, id: NodeId) -> &str {
         self.text_of(self.node(id))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn text_of(&self, node: &Node) -> &str {
-        let home: &str = match node.home {
-            Home::Source => self.source.padded(),
-            Home::Buffer => &self.buffer,
+        let storage: &str = match node.storage {
+            Storage::Source => self.source.padded(),
+            Storage::Buffer => &self.buffer,
             _ => return self.unescape(node),
         };
-        &home[node.first as usize..(node.first + node.len) as usize]
+        &storage[node.first as usize..(node.first + node.len) as usize]
     }
 
     #[cold]
@@ -139,61 +139,61 @@ impl Tape {
             // An edit may have taken a string's place.
             let nodes = self.nodes[..self.count].iter().chain(self.edits.iter().map(|edit| &edit.before));
             let mut starts: Vec<_> =
-                nodes.filter(|node| node.home == Home::Escaped).map(|node| node.first).collect();
+                nodes.filter(|node| node.storage == Storage::Escaped).map(|node| node.first).collect();
             starts.sort_unstable();
-            starts.into_iter().map(|start| (start, OnceCell::new())).collect()
+            starts.into_iter().map(|start| (start, OnceLock::new())).collect()
         });
         let content = &strings[strings.partition_point(|string| string.0 < node.first)].1;
         content.get_or_init(|| unescaped(&self.source[node.first as usize - 1..]))
     }
 
     /// The same as [`text`](Self::text), for hashing and comparing.
-    #[inline(always)]
+    #[inline]
     pub fn content(&self, id: NodeId) -> Text<'_> {
         let node = self.node(id);
-        let home: &str = match node.home {
-            Home::Source => self.source.padded(),
-            Home::Buffer => &self.buffer,
+        let storage: &str = match node.storage {
+            Storage::Source => self.source.padded(),
+            Storage::Buffer => &self.buffer,
             _ => return self.unescape(node).into(),
         };
-        Text::new(&home.as_bytes()[node.first as usize..], node.len as usize)
+        Text::new(&storage.as_bytes()[node.first as usize..], node.len as usize)
     }
 
     /// The first byte of a scalar's text as it is stored, which may be the backslash of an escape. Anything if it is empty.
-    #[inline(always)]
+    #[inline]
     pub fn first_byte(&self, id: NodeId) -> u8 {
         let node = self.node(id);
-        let home: &str = if node.home == Home::Buffer { &self.buffer } else { self.source.padded() };
-        home.as_bytes().get(node.first as usize).map_or(0, |&byte| byte)
+        let storage: &str = if node.storage == Storage::Buffer { &self.buffer } else { self.source.padded() };
+        storage.as_bytes().get(node.first as usize).map_or(0, |&byte| byte)
     }
 
     /// The fewest and the most bytes that a scalar's text may have. They differ only for a string with escapes.
-    #[inline(always)]
+    #[inline]
     pub fn size(&self, id: NodeId) -> (usize, usize) {
-        let Node { len, home, .. } = *self.node(id);
-        (if home == Home::Escaped { len as usize / 6 } else { len as usize }, len as usize)
+        let Node { len, storage, .. } = *self.node(id);
+        (if storage == Storage::Escaped { len as usize / 6 } else { len as usize }, len as usize)
     }
 
     /// Whether it is a string about which [`is_plainly`](Self::is_plainly) is never wrong.
-    #[inline(always)]
+    #[inline]
     pub fn is_plain_string(&self, node: &Node) -> bool {
-        node.kind == Kind::String && node.home == Home::Source && node.len as usize <= Name::HELD
+        node.kind == Kind::String && node.storage == Storage::Source && node.len as usize <= Name::HELD
     }
 
     /// Whether a string or key is sure to be this name. A no may be wrong.
-    #[inline(always)]
+    #[inline]
     pub fn is_plainly(&self, node: &Node, name: &Name) -> bool {
-        node.home == Home::Source
+        node.storage == Storage::Source
             && name.is(window(self.source.padded().as_bytes(), node.first as usize), node.len)
     }
 
     /// The [`Text::hash`] of a key.
-    #[inline(always)]
+    #[inline]
     pub fn hash(&self, key: NodeId) -> u32 {
         self.node(key).link
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn string(&self, id: NodeId) -> Option<&str> {
         (self.kind(id) == Kind::String).then(|| self.text(id))
     }

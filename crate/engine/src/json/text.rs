@@ -1,21 +1,22 @@
-//! Hashes and compares short texts sixteen bytes at a time, with no branch on their length.
+//! Compares short texts sixteen bytes at a time, with no branch on their length.
 
 use std::ops::Deref;
 
 use wide::{CmpEq, i8x16};
 
+use super::hash::Seed;
+
 /// How many bytes are read at once.
 pub(super) const BLOCK: usize = 16;
 
-/// For each length up to two blocks, the bits of the first that belong to the text.
-static KEPT: [[u64; 2]; 2 * BLOCK + 1] = {
-    let (mut kept, mut len) = ([[u64::MAX; 2]; 2 * BLOCK + 1], 0);
+/// For each length up to a block, the bits of the block that belong to a text of that length.
+static MASKS: [u128; BLOCK + 1] = {
+    let (mut masks, mut len) = ([u128::MAX; BLOCK + 1], 0);
     while len < BLOCK {
-        let bits = (1_u128 << (8 * len)) - 1;
-        kept[len] = [bits as u64, (bits >> 64) as u64];
+        masks[len] = (1 << (8 * len)) - 1;
         len += 1;
     }
-    kept
+    masks
 };
 
 /// A text with whatever is stored after it, so that a whole block can be read even where the text is shorter.
@@ -38,7 +39,7 @@ impl Name {
     /// How many bytes are held in place.
     pub(super) const HELD: usize = 2 * BLOCK;
 
-    #[inline(always)]
+    #[inline]
     pub fn new(text: Text) -> Self {
         Self {
             blocks: text.onward.first_chunk().map_or_else(|| padded(text.onward), |blocks| *blocks),
@@ -47,13 +48,13 @@ impl Name {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn text(&self) -> Text<'_> {
         Text::new(self.long.as_deref().unwrap_or(&self.blocks), self.len as usize)
     }
 
     /// Whether it is the first `len` bytes of `onward`. It says no if that is more than two blocks.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is(&self, onward: &[u8; 2 * BLOCK], len: u32) -> bool {
         let same = |at| bits(block(onward, at).cmp_eq(block(&self.blocks, at))).trailing_ones();
         len == self.len && (same(0) >= len || (same(0) == BLOCK as u32 && same(BLOCK) + BLOCK as u32 >= len))
@@ -68,10 +69,8 @@ impl Deref for Name {
     }
 }
 
-type Words = [u64; 2];
-
 impl<'a> From<&'a str> for Text<'a> {
-    #[inline(always)]
+    #[inline]
     fn from(text: &'a str) -> Self {
         Self { onward: text.as_bytes(), len: text.len() }
     }
@@ -79,18 +78,18 @@ impl<'a> From<&'a str> for Text<'a> {
 
 impl<'a> Text<'a> {
     /// The first `len` bytes of `onward`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn new(onward: &'a [u8], len: usize) -> Self {
         Self { onward, len }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn bytes(self) -> &'a [u8] {
         &self.onward[..self.len]
     }
 
     /// Sixteen bytes from `at` on. Those past the end may be anything.
-    #[inline(always)]
+    #[inline]
     pub fn block(self, at: usize) -> i8x16 {
         match &self.onward[at..] {
             onward if onward.len() >= BLOCK => block(onward, 0),
@@ -98,70 +97,24 @@ impl<'a> Text<'a> {
         }
     }
 
-    #[inline(always)]
-    fn first_words(self) -> Words {
-        match self.onward.first_chunk::<BLOCK>() {
-            Some(block) => kept(block, self.len),
-            None => kept(&padded(self.onward), self.len),
-        }
+    /// The first sixteen bytes, with zeros past the end of the text.
+    #[inline]
+    pub(super) fn first_block(self) -> u128 {
+        bytemuck::cast::<_, u128>(self.block(0)).to_le() & MASKS[self.len.min(BLOCK)]
     }
 
-    /// The hash that is stored with each key, so that look-ups in a schema need not hash it again. Only its high bits
-    /// depend on every byte.
-    #[inline(always)]
+    /// The hash that the parser stores with a key of this name.
+    #[inline]
     pub fn hash(self) -> u32 {
-        hash_words(self.len, self.first_words(), |offset| words(&self.onward[offset..]))
+        Seed::get().hash(self)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn equals(self, other: Text) -> bool {
-        let differ = |left: Words, right: Words| (left[0] ^ right[0]) | (left[1] ^ right[1]) != 0;
-        if self.len != other.len || differ(self.first_words(), other.first_words()) {
-            return false;
-        }
-        let mut end = self.len;
-        while end > BLOCK {
-            end -= BLOCK;
-            if differ(words(&self.onward[end..]), words(&other.onward[end..])) {
-                return false;
-            }
-        }
-        true
+        self.len == other.len
+            && self.first_block() == other.first_block()
+            && (self.len <= BLOCK || self.bytes()[BLOCK..] == other.bytes()[BLOCK..])
     }
-}
-
-/// [`Text::hash`], of a text that is read a block at a time.
-#[inline(always)]
-pub(super) fn hash_blocks<'a>(len: usize, at: impl Fn(usize) -> &'a [u8; BLOCK]) -> u32 {
-    hash_words(len, kept(at(0), len), |offset| words(at(offset)))
-}
-
-#[inline(always)]
-fn hash_words(mut len: usize, first: Words, words_at: impl Fn(usize) -> Words) -> u32 {
-    let mut hash = mix(0, first);
-    while len > BLOCK {
-        len -= BLOCK;
-        hash = mix(hash.rotate_left(29) ^ len as u64, words_at(len));
-    }
-    (hash >> 32) as u32
-}
-
-#[inline(always)]
-fn mix(hash: u64, [low, high]: Words) -> u64 {
-    (hash ^ low).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(high.wrapping_mul(0xd6e8_feb8_6659_fd93))
-}
-
-#[inline(always)]
-fn words(bytes: &[u8]) -> Words {
-    let bits = u128::from_le_bytes(*bytes.first_chunk().expect("a block is there"));
-    [bits as u64, (bits >> 64) as u64]
-}
-
-/// A block with zeros after its first `len` bytes.
-#[inline(always)]
-fn kept(bytes: &[u8], len: usize) -> Words {
-    let (words, kept) = (words(bytes), &KEPT[if len < 2 * BLOCK { len } else { 2 * BLOCK }]);
-    [words[0] & kept[0], words[1] & kept[1]]
 }
 
 #[cold]
@@ -171,12 +124,13 @@ fn padded(short: &[u8]) -> [u8; 2 * BLOCK] {
     blocks
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn block(bytes: &[u8], at: usize) -> i8x16 {
-    bytemuck::cast::<[u8; BLOCK], _>(*bytes[at..].first_chunk().expect("a block is in sight"))
+    bytemuck::cast::<[u8; BLOCK], _>(*bytes[at..].first_chunk().expect("a whole block is left"))
 }
 
-#[inline(always)]
+/// One bit for each lane of a comparison that held.
+#[inline]
 pub(super) fn bits(lanes: i8x16) -> u32 {
     lanes.move_mask() as u32
 }

@@ -1,6 +1,6 @@
 //! Turns a tape, with its edits, back into compact JSON text. Numbers keep their spelling.
 
-use super::{Kind, Node, NodeId, Tape};
+use super::{Kind, Node, NodeId, Tape, key_of};
 
 /// `text` as a JSON string.
 pub fn quote(text: &str) -> String {
@@ -53,7 +53,7 @@ impl Tape {
                 out.push(',');
             }
             if open == '{' {
-                out.push_str(&quote(self.text(child - 1)));
+                out.push_str(&quote(self.text(key_of(child))));
                 out.push(':');
             }
             self.write(child, out, budget);

@@ -1,6 +1,6 @@
 //! A parsed schema text, and places in it.
 
-use std::{cell::OnceCell, rc::Rc};
+use std::sync::{Arc, OnceLock};
 
 use crate::{
     json::{NodeId, Paths, Positions, Range, Span, Tape},
@@ -15,9 +15,9 @@ pub struct Document {
     /// The tool that it is the schema of, where the text has several.
     pub tool: Option<String>,
     pub tape: Tape,
-    paths: OnceCell<Paths>,
+    paths: OnceLock<Paths>,
     /// Shared by the documents of one text.
-    pub positions: Rc<Positions>,
+    pub positions: Arc<Positions>,
 }
 
 impl Document {
@@ -27,8 +27,8 @@ impl Document {
             name: name.map(str::to_owned),
             tool: None,
             tape,
-            paths: OnceCell::new(),
-            positions: Rc::default(),
+            paths: OnceLock::new(),
+            positions: Arc::default(),
         }
     }
 

@@ -4,6 +4,7 @@ use ajar_engine::{
     fits,
     json::{Kind, NodeId, Notation, Source, Span, Tape, skip_blank},
 };
+use hashbrown::HashSet;
 
 use super::{Loader, calls, recognise::telling_key};
 use crate::{
@@ -30,16 +31,19 @@ pub struct Layout {
     pub has_tools: bool,
     /// A response's prose should have been JSON.
     pub expects_text: bool,
-    /// The hashes of the schema's top keys. A payload made mostly of them is what the schema describes, however like a response it looks.
-    pub own_keys: Vec<u32>,
+    /// The schema's top keys. A payload made mostly of them is what the schema describes, however like a response it looks.
+    pub own_keys: HashSet<String>,
     pub takes_arrays: bool,
 }
 
 impl Layout {
     pub fn new(text: &Source, read: Read, reading: Reading, takes_arrays: bool) -> Self {
         let reading = reading.under(read);
-        let parts =
-            if read == Read::Plain || !text.may_have_fence() { Vec::new() } else { fence::parts(text) };
+        let parts = if read == Read::Plain || memchr::memmem::find(text.as_bytes(), b"```").is_none() {
+            Vec::new()
+        } else {
+            fence::parts(text)
+        };
         let mut layout = Self { reading, fenced: !parts.is_empty(), takes_arrays, ..Self::default() };
         // Outside a fence there is prose, up to a line that starts like JSON.
         let data = |(span, inside): (Span, bool)| {
@@ -128,7 +132,7 @@ impl Layout {
     }
 
     pub(super) fn is_response(&self, tape: &Tape, node: NodeId) -> bool {
-        let is_own = |key: NodeId| self.own_keys.contains(&tape.hash(key));
+        let is_own = |key: NodeId| self.own_keys.contains(tape.text(key));
         let is_mostly_own =
             || 2 * tape.keys(node).filter(|&key| is_own(key)).count() > tape.keys(node).count();
         !self.reading.keep_responses

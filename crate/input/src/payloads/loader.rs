@@ -1,11 +1,10 @@
 //! Loads each record's payloads onto a tape.
 
 use ajar_engine::json::{
-    NodeId, Notation, Sieve, Source, Span, SyntaxCause, SyntaxError, Tape, broken_row_end, next_row,
-    skip_blank,
+    NodeId, Notation, Source, Span, SyntaxCause, SyntaxError, Tape, broken_row_end, next_row, skip_blank,
 };
 
-use super::{Content, Layout, Payload, Record, calls, recognise::SIGNS_BY_HASH};
+use super::{Content, Layout, Payload, Record, calls};
 use crate::notation::{python, yaml};
 
 /// Reads records onto one tape, and keeps the last so that its payloads can be taken in turn.
@@ -61,12 +60,10 @@ impl<'a> Loader<'a> {
         Some(Record { span: Span { start: stretch.span.start.max(from as u32), ..stretch.span }, ..stretch })
     }
 
-    /// Lets `run` put rows on the tape itself, with a sieve that catches those which have to be loaded here.
-    pub fn stand_aside(&mut self, run: impl FnOnce(&Sieve)) {
+    /// Lets `run` put rows on the tape itself, and hands it a test for the rows that have to be loaded here.
+    pub fn while_bypassed(&mut self, run: impl FnOnce(&dyn Fn(&Tape) -> bool)) {
         self.current = None;
-        let looks_closer =
-            &|tape: &Tape| self.layout.holds_responses(tape) || self.layout.is_response(tape, Tape::ROOT);
-        run(&Sieve { keys: &SIGNS_BY_HASH, looks_closer });
+        run(&|tape| self.layout.holds_responses(tape) || self.layout.is_response(tape, Tape::ROOT));
     }
 
     /// Loads a record that was found before, unless it is still there.

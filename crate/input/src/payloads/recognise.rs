@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use ajar_engine::json::{Kind, NodeId, Tape, Text, value_of};
+use ajar_engine::json::{KeyMap, NodeId, Tape, value_of};
 
 use super::calls::{ENVELOPES, api_error, is_stream_event, is_typed_call};
 
@@ -83,26 +83,20 @@ const SIGNS: [(&[&str], Test); 17] = [
     (&ENVELOPES, |clue| telling_key(clue.tape, clue.value, clue.has_tools).is_some()),
 ];
 
-/// By the top of a key's hash, a bit for each of [`SIGNS`] that the key may be.
-pub static SIGNS_BY_HASH: LazyLock<[u32; 1 << 11]> = LazyLock::new(|| {
-    let mut bits = [0; 1 << 11];
-    for (index, (names, _)) in SIGNS.iter().enumerate() {
-        names.iter().for_each(|&name| bits[Text::from(name).hash() as usize >> 21] |= 1 << index);
+/// The tests of [`SIGNS`], by key.
+static TESTS: LazyLock<KeyMap<Vec<Test>>> = LazyLock::new(|| {
+    let mut tests = KeyMap::<Vec<Test>>::default();
+    for (names, test) in SIGNS {
+        names.iter().for_each(|name| tests.get_or_default(name).push(test));
     }
-    bits
+    tests
 });
 
 /// The key by which the value on the tape is unmistakably a response or a call, if it is one.
 pub fn telling_key(tape: &Tape, node: NodeId, has_tools: bool) -> Option<NodeId> {
-    let (by_hash, mut keys) = (&*SIGNS_BY_HASH, tape.cursor(node, Kind::Object));
-    while let Some((key, [name, _])) = keys.member(tape) {
-        let mut candidates = by_hash[name.hash() as usize >> 21];
-        while let Some((names, test)) = SIGNS.get(candidates.trailing_zeros() as usize) {
-            if names.contains(&tape.text(key)) && test(Clue { tape, node, value: value_of(key), has_tools }) {
-                return Some(key);
-            }
-            candidates &= candidates - 1;
-        }
-    }
-    None
+    let tests = &*TESTS;
+    tape.keys(node).find(|&key| {
+        let clue = Clue { tape, node, value: value_of(key), has_tools };
+        tests.get(tape, key).is_some_and(|tests| tests.iter().any(|test| test(clue)))
+    })
 }

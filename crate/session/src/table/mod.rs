@@ -188,7 +188,7 @@ impl Session {
         }
         let mut table = std::mem::take(&mut self.table);
         let mut panel = Panel::new(self);
-        panel.judge.next_tape().is_careless_of_places = true;
+        panel.judge.next_tape().skips_inner_spans = true;
         let (stop, len) = (table.read.saturating_add(bytes), self.payloads.len());
         // The row that ends a run is read twice, so a run is tried only after a row that could have been in one.
         let (first, mut spans, mut was_simple) = (table.rows.len(), Vec::with_capacity(1024), true);
@@ -233,7 +233,8 @@ impl Session {
         layout.has_tools = self.tools.are_callable();
         layout.expects_text = self.tools.output().is_some();
         if let Some(schema) = self.schema() {
-            layout.own_keys = schema.properties(schema.possible(Schema::ROOT)).map(|key| key.hash).collect();
+            layout.own_keys =
+                schema.properties(schema.possible(Schema::ROOT)).map(|key| key.name.to_string()).collect();
         }
         self.layout = layout;
     }

@@ -98,8 +98,8 @@ impl<'session> Panel<'session> {
     ) {
         let tool = self.session.tools.picked;
         self.make_plans(tool);
-        self.loader.stand_aside(|sieve| {
-            self.judge.add_run(&self.plans[tool], (within, stop), sieve, (spans, outcomes))
+        self.loader.while_bypassed(|needs_loading| {
+            self.judge.add_run(&self.plans[tool], (within, stop), needs_loading, (spans, outcomes))
         });
     }
 

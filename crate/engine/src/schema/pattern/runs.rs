@@ -81,7 +81,7 @@ impl Runs {
     }
 
     /// Whether the text holds a match. Nothing if that depends on a character beyond ASCII.
-    #[inline(always)]
+    #[inline]
     pub fn test(&self, text: Text) -> Option<bool> {
         let (bytes, mut start) = (text.bytes(), 0);
         'start: loop {
@@ -110,7 +110,7 @@ impl Runs {
 
 impl Run {
     /// How many of the characters from `at` on it takes, up to `most`.
-    #[inline(always)]
+    #[inline]
     fn length(&self, text: Text, at: usize, most: usize) -> usize {
         if most <= 1 {
             let is_taken =
