@@ -10,6 +10,7 @@ mod corpora;
 mod explain;
 mod fuzzed;
 mod generate;
+mod graph;
 mod hashing;
 mod inventory;
 mod laws;

@@ -1,4 +1,5 @@
-//! What can be said of a schema without a payload: its objects and their leaks, and payloads that show them.
+//! What can be said of a schema without a payload: its types, its objects and their leaks, and payloads that show them.
 
+pub mod graph;
 pub mod objects;
 pub mod sample;

@@ -1,6 +1,6 @@
 //! Why old data would fail once closed: every undeclared key and every error, grouped across all the payloads.
 
-use ajar_analysis::objects::Ordered;
+use ajar_analysis::graph::Ordered;
 use ajar_engine::{
     json::{Kind, Tree},
     report::{Issue, TextEdit, plain_data},

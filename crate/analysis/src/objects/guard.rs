@@ -3,16 +3,28 @@
 use Guard::{All, Always, Any, Is, Never};
 use ajar_engine::schema::SchemaId;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fact<'s> {
     /// The value passes this branch or `if`.
     Passes(SchemaId),
     /// The object has this key.
     Has(&'s str),
+    /// The `unevaluated*` of this subschema applies to the child in question. No schema can say when that is.
+    Unevaluated(SchemaId),
 }
 
 /// A fact, and whether it holds.
-pub type Literal<'s> = (Fact<'s>, bool);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Literal<'s> {
+    pub fact: Fact<'s>,
+    pub holds: bool,
+}
+
+impl Literal<'_> {
+    pub fn passes(id: SchemaId) -> Self {
+        Self { fact: Fact::Passes(id), holds: true }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Guard<'s> {
@@ -24,8 +36,8 @@ pub enum Guard<'s> {
 }
 
 impl<'s> Guard<'s> {
-    pub fn of(holds: bool) -> Self {
-        if holds { Always } else { Never }
+    pub fn holds(fact: Fact<'s>) -> Self {
+        Is(Literal { fact, holds: true })
     }
 
     pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
@@ -58,7 +70,7 @@ impl<'s> Guard<'s> {
         match self {
             Always => Never,
             Never => Always,
-            Is((fact, holds)) => Is((fact.clone(), !holds)),
+            Is(literal) => Is(Literal { holds: !literal.holds, ..*literal }),
             All(parts) => Any(parts.iter().map(Self::negated).collect()),
             Any(parts) => All(parts.iter().map(Self::negated).collect()),
         }
@@ -68,9 +80,18 @@ impl<'s> Guard<'s> {
     pub fn one_way(&self) -> Vec<Literal<'s>> {
         match self {
             Always | Never => Vec::new(),
-            Is(literal) => vec![literal.clone()],
+            Is(literal) => vec![*literal],
             All(parts) => parts.iter().flat_map(Self::one_way).collect(),
             Any(parts) => parts[0].one_way(),
+        }
+    }
+
+    /// Whether it turns on a fact that meets `test`.
+    pub fn mentions(&self, test: &dyn Fn(Fact) -> bool) -> bool {
+        match self {
+            Always | Never => false,
+            Is(literal) => test(literal.fact),
+            All(parts) | Any(parts) => parts.iter().any(|part| part.mentions(test)),
         }
     }
 

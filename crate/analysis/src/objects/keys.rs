@@ -1,8 +1,12 @@
 //! The closing rule for one object, worked out from the schema alone.
 
-use ajar_engine::schema::{Force, InPlace, Matcher, ObjectRules, Pattern};
+use ajar_engine::{
+    json::Value,
+    schema::{Force, InPlace, Matcher, ObjectRules, Pattern},
+};
 
-use super::{Fact, Guard, Literal, Member, Members, Ordered};
+use super::{ArmId, Fact, Guard, Literal, Member, Members};
+use crate::graph::Ordered;
 
 /// How many conditions are tried both ways in looking for a leak.
 const MAX_SPLITS: usize = 3;
@@ -36,6 +40,17 @@ pub struct KeyRule<'s> {
 }
 
 impl KeyRule<'_> {
+    /// Lets each named key count as declared wherever a pattern that matches it does.
+    pub fn extend_patterns_to_names(&mut self, matcher: &Matcher) {
+        let patterns = self.keys.iter().filter(|(key, _)| matches!(key, Key::Pattern(_)));
+        let patterns: Vec<_> = patterns.map(|(key, when)| (*key, when.clone())).collect();
+        for (key, guard) in &mut self.keys {
+            let Key::Name(name) = key else { continue };
+            let matching = patterns.iter().filter(|(pattern, _)| pattern.covers(name, matcher));
+            *guard = matching.map(|(_, when)| when.clone()).fold(guard.clone(), Guard::or);
+        }
+    }
+
     /// Whether it is a plain list of keys.
     pub fn is_simple(&self) -> bool {
         self.unless == Guard::Never && self.keys.values().all(|guard| *guard == Guard::Always)
@@ -61,10 +76,6 @@ impl<'s> Members<'s> {
         self.applying().filter(|member| member.route.is_empty()).find_map(|member| member.subschema.force)
     }
 
-    pub fn allows_other_keys(&self, member: &Member) -> bool {
-        member.subschema.other_keys().any(|id| !self.facts.schema.get(id).never)
-    }
-
     /// When `closed` leaves the object open, or declares it whole.
     pub fn when_open(&self, assumed: &[Literal<'s>]) -> Guard<'s> {
         let is_fixed = |member: &Member| !member.subschema.choices.is_empty();
@@ -74,7 +85,7 @@ impl<'s> Members<'s> {
             None => {
                 let opens = |member: &Member| {
                     is_fixed(member)
-                        || self.allows_other_keys(member)
+                        || self.graph.allows_other_keys(member.subschema)
                         || member.subschema.force == Some(Force::Open)
                 };
                 self.when(assumed, &opens).or(self.when_unlisted(&self.roots, assumed))
@@ -83,18 +94,18 @@ impl<'s> Members<'s> {
     }
 
     /// Whether the schema itself admits no undeclared key.
-    pub fn is_shut(&self, member: &Member) -> bool {
+    pub fn is_closed(&self, member: &Member) -> bool {
         let mut patterns = member.subschema.object.iter().flat_map(|rules| &rules.patterns);
         let forbids = member
             .subschema
             .object
             .as_ref()
             .and_then(|rules| rules.additional)
-            .is_some_and(|id| self.facts.schema.get(id).never);
+            .is_some_and(|id| self.graph.schema.get(id).never);
         // An `if` can evaluate keys that it does not name, and `unevaluatedProperties` then lets them through.
-        let evaluates_any = |other: &Member| other.naming && self.allows_other_keys(other);
+        let evaluates_any = |other: &Member| other.inside_if && self.graph.allows_other_keys(other.subschema);
         forbids
-            || (self.is_sealed(member) && !self.all.iter().any(evaluates_any))
+            || (self.graph.forbids_other_keys(member.subschema) && !self.all.iter().any(evaluates_any))
             || !member.subschema.choices.is_empty()
             || member
                 .subschema
@@ -102,62 +113,49 @@ impl<'s> Members<'s> {
                 .as_ref()
                 .is_some_and(|rules| rules.count.max == 0 || self.names_only_declared(rules))
             || patterns.any(|(pattern, _)| {
-                INVENTED_KEYS.iter().all(|name| self.facts.matcher.is_match(pattern, name))
+                INVENTED_KEYS.iter().all(|name| self.graph.matcher.is_match(pattern, name))
             })
     }
 
     /// Whether `propertyNames` lists the allowed keys, and each of them is declared beside it.
     fn names_only_declared(&self, rules: &ObjectRules) -> bool {
-        let schema = self.facts.schema;
-        rules.names.into_iter().flat_map(|id| schema.certain(id)).map(|id| schema.get(id)).any(|names| {
-            let is_declared =
-                |&value: &_| schema.tape(names).string(value).is_none_or(|name| rules.named(name).is_some());
-            names.never || names.choices.iter().any(|choices| choices.values.iter().all(is_declared))
-        })
+        let Some(names) = rules.names.map(|id| self.graph.node(&[id])) else { return false };
+        let is_declared =
+            |value: &Value| value.tape.string(value.node).is_none_or(|name| rules.named(name).is_some());
+        names.has(|part| part.never)
+            || names.choices().is_some_and(|choices| choices.values.iter().all(is_declared))
     }
 
     /// The rule, unless it plainly demands nothing.
     pub fn rule(&self, assumed: &[Literal<'s>]) -> Option<KeyRule<'s>> {
         let unless = self.when_open(assumed);
         let settles = |member: &Member| {
-            self.is_shut(member) || (self.force().is_none() && self.allows_other_keys(member))
+            self.is_closed(member)
+                || (self.force().is_none() && self.graph.allows_other_keys(member.subschema))
         };
         if unless == Guard::Always || self.when(assumed, &settles) == Guard::Always {
             return None;
         }
-        let mut keys = self.gather(&self.roots, assumed, &declared_keys);
-        let patterns: Vec<_> = keys
-            .iter()
-            .filter(|entry| matches!(entry.0, Key::Pattern(_)))
-            .map(|(key, when)| (*key, when.clone()))
-            .collect();
-        for (key, guard) in &mut keys {
-            if let Key::Name(name) = key {
-                let matching = patterns
-                    .iter()
-                    .filter(|pattern| pattern.0.covers(name, &self.facts.matcher))
-                    .map(|pattern| pattern.1.clone());
-                *guard = matching.fold(guard.clone(), Guard::or);
-            }
-        }
-        Some(KeyRule { unless, keys })
+        let mut rule = KeyRule { unless, keys: self.gather(&self.roots, assumed, &declared_keys) };
+        rule.extend_patterns_to_names(&self.graph.matcher);
+        Some(rule)
     }
 
     /// The ways in which the object leaks under `route`, each as the branches to take. None if it provably cannot.
-    pub fn leaks(&self, route: &[(usize, usize)]) -> Vec<Vec<Literal<'s>>> {
+    pub fn leaks(&self, route: &[ArmId]) -> Vec<Vec<Literal<'s>>> {
         let assumed = self.literals(route);
         let Some(rule) = self.rule(&assumed) else { return Vec::new() };
         let varies = rule.unless != Guard::Never
-            || self.when(&assumed, &|member| self.is_shut(member)) != Guard::Never;
+            || self.when(&assumed, &|member| self.is_closed(member)) != Guard::Never;
         let undecided = |&switch: &usize| {
             self.all[self.switches[switch].owner].route.iter().all(|step| route.contains(step))
-                && !route.iter().any(|step| step.0 == switch)
+                && !route.iter().any(|step| step.switch == switch)
         };
         let matters = |&switch: &usize| {
-            let inside = |member: &&Member| member.route.iter().any(|step| step.0 == switch);
+            let inside = |member: &&Member| member.route.iter().any(|step| step.switch == switch);
             self.applying()
                 .filter(inside)
-                .any(|member| member.subschema.object.is_some() || self.is_shut(member))
+                .any(|member| member.subschema.object.is_some() || self.is_closed(member))
         };
         match (0..self.switches.len())
             .filter(undecided)
@@ -167,7 +165,7 @@ impl<'s> Members<'s> {
             None => vec![assumed],
             Some(switch) => {
                 let arms = self.live_arms(switch, &assumed).into_iter();
-                arms.flat_map(|(arm, _)| self.leaks(&[route, &[(switch, arm)]].concat())).collect()
+                arms.flat_map(|(arm, _)| self.leaks(&[route, &[ArmId { switch, arm }]].concat())).collect()
             }
         }
     }
@@ -182,10 +180,7 @@ pub fn declared_keys<'s>(member: &Member<'s>) -> Vec<(Key<'s>, Guard<'s>)> {
         for needs in &rules.needs {
             keys.push((Key::Name(&needs.trigger), Guard::Always));
             keys.extend(
-                needs
-                    .names
-                    .iter()
-                    .map(|name| (Key::Name(name), Guard::Is((Fact::Has(&needs.trigger), true)))),
+                needs.names.iter().map(|name| (Key::Name(name), Guard::holds(Fact::Has(&needs.trigger)))),
             );
         }
     }

@@ -1,4 +1,5 @@
-//! Every subschema that may apply to one value, as a tree of the conditions under which it does.
+//! A node of the graph with all its branches unfolded: every subschema that may apply to one value, as a tree of the
+//! conditions under which it does.
 
 use std::{cell::RefCell, hash::Hash};
 
@@ -8,7 +9,8 @@ use ajar_engine::{
 };
 use hashbrown::HashMap;
 
-use super::{Fact, Facts, Guard, Literal, Ordered, Source};
+use super::{Fact, Guard, Literal, Source};
+use crate::graph::{Graph, Ordered, described_kinds};
 
 /// Past these, a value's subschemas are too tangled to reason about.
 const MAX_MEMBERS: usize = 4000;
@@ -16,14 +18,17 @@ const MAX_DEPTH: usize = 48;
 
 /// One way in which a subschema can come to apply.
 pub struct Member<'s> {
+    /// Where it is in [`Members::all`].
+    pub index: usize,
     pub id: SchemaId,
     pub subschema: &'s Subschema,
-    /// It lies inside an `if`, so it names keys and nothing more.
-    pub naming: bool,
+    /// It lies inside an `if`, so it declares keys and constrains nothing.
+    pub inside_if: bool,
     /// A reference was followed on the way to it.
     pub referenced: bool,
-    /// The switch and arm of each choice on the way to it.
-    pub route: Vec<(usize, usize)>,
+    /// The arms that are taken on the way to it.
+    pub route: Vec<ArmId>,
+    /// The members that apply wherever it does.
     always: Vec<usize>,
     switches: Vec<usize>,
 }
@@ -42,9 +47,15 @@ pub struct Arm<'s> {
     pub member: Option<usize>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ArmId {
+    pub switch: usize,
+    pub arm: usize,
+}
+
 /// The members for values of one kind. Branches that cannot take that kind are left out.
 pub struct Members<'s> {
-    pub facts: &'s Facts<'s>,
+    pub graph: &'s Graph<'s>,
     kind: Kind,
     pub all: Vec<Member<'s>>,
     pub roots: Vec<usize>,
@@ -53,95 +64,85 @@ pub struct Members<'s> {
     present: Vec<&'s str>,
     /// The `oneOf` that each branch belongs to.
     one_of: HashMap<SchemaId, SchemaId>,
-    disjoint: RefCell<HashMap<(SchemaId, SchemaId), bool>>,
+    disjoint: RefCell<HashMap<[SchemaId; 2], bool>>,
 }
 
 impl<'s> Members<'s> {
     /// Nothing if they are too tangled, loop, or depend on the dynamic scope.
-    pub fn new(facts: &'s Facts<'s>, sources: &[Source], kind: Kind) -> Option<Self> {
+    pub fn new(graph: &'s Graph<'s>, sources: &[Source], kind: Kind) -> Option<Self> {
         let (all, roots, switches, present, one_of, disjoint) = Default::default();
-        let mut members = Self { facts, kind, all, roots, switches, present, one_of, disjoint };
-        for source in sources {
-            let root = members.add(source.id, source.naming, false, &[], 0)?;
+        let mut members = Self { graph, kind, all, roots, switches, present, one_of, disjoint };
+        for &source in sources {
+            let root = members.add(source, false, &[], 0)?;
             members.roots.push(root);
         }
-        let certain = members
-            .all
-            .iter()
-            .filter(|member| member.route.is_empty() && !member.naming)
-            .map(|member| member.id);
+        let certain = members.applying().filter(|member| member.route.is_empty());
         members.present =
-            facts.schema.properties(certain).filter(|key| key.required).map(|key| &*key.name).collect();
+            graph.node(&certain.map(|member| member.id).collect::<Vec<_>>()).required().collect();
         Some(members)
     }
 
-    fn add(
-        &mut self,
-        id: SchemaId,
-        naming: bool,
-        referenced: bool,
-        route: &[(usize, usize)],
-        depth: usize,
-    ) -> Option<usize> {
-        let (index, schema) = (self.all.len(), self.facts.schema);
+    fn add(&mut self, source: Source, referenced: bool, route: &[ArmId], depth: usize) -> Option<usize> {
+        let (index, schema, Source { id, inside_if }) = (self.all.len(), self.graph.schema, source);
         if index == MAX_MEMBERS || depth == MAX_DEPTH {
             return None;
         }
-        let subschema = schema.get(id);
+        let (subschema, (always, switches)) = (schema.get(id), Default::default());
         self.all.push(Member {
+            index,
             id,
             subschema,
-            naming,
+            inside_if,
             referenced,
             route: route.to_vec(),
-            always: Vec::new(),
-            switches: Vec::new(),
+            always,
+            switches,
         });
         for rule in &subschema.in_place {
             if schema.is_open_ended(rule) {
                 return None;
             }
-            let (always, mut arms) = match rule {
-                _ if naming => (rule.branches().collect(), Vec::new()),
-                InPlace::Union(union) => {
-                    self.one_of.extend(
-                        union.branches.iter().filter(|_| union.exclusive).map(|&branch| (branch, id)),
-                    );
-                    (
-                        Vec::new(),
-                        union
-                            .branches
-                            .iter()
-                            .map(|&branch| ((Fact::Passes(branch), true), Some(branch)))
-                            .collect(),
-                    )
-                }
-                InPlace::If(rule) => {
-                    (vec![rule.test], two_arms(Fact::Passes(rule.test), rule.then, rule.otherwise))
-                }
-                InPlace::Dependent { trigger, schema } if self.kind == Kind::Object => {
-                    (Vec::new(), two_arms(Fact::Has(trigger), Some(*schema), None))
-                }
-                InPlace::Dependent { .. } => continue,
-                _ => (rule.branches().collect(), Vec::new()),
+            let mut always: Vec<_> = match rule {
+                InPlace::If(rule) if !inside_if => vec![Source { id: rule.test, inside_if: true }],
+                InPlace::Union(_) | InPlace::Dependent { .. } if !inside_if => Vec::new(),
+                _ => rule.branches().map(|id| Source { id, inside_if }).collect(),
             };
+            let mut arms = if inside_if { Vec::new() } else { self.arms(id, rule) };
+            // Of one arm, there is no choice.
+            if let [(_, only)] = arms.as_slice() {
+                always.extend(only.map(Source::applying));
+                arms.clear();
+            }
             for inner in always {
-                let (naming, referenced) =
-                    (naming || matches!(rule, InPlace::If(_)), referenced || matches!(rule, InPlace::Ref(_)));
-                let member = self.add(inner, naming, referenced, route, depth + 1)?;
+                let member =
+                    self.add(inner, referenced || matches!(rule, InPlace::Ref(_)), route, depth + 1)?;
                 self.all[index].always.push(member);
             }
-            arms.retain(|arm| arm.1.is_none_or(|branch| self.facts.kinds(branch).has(self.kind)));
-            match arms.as_slice() {
-                [] | [(_, None)] | [(_, None), (_, None)] => {}
-                [(_, Some(only))] => {
-                    let member = self.add(*only, false, referenced, route, depth + 1)?;
-                    self.all[index].always.push(member);
-                }
-                _ => self.add_switch(index, rule, arms, depth)?,
+            if arms.iter().any(|(_, branch)| branch.is_some()) {
+                self.add_switch(index, rule, arms, depth)?;
             }
         }
         Some(index)
+    }
+
+    /// The ways through a rule that a value of this kind can take, each with the subschema that then applies.
+    fn arms(&mut self, owner: SchemaId, rule: &'s InPlace) -> Vec<(Literal<'s>, Option<SchemaId>)> {
+        let either =
+            |fact, yes, no| vec![(Literal { fact, holds: true }, yes), (Literal { fact, holds: false }, no)];
+        let mut arms = match rule {
+            InPlace::Union(union) => {
+                self.one_of
+                    .extend(union.branches.iter().filter(|_| union.exclusive).map(|&branch| (branch, owner)));
+                union.branches.iter().map(|&branch| (Literal::passes(branch), Some(branch))).collect()
+            }
+            InPlace::If(rule) => either(Fact::Passes(rule.test), rule.then, rule.otherwise),
+            InPlace::Dependent { trigger, schema } if self.kind == Kind::Object => {
+                either(Fact::Has(trigger), Some(*schema), None)
+            }
+            _ => Vec::new(),
+        };
+        arms.retain(|(_, branch)| branch.is_none_or(|id| self.graph.kinds(id).has(self.kind)));
+        arms
     }
 
     fn add_switch(
@@ -151,20 +152,15 @@ impl<'s> Members<'s> {
         arms: Vec<(Literal<'s>, Option<SchemaId>)>,
         depth: usize,
     ) -> Option<()> {
-        let (switch, exclusive) =
-            (self.switches.len(), matches!(rule, InPlace::Union(union) if union.exclusive));
-        self.switches.push(Switch {
-            owner,
-            exclusive,
-            is_union: matches!(rule, InPlace::Union(_)),
-            arms: Vec::new(),
-        });
+        let (switch, is_union) = (self.switches.len(), matches!(rule, InPlace::Union(_)));
+        let exclusive = matches!(rule, InPlace::Union(union) if union.exclusive);
+        self.switches.push(Switch { owner, exclusive, is_union, arms: Vec::new() });
         self.all[owner].switches.push(switch);
         for (arm, (when, branch)) in arms.into_iter().enumerate() {
-            let route = [&self.all[owner].route[..], &[(switch, arm)]].concat();
+            let route = [&self.all[owner].route[..], &[ArmId { switch, arm }]].concat();
             let member = match branch {
-                Some(branch) => {
-                    Some(self.add(branch, false, self.all[owner].referenced, &route, depth + 1)?)
+                Some(id) => {
+                    Some(self.add(Source::applying(id), self.all[owner].referenced, &route, depth + 1)?)
                 }
                 None => None,
             };
@@ -173,18 +169,35 @@ impl<'s> Members<'s> {
         Some(())
     }
 
+    /// Those that are not merely inside an `if`.
+    pub fn applying(&self) -> impl Iterator<Item = &Member<'s>> {
+        self.all.iter().filter(|member| !member.inside_if)
+    }
+
+    /// Whether the schema means the value to be an object, as opposed to allowing anything.
+    pub fn is_described(&self) -> bool {
+        self.names_type(Kind::Object)
+            || self.applying().any(|member| described_kinds(member.subschema).has(Kind::Object))
+    }
+
+    /// Whether a `type` asks for this kind.
+    pub fn names_type(&self, kind: Kind) -> bool {
+        self.applying()
+            .any(|member| member.subschema.types.has(kind) && self.graph.schema.has_key(member.id, "type"))
+    }
+
     /// What holds when a route is taken.
-    pub fn literals(&self, route: &[(usize, usize)]) -> Vec<Literal<'s>> {
-        route.iter().map(|&(switch, arm)| self.switches[switch].arms[arm].when.clone()).collect()
+    pub fn literals(&self, route: &[ArmId]) -> Vec<Literal<'s>> {
+        route.iter().map(|taken| self.switches[taken.switch].arms[taken.arm].when).collect()
     }
 
     /// Whether two literals cannot both hold of a valid value.
     pub fn clash(&self, a: &Literal, b: &Literal) -> bool {
-        match (a, b) {
-            _ if a.0 == b.0 => a.1 != b.1,
-            ((Fact::Passes(x), true), (Fact::Passes(y), true)) => {
-                self.one_of.get(x).is_some_and(|union| self.one_of.get(y) == Some(union))
-                    || self.are_disjoint(*x, *y)
+        match (a.fact, b.fact) {
+            _ if a.fact == b.fact => a.holds != b.holds,
+            (Fact::Passes(x), Fact::Passes(y)) if a.holds && b.holds => {
+                self.one_of.get(&x).is_some_and(|union| self.one_of.get(&y) == Some(union))
+                    || self.are_disjoint(x, y)
             }
             _ => false,
         }
@@ -192,18 +205,16 @@ impl<'s> Members<'s> {
 
     /// Whether no value of this kind that matters passes both.
     pub fn are_disjoint(&self, a: SchemaId, b: SchemaId) -> bool {
-        let proof = || self.facts.are_disjoint(a, b, self.kind, &self.present);
-        *self.disjoint.borrow_mut().entry((a.min(b), a.max(b))).or_insert_with(proof)
+        let proof = || self.graph.are_disjoint(a, b, self.kind, &self.present);
+        *self.disjoint.borrow_mut().entry([a.min(b), a.max(b)]).or_insert_with(proof)
     }
 
-    /// The arms that may be taken given what is assumed, each with what it still takes.
+    /// The arms that may be taken given what is assumed, each with what must still hold for that.
     pub fn live_arms(&self, switch: usize, assumed: &[Literal<'s>]) -> Vec<(usize, Guard<'s>)> {
         let arms = self.switches[switch].arms.iter().enumerate();
         let live = arms.filter(|(_, arm)| !assumed.iter().any(|known| self.clash(known, &arm.when)));
-        live.map(|(index, arm)| {
-            (index, if assumed.contains(&arm.when) { Guard::Always } else { Guard::Is(arm.when.clone()) })
-        })
-        .collect()
+        let still = |when| if assumed.contains(&when) { Guard::Always } else { Guard::Is(when) };
+        live.map(|(index, arm)| (index, still(arm.when))).collect()
     }
 
     /// Everything that the members from `starts` down contribute, each with the condition under which one does.
@@ -219,23 +230,21 @@ impl<'s> Members<'s> {
             *slot = std::mem::replace(slot, Guard::Never).or(guard);
         };
         for member in starts.iter().map(|&start| &self.all[start]) {
-            own(member)
-                .into_iter()
-                .chain(self.gather(&member.always, assumed, own))
-                .for_each(|(item, guard)| add(item, guard));
+            for (item, guard) in own(member).into_iter().chain(self.gather(&member.always, assumed, own)) {
+                add(item, guard);
+            }
             for &switch in &member.switches {
                 let arms = self.live_arms(switch, assumed);
                 let mut by_item = Ordered::<Item, Vec<(&Guard, Guard)>>::default();
                 for (arm, when) in &arms {
-                    for (item, guard) in
-                        self.gather(self.switches[switch].arms[*arm].member.as_slice(), assumed, own)
-                    {
+                    let inside = self.switches[switch].arms[*arm].member;
+                    for (item, guard) in self.gather(inside.as_slice(), assumed, own) {
                         by_item.entry(item).or_default().push((when, guard));
                     }
                 }
                 for (item, ways) in by_item {
                     let in_every_arm =
-                        ways.len() == arms.len() && ways.iter().all(|way| way.1 == Guard::Always);
+                        ways.len() == arms.len() && ways.iter().all(|(_, guard)| *guard == Guard::Always);
                     let ways = ways.into_iter().map(|(when, guard)| when.clone().and(guard));
                     add(item, if in_every_arm { Guard::Always } else { Guard::any(ways) });
                 }
@@ -246,75 +255,42 @@ impl<'s> Members<'s> {
 
     /// When an applying member meets `test`.
     pub fn when(&self, assumed: &[Literal<'s>], test: &dyn Fn(&Member<'s>) -> bool) -> Guard<'s> {
-        let own = |member: &Member<'s>| {
-            if !member.naming && test(member) { vec![((), Guard::Always)] } else { Vec::new() }
-        };
-        self.gather(&self.roots, assumed, &own).pop().map_or(Guard::Never, |found| found.1)
+        self.when_below(&self.roots, assumed, &|member| !member.inside_if && test(member))
+    }
+
+    /// When a member from `starts` down meets `test`.
+    pub fn when_below(
+        &self,
+        starts: &[usize],
+        assumed: &[Literal<'s>],
+        test: &dyn Fn(&Member<'s>) -> bool,
+    ) -> Guard<'s> {
+        let own = |member: &Member<'s>| Vec::from_iter(test(member).then_some(((), Guard::Always)));
+        self.gather(starts, assumed, &own).swap_remove(&()).unwrap_or(Guard::Never)
     }
 
     /// When the object is free-form as far as these members go: none lists keys, or a passing `anyOf` branch does not.
     pub fn when_unlisted(&self, starts: &[usize], assumed: &[Literal<'s>]) -> Guard<'s> {
-        Guard::all(starts.iter().map(|&start| &self.all[start]).filter(|member| !member.naming).map(
-            |member| {
-                if member.subschema.object.as_ref().is_some_and(|rules| rules.lists_keys)
-                    || self.is_sealed(member)
-                {
-                    return Guard::Never;
-                }
-                let through = |&switch: &usize| {
-                    let inside = |arm: usize| {
-                        self.when_unlisted(self.switches[switch].arms[arm].member.as_slice(), assumed)
-                    };
-                    let arms: Vec<_> = self
-                        .live_arms(switch, assumed)
-                        .into_iter()
-                        .map(|(arm, when)| (when, inside(arm)))
-                        .collect();
-                    match arms.iter().all(|arm| arm.1 == Guard::Always) {
-                        true => Guard::Always,
-                        false => Guard::any(arms.into_iter().map(|(when, unlisted)| when.and(unlisted))),
-                    }
-                };
-                Guard::all(member.switches.iter().map(through))
-                    .and(self.when_unlisted(&member.always, assumed))
-            },
-        ))
-    }
-
-    /// Whether it has `additionalProperties: false` or `unevaluatedProperties: false`.
-    pub fn is_sealed(&self, member: &Member) -> bool {
-        member.subschema.other_keys().any(|id| self.facts.schema.get(id).never)
-    }
-
-    /// Those that are not merely inside an `if`.
-    pub fn applying(&self) -> impl Iterator<Item = &Member<'s>> {
-        self.all.iter().filter(|member| !member.naming)
-    }
-}
-
-fn two_arms(fact: Fact, yes: Option<SchemaId>, no: Option<SchemaId>) -> Vec<(Literal, Option<SchemaId>)> {
-    vec![((fact.clone(), true), yes), ((fact, false), no)]
-}
-
-impl Members<'_> {
-    /// Whether the schema means the value to be an object, as opposed to allowing anything.
-    pub fn is_described(&self) -> bool {
-        self.names_type(Kind::Object)
-            || self.applying().any(|member| {
-                member.subschema.object.is_some() || member.subschema.other_keys().next().is_some()
-            })
-    }
-
-    /// Whether a `type` asks for this kind.
-    pub fn names_type(&self, kind: Kind) -> bool {
-        self.applying().any(|member| {
-            member.subschema.types.has(kind)
-                && self
-                    .facts
-                    .schema
-                    .tape(member.subschema)
-                    .get(member.subschema.location.node, "type")
-                    .is_some()
-        })
+        let through = |&switch: &usize| {
+            let inside =
+                |arm: usize| self.when_unlisted(self.switches[switch].arms[arm].member.as_slice(), assumed);
+            let arms: Vec<_> =
+                self.live_arms(switch, assumed).into_iter().map(|(arm, when)| (when, inside(arm))).collect();
+            match arms.iter().all(|(_, unlisted)| *unlisted == Guard::Always) {
+                true => Guard::Always,
+                false => Guard::any(arms.into_iter().map(|(when, unlisted)| when.and(unlisted))),
+            }
+        };
+        let unlisted = |member: &Member| {
+            let lists_keys = member.subschema.object.as_ref().is_some_and(|rules| rules.lists_keys);
+            match lists_keys || self.graph.forbids_other_keys(member.subschema) {
+                true => Guard::Never,
+                false => Guard::all(member.switches.iter().map(through))
+                    .and(self.when_unlisted(&member.always, assumed)),
+            }
+        };
+        Guard::all(
+            starts.iter().map(|&start| &self.all[start]).filter(|member| !member.inside_if).map(unlisted),
+        )
     }
 }

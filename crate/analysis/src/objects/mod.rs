@@ -1,13 +1,12 @@
-//! The schema as a graph of *sites*: places in a payload that are handed the same subschemas.
+//! The type graph as *sites*: places in a payload that are handed the same subschemas.
 //!
 //! The evaluator says what closing does to one payload. This says what it does to all of them, which is what the
 //! audit, the witnesses and the rewriting of a schema need. Property tests hold the two together.
 
-mod facts;
+mod children;
 mod guard;
 mod keys;
 mod members;
-mod steps;
 
 use ajar_engine::{
     json::{Kind, MAX_NESTING},
@@ -15,14 +14,12 @@ use ajar_engine::{
 };
 use hashbrown::HashMap;
 
-pub use facts::Facts;
+use crate::graph::{Graph, Selector};
+
+pub use children::{Child, Handed, Uncertainty};
 pub use guard::{Fact, Guard, Literal};
 pub use keys::{INVENTED_KEYS, Key, KeyRule, declared_keys};
-pub use members::{Member, Members};
-pub use steps::{Child, Doubt, Step};
-
-/// A map that keeps the schema's order.
-pub type Ordered<K, V> = indexmap::IndexMap<K, V, foldhash::fast::FixedState>;
+pub use members::{ArmId, Member, Members};
 
 /// Sites beyond this many per subschema are left unexplored. Only combinations of branches multiply them.
 const SITES_PER_SUBSCHEMA: usize = 4;
@@ -30,9 +27,15 @@ const SITES_PER_SUBSCHEMA: usize = 4;
 /// A subschema handed to a site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Source {
-    /// It comes from inside an `if`.
-    pub naming: bool,
+    /// It comes from inside an `if`, so it declares keys and constrains nothing.
+    pub inside_if: bool,
     pub id: SchemaId,
+}
+
+impl Source {
+    pub fn applying(id: SchemaId) -> Self {
+        Self { inside_if: false, id }
+    }
 }
 
 pub struct Site<'s> {
@@ -58,7 +61,7 @@ pub struct Edge {
 }
 
 pub struct Sites<'s> {
-    pub facts: &'s Facts<'s>,
+    pub graph: &'s Graph<'s>,
     /// The root comes first, and the rest by their distance from it.
     pub all: Vec<Site<'s>>,
     /// For each site, the plain edges that lead to it from a site that is plainly reached, nearest the root first.
@@ -66,13 +69,13 @@ pub struct Sites<'s> {
 }
 
 impl<'s> Sites<'s> {
-    pub fn new(facts: &'s Facts<'s>) -> Self {
-        let mut queue = vec![vec![Source { naming: false, id: facts.essence(Schema::ROOT) }]];
+    pub fn new(graph: &'s Graph<'s>) -> Self {
+        let mut queue = vec![vec![Source::applying(graph.resolve(Schema::ROOT))]];
         let mut known: HashMap<_, _> = HashMap::from([(queue[0].clone(), 0)]);
         let mut all: Vec<Site> = Vec::new();
         while let Some(sources) = queue.get(all.len()) {
-            let explore = all.len() < 200 + SITES_PER_SUBSCHEMA * facts.schema.subschemas().len();
-            let mut site = Site::new(facts, sources.clone(), explore);
+            let explore = all.len() < 200 + SITES_PER_SUBSCHEMA * graph.schema.subschemas().len();
+            let mut site = Site::new(graph, sources.clone(), explore);
             for (child, cases) in site.children.iter().map(|child| &child.cases).enumerate() {
                 for (case, sources) in cases.iter().map(|case| &case.sources).enumerate() {
                     let to = *known.entry(sources.clone()).or_insert_with(|| {
@@ -84,7 +87,7 @@ impl<'s> Sites<'s> {
             }
             all.push(site);
         }
-        let mut sites = Self { facts, ways_in: vec![Vec::new(); all.len()], all };
+        let mut sites = Self { graph, ways_in: vec![Vec::new(); all.len()], all };
         let (mut reached, mut next) = (vec![0], 0);
         while let Some(&site) = reached.get(next) {
             for edge in sites.plain_edges(site).filter(|edge| edge.to != 0).collect::<Vec<_>>() {
@@ -127,9 +130,9 @@ impl<'s> Sites<'s> {
         let way = self.way_through(self.ways_in[site].first().copied());
         let mut path = String::from(if way.first().is_some_and(|edge| edge.from != 0) { "…" } else { "" });
         for edge in way {
-            match self.child(edge).step {
-                Step::Key(name) => ajar_engine::json::push_step(&mut path, name),
-                Step::Item(index) => path += &format!("/{index}"),
+            match self.child(edge).selector {
+                Selector::Key(name) => ajar_engine::json::push_step(&mut path, name),
+                Selector::Item(index) => path += &format!("/{index}"),
                 _ => path += "/*",
             }
         }
@@ -138,11 +141,11 @@ impl<'s> Sites<'s> {
 }
 
 impl<'s> Site<'s> {
-    fn new(facts: &'s Facts<'s>, sources: Vec<Source>, explore: bool) -> Self {
+    fn new(graph: &'s Graph<'s>, sources: Vec<Source>, explore: bool) -> Self {
         let mut opaque = false;
         let mut members = |kind| {
-            let possible = sources.iter().all(|source| source.naming || facts.kinds(source.id).has(kind));
-            let members = (possible && explore).then(|| Members::new(facts, &sources, kind)).flatten();
+            let possible = sources.iter().all(|source| source.inside_if || graph.kinds(source.id).has(kind));
+            let members = (possible && explore).then(|| Members::new(graph, &sources, kind)).flatten();
             opaque |= possible && members.is_none();
             members
         };

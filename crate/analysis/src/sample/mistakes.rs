@@ -3,7 +3,10 @@
 use ajar_engine::{json::Tree, report::plain_data};
 
 use super::{Hop, Next, Sampler, witness::goal};
-use crate::objects::{INVENTED_KEYS, Members, Sites, Step};
+use crate::{
+    graph::Selector,
+    objects::{INVENTED_KEYS, Members, Sites},
+};
 
 /// How many objects get an invented key, and how many keys are tried for each other mistake.
 const OBJECTS: usize = 12;
@@ -42,7 +45,7 @@ pub fn mistakes<'s>(sampler: &mut Sampler<'s>, sites: &Sites<'s>) -> Vec<Attempt
     }
     let keys = objects.iter().flat_map(|&(site, members)| {
         members.applying().flat_map(move |member| {
-            let keys = sites.facts.schema.properties([member.id]).filter(|key| key.schema.is_some());
+            let keys = sites.graph.schema.properties([member.id]).filter(|key| key.schema.is_some());
             keys.map(move |key| (site, members, member, key))
         })
     });
@@ -51,15 +54,15 @@ pub fn mistakes<'s>(sampler: &mut Sampler<'s>, sites: &Sites<'s>) -> Vec<Attempt
     for mistake in [MisspeltKey, StringifiedNumber, StringifiedObject, NullForOptional, EnumCase] {
         let mut candidates = keys.iter().copied().filter(|(_, members, _, key)| match mistake {
             MisspeltKey | NullForOptional => {
-                members.applying().all(|other| !sites.facts.required(other.id).contains(&&*key.name))
+                members.applying().all(|other| !sites.graph.node(&[other.id]).requires(&key.name))
             }
             EnumCase => key.schema.is_some_and(|id| {
                 sites
-                    .facts
+                    .graph
                     .schema
                     .certain(id)
                     .iter()
-                    .any(|&id| sites.facts.schema.allowed_values(id).next().is_some())
+                    .any(|&id| sites.graph.schema.allowed_values(id).next().is_some())
             }),
             _ => true,
         });
@@ -88,10 +91,10 @@ impl<'s> Sampler<'s> {
         let mut here = &mut payload;
         for hop in goal {
             here = match (hop.next, here) {
-                (Next::Into(Step::Key(name)), Tree::Object(members)) => {
+                (Next::Into(Selector::Key(name)), Tree::Object(members)) => {
                     &mut members.iter_mut().find(|member| member.0 == name)?.1
                 }
-                (Next::Into(Step::Item(index) | Step::ItemsFrom(index)), Tree::Array(items)) => {
+                (Next::Into(Selector::Item(index) | Selector::ItemsFrom(index)), Tree::Array(items)) => {
                     items.get_mut(index)?
                 }
                 // A key that was made up for a map comes after the declared ones.

@@ -15,7 +15,10 @@ use ajar_engine::{
 use fastrand::Rng;
 use hashbrown::HashMap;
 
-use crate::objects::{Fact, Facts, Literal, Step};
+use crate::{
+    graph::{Graph, Selector},
+    objects::Literal,
+};
 
 pub use mistakes::{Attempt, Mistake, mistakes};
 
@@ -41,7 +44,7 @@ struct Hop<'s> {
 
 #[derive(Clone, Copy)]
 enum Next<'s> {
-    Into(Step<'s>),
+    Into(Selector<'s>),
     /// This is the object.
     Reach,
     /// This is the object: give it a key that nothing declares.
@@ -61,7 +64,7 @@ struct Order<'a, 's> {
 }
 
 pub struct Sampler<'s> {
-    facts: &'s Facts<'s>,
+    graph: &'s Graph<'s>,
     schema: &'s Schema,
     evaluator: Evaluator<'s>,
     random: Rng,
@@ -74,12 +77,12 @@ pub struct Sampler<'s> {
 }
 
 impl<'s> Sampler<'s> {
-    pub fn new(facts: &'s Facts<'s>) -> Self {
-        let (schema, random) = (facts.schema, Rng::with_seed(0));
+    pub fn new(graph: &'s Graph<'s>) -> Self {
+        let (schema, random) = (graph.schema, Rng::with_seed(0));
         Self {
-            facts,
+            graph,
             schema,
-            evaluator: facts.evaluator(),
+            evaluator: graph.evaluator(),
             random,
             fuel: 0,
             work: 0,
@@ -166,7 +169,7 @@ impl<'s> Sampler<'s> {
     /// Adds a subschema to those chosen, with all that it brings in place and one branch of each union.
     fn choose(&mut self, start: SchemaId, order: Order<'_, 's>, chosen: &mut Vec<SchemaId>) -> Option<()> {
         let is_taken =
-            |id: SchemaId| order.goal.first().is_some_and(|hop| hop.take.contains(&(Fact::Passes(id), true)));
+            |id: SchemaId| order.goal.first().is_some_and(|hop| hop.take.contains(&Literal::passes(id)));
         let mut pending = vec![start];
         while let Some(id) = pending.pop() {
             if chosen.contains(&id) {
@@ -189,13 +192,15 @@ impl<'s> Sampler<'s> {
     }
 
     fn branch(&mut self, branches: &[SchemaId], order: Order, chosen: &[SchemaId]) -> Option<SchemaId> {
-        let wanted = chosen.iter().fold(order.kinds().0, |kinds, &id| kinds & self.facts.kinds(id).0);
+        let wanted = chosen.iter().fold(order.kinds().0, |kinds, &id| kinds & self.graph.kinds(id).0);
         let mut fitting: Vec<_> =
-            branches.iter().copied().filter(|&branch| self.facts.kinds(branch).0 & wanted != 0).collect();
+            branches.iter().copied().filter(|&branch| self.graph.kinds(branch).0 & wanted != 0).collect();
         // Null tells a reader least, but it is what ends a recursion.
         let is_deep = order.depth > 1;
-        fitting.sort_by_key(|&branch| match self.facts.kinds(branch) {
-            kinds if is_deep => u64::from(kinds.has(Kind::Object)) + self.facts.required(branch).len() as u64,
+        fitting.sort_by_key(|&branch| match self.graph.kinds(branch) {
+            kinds if is_deep => {
+                u64::from(kinds.has(Kind::Object)) + self.graph.node(&[branch]).required().count() as u64
+            }
             kinds => u64::from(kinds == Types(Kind::Null as u8)),
         });
         self.pick(&fitting, order.variant).copied()

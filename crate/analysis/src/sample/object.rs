@@ -6,7 +6,10 @@ use ajar_engine::{
 };
 
 use super::{MAX_LENGTH, Next, Order, Sampler};
-use crate::objects::{Fact, INVENTED_KEYS, Step};
+use crate::{
+    graph::Selector,
+    objects::{Fact, INVENTED_KEYS},
+};
 
 impl<'s> Sampler<'s> {
     /// Keeps each member of `draft` that still fits.
@@ -20,15 +23,17 @@ impl<'s> Sampler<'s> {
             subschemas.iter().filter_map(|subschema| subschema.object.as_deref()).collect();
         let hop = order.goal.first();
         let target = match hop.map(|hop| hop.next) {
-            Some(Next::Into(Step::Key(name)) | Next::Include(name)) => Some(name.to_owned()),
-            Some(Next::Into(Step::Matching(pattern))) => Some(self.matching(pattern, order.variant, 1)?),
+            Some(Next::Into(Selector::Key(name)) | Next::Include(name)) => Some(name.to_owned()),
+            Some(Next::Into(Selector::Matching(pattern))) => {
+                Some(self.matching(pattern, order.variant, 1)?)
+            }
             Some(Next::Reach) | None => None,
             Some(_) => Some(self.unused_key(&rules, order.variant, &[])?),
         };
         let mut members = Vec::new();
         for name in self.keys(&rules, order, target.as_deref(), draft)? {
             let mut ids: Vec<_> =
-                rules.iter().flat_map(|rules| rules.schemas_for(&name, &self.facts.matcher)).collect();
+                rules.iter().flat_map(|rules| rules.schemas_for(&name, &self.graph.matcher)).collect();
             if ids.is_empty() {
                 ids.extend(subschemas.iter().filter_map(|subschema| subschema.unevaluated_properties));
             }
@@ -91,8 +96,10 @@ impl<'s> Sampler<'s> {
                 add(&mut names, &key.name);
             }
         }
-        for (fact, _) in take.iter().filter(|literal| literal.1) {
-            match *fact {
+        for literal in take.iter().filter(|literal| literal.holds) {
+            match literal.fact {
+                Fact::Unevaluated(_) => {}
+
                 Fact::Has(name) => add(&mut names, name),
                 Fact::Passes(id) => {
                     self.schema.fixed_keys(id).take(1).for_each(|(name, _)| add(&mut names, name))
@@ -137,7 +144,7 @@ impl<'s> Sampler<'s> {
             !taken.iter().any(|known| known == name)
                 && rules.iter().all(|rules| {
                     rules.named(name).is_none()
-                        && rules.declared_schemas(name, &self.facts.matcher).next().is_none()
+                        && rules.declared_schemas(name, &self.graph.matcher).next().is_none()
                 })
         };
         let numbered = format!("key{}", taken.len());
@@ -163,7 +170,7 @@ impl<'s> Sampler<'s> {
             chosen
                 .iter()
                 .filter_map(|subschema| subschema.object.as_ref())
-                .any(|rules| !rules.schemas_for(name, &self.facts.matcher).is_empty())
+                .any(|rules| !rules.schemas_for(name, &self.graph.matcher).is_empty())
         };
         for rule in chosen.iter().flat_map(|subschema| &subschema.in_place) {
             let InPlace::Union(union) = rule else { continue };
@@ -193,7 +200,7 @@ impl<'s> Sampler<'s> {
         let rules: Vec<&ArrayRules> =
             subschemas.iter().filter_map(|subschema| subschema.array.as_deref()).collect();
         let target = match order.goal.first().map(|hop| hop.next) {
-            Some(Next::Into(Step::Item(index) | Step::ItemsFrom(index))) => Some(index),
+            Some(Next::Into(Selector::Item(index) | Selector::ItemsFrom(index))) => Some(index),
             _ => None,
         };
         let contains: Vec<_> = rules.iter().filter_map(|rules| rules.contains.as_ref()).collect();

@@ -33,7 +33,7 @@ impl Sampler<'_> {
             let mut spelling = Spelling { text: String::new(), variant, spare, steps: MAX_STEPS };
             self.spell(whole, &mut spelling);
             let padded = format!("{:a<shortest$}", spelling.text);
-            let is_match = self.facts.matcher.test(pattern, &padded);
+            let is_match = self.graph.matcher.test(pattern, &padded);
             self.work +=
                 if is_match.is_some() { (MAX_STEPS - spelling.steps) as u64 } else { WORK_PER_PAYLOAD };
             is_match?.then_some(padded)

@@ -43,6 +43,6 @@ pub(super) fn goal<'s>(
     let hops = sites
         .way_through(last)
         .into_iter()
-        .map(|edge| Hop { take: sites.when(edge).one_way(), next: Next::Into(sites.child(edge).step) });
+        .map(|edge| Hop { take: sites.when(edge).one_way(), next: Next::Into(sites.child(edge).selector) });
     hops.chain([Hop { take: take.to_vec(), next }]).collect()
 }

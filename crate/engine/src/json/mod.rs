@@ -21,6 +21,7 @@ mod tape;
 mod text;
 mod tokens;
 mod tree;
+mod value;
 mod write;
 
 pub use build::Builder;
@@ -39,4 +40,5 @@ pub use syntax::{SyntaxCause, SyntaxError};
 pub use tape::Tape;
 pub use text::{Name, Text};
 pub use tree::Tree;
+pub use value::Value;
 pub use write::{abridge, quote};

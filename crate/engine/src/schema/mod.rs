@@ -11,6 +11,7 @@ mod registry;
 mod rules;
 mod shape;
 mod shortcuts;
+mod types;
 mod uri;
 
 use serde::{Deserialize, Serialize};

@@ -43,7 +43,7 @@ pub struct Subschema {
 }
 
 /// A set of [`Kind`]s. `number` is both kinds of number, and `integer` the one written without a fraction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Types(pub u8);
 
 impl Types {

@@ -3,7 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use super::{InPlace, Property, Schema, SchemaId, Subschema, Tag, Types, Union};
-use crate::json::fingerprint;
+use crate::json::Value;
 
 impl InPlace {
     /// The subschemas that may apply through this rule. `not` declares nothing, so it has none.
@@ -161,7 +161,10 @@ impl Schema {
         let variety = |uses: &[(usize, SchemaId)]| {
             let first_values = uses.iter().map(|&(_, id)| {
                 let subschema = self.get(id);
-                subschema.choices[0].values.first().map(|&value| fingerprint(self.tape(subschema), value))
+                subschema.choices[0]
+                    .values
+                    .first()
+                    .map(|&value| Value { tape: self.tape(subschema), node: value })
             });
             first_values.collect::<HashSet<_>>().len()
         };

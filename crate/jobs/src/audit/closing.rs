@@ -1,6 +1,9 @@
 //! Chooses what to close, and closes it until nothing more can be.
 
-use ajar_analysis::objects::{Facts, Site, Sites};
+use ajar_analysis::{
+    graph::Graph,
+    objects::{Site, Sites},
+};
 use ajar_engine::{json::Span, report::SchemaError};
 use ajar_input::workspace::{SchemaSource, Workspace, node_at};
 use hashbrown::HashSet;
@@ -109,8 +112,8 @@ impl Round {
         effort: &mut Effort,
     ) -> Result<Self, Vec<SchemaError>> {
         let schema = text.compile(tool, None)?;
-        let facts = Facts::new(&schema);
-        let sites = Sites::new(&facts);
+        let graph = Graph::new(&schema);
+        let sites = Sites::new(&graph);
         let witnesses = has_been_closed(&schema).then(|| Leaks::find(&sites, None).witnesses);
         let is_wanted = |index: usize| {
             // The same object, in a payload that meets several branches, is a site of its own.
@@ -147,7 +150,7 @@ fn keep_progress(source: &SchemaSource, rounds: Vec<Round>) -> Result<Vec<Round>
     for round in rounds {
         let leaks = || {
             let schema = text.compile(round.tool, None)?;
-            Ok::<_, Vec<SchemaError>>(proven_leaks(&Sites::new(&Facts::new(&schema))))
+            Ok::<_, Vec<SchemaError>>(proven_leaks(&Sites::new(&Graph::new(&schema))))
         };
         if round.leaks_to_beat.map_or(Ok(true), |before| leaks().map(|after| after < before))? {
             kept.push(round);
@@ -184,7 +187,7 @@ fn proven_leaks(sites: &Sites) -> usize {
     let proven = sites.all.iter().zip(witnesses).filter(|(_, witness)| witness.is_some());
     proven
         .map(|(site, _)| {
-            site.sources.iter().filter(|source| !sites.facts.is_silent(source.id)).collect::<Vec<_>>()
+            site.sources.iter().filter(|source| !sites.graph.ignores_keys(source.id)).collect::<Vec<_>>()
         })
         .collect::<HashSet<_>>()
         .len()

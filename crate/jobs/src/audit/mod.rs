@@ -7,7 +7,8 @@ mod rules;
 mod text;
 
 use ajar_analysis::{
-    objects::{Facts, Guard, Members, Sites},
+    graph::Graph,
+    objects::{Guard, Members, Sites},
     sample::{self, Sampler},
 };
 use ajar_engine::{
@@ -120,8 +121,8 @@ fn audit_tool(
     match &compiled {
         Err(errors) => rules::invalid_schema::check(text.as_ref(), errors, &mut findings),
         Ok(schema) => {
-            let facts = Facts::new(schema);
-            let sites = Sites::new(&facts);
+            let graph = Graph::new(schema);
+            let sites = Sites::new(&graph);
             let leaks = Leaks::find(&sites, reported);
             rules::open_object::check(&sites, &leaks, &mut findings);
             rules::in_sites(&sites, &mut findings);
@@ -152,7 +153,7 @@ fn first_of_each() -> impl FnMut(&Finding) -> bool {
 /// The OpenAPI components that are sites here just as they are on their own, so that the work on them is done.
 /// A free-form object is not, since it is a worse flaw at the top. Nor is any, where what leaks depends on a witness.
 fn components_among(text: &Workspace, sites: &Sites) -> Vec<usize> {
-    let schema = sites.facts.schema;
+    let schema = sites.graph.schema;
     let needs_proof = || has_been_closed(schema) && sites.all.iter().any(|site| !site.leaks.is_empty());
     if !schema.is_a_component() || sites.all.iter().any(|site| site.opaque) || needs_proof() {
         return Vec::new();
@@ -166,7 +167,7 @@ fn components_among(text: &Workspace, sites: &Sites) -> Vec<usize> {
     (0..)
         .zip(schema.subschemas())
         .filter(|&(id, subschema)| {
-            subschema.location.document == 0 && alone.contains(&sites.facts.essence(id))
+            subschema.location.document == 0 && alone.contains(&sites.graph.resolve(id))
         })
         .filter_map(|(_, subschema)| text.component_at(schema.document(), subschema.location.node))
         .collect()
@@ -175,8 +176,8 @@ fn components_among(text: &Workspace, sites: &Sites) -> Vec<usize> {
 /// A valid payload, and payloads with the mistakes that models make.
 pub fn try_to_break(source: &SchemaSource) -> Result<Vec<Attempt>, Vec<SchemaError>> {
     let schema = source.compile()?;
-    let facts = Facts::new(&schema);
-    Ok(sample::mistakes(&mut Sampler::new(&facts), &Sites::new(&facts)))
+    let graph = Graph::new(&schema);
+    Ok(sample::mistakes(&mut Sampler::new(&graph), &Sites::new(&graph)))
 }
 
 /// The constraints that closing writes for unions are too involved to prove closed, so there only a witness counts.
@@ -193,10 +194,10 @@ struct Leaks {
 
 impl Leaks {
     fn find(sites: &Sites, reported: Option<&HashSet<String>>) -> Self {
-        let (mut sampler, needs_proof) = (Sampler::new(sites.facts), has_been_closed(sites.facts.schema));
+        let (mut sampler, needs_proof) = (Sampler::new(sites.graph), has_been_closed(sites.graph.schema));
         let mut leaks = Self { open: vec![false; sites.all.len()], witnesses: vec![None; sites.all.len()] };
         let is_new =
-            |id| reported.is_none_or(|known| !known.contains(&sites.facts.schema.place(id, &[]).address()));
+            |id| reported.is_none_or(|known| !known.contains(&sites.graph.schema.place(id, &[]).address()));
         for (index, _) in sites.plain().filter(|(_, site)| !site.leaks.is_empty() && is_new(site.subschema()))
         {
             leaks.witnesses[index] = sampler.witness(sites, index);

@@ -1,6 +1,9 @@
 //! The schema as a tree of its objects.
 
-use ajar_analysis::objects::{Edge, Fact, Guard, Members, Sites, Step};
+use ajar_analysis::{
+    graph::Selector,
+    objects::{Edge, Fact, Guard, Handed, Literal, Members, Sites},
+};
 use ajar_engine::{
     report::{SchemaPlace, plain_data},
     schema::{Force, Schema, SchemaId},
@@ -34,7 +37,7 @@ plain_data! {
 }
 
 pub(super) fn outline(sites: &Sites, leaks: &Leaks) -> Vec<ObjectNode> {
-    let schema = sites.facts.schema;
+    let schema = sites.graph.schema;
     let (mut nodes, mut expanded) = (Vec::new(), vec![false; sites.all.len()]);
     let mut pending: Vec<(Option<Edge>, usize, String)> = vec![(None, 0, String::new())];
     while let Some((edge, mut depth, mut name)) = pending.pop().filter(|_| nodes.len() < MAX_NODES) {
@@ -62,12 +65,12 @@ pub(super) fn outline(sites: &Sites, leaks: &Leaks) -> Vec<ObjectNode> {
         let edges: Vec<_> = sites.plain_edges(index).filter(|_| !repeats || again).collect();
         for edge in edges.into_iter().rev() {
             let dot = if name.is_empty() { "" } else { "." };
-            let step = match sites.child(edge).step {
-                Step::Key(key) => format!("{dot}{key}"),
-                Step::Matching(pattern) => format!("{dot}/{}/", pattern.source()),
-                Step::OtherKey => format!("{dot}*"),
-                Step::Item(index) => format!("[{index}]"),
-                Step::ItemsFrom(_) => "[]".to_owned(),
+            let step = match sites.child(edge).selector {
+                Selector::Key(key) => format!("{dot}{key}"),
+                Selector::Matching(pattern) => format!("{dot}/{}/", pattern.source()),
+                Selector::OtherKey => format!("{dot}*"),
+                Selector::Item(index) => format!("[{index}]"),
+                Selector::ItemsFrom(_) => "[]".to_owned(),
             };
             pending.push((Some(edge), depth, format!("{name}{step}")));
         }
@@ -77,9 +80,11 @@ pub(super) fn outline(sites: &Sites, leaks: &Leaks) -> Vec<ObjectNode> {
 
 fn standing(members: &Members, leaks: bool) -> Standing {
     match () {
-        () if members.when(&[], &|member| members.is_shut(member)) == Guard::Always => Standing::Closed,
+        () if members.when(&[], &|member| members.is_closed(member)) == Guard::Always => Standing::Closed,
         () if leaks && members.force().is_none() => Standing::Open,
-        () if members.applying().any(|member| members.allows_other_keys(member)) => Standing::ExtensionZone,
+        () if members.applying().any(|member| members.graph.allows_other_keys(member.subschema)) => {
+            Standing::ExtensionZone
+        }
         () if members.when_unlisted(&members.roots, &[]) == Guard::Always => Standing::FreeForm,
         () if members.force().is_some() => Standing::Open,
         () if members.when_unlisted(&members.roots, &[]) != Guard::Never => Standing::FreeForm,
@@ -90,25 +95,25 @@ fn standing(members: &Members, leaks: bool) -> Standing {
 /// The subschema, as written, that an edge hands down: the one that was forced, else the one particular to its case.
 fn use_of(sites: &Sites, edge: Edge) -> SchemaId {
     let (child, site) = (sites.child(edge), &sites.all[edge.to]);
-    let members = sites.all[edge.from].members(child.step.parent_kind());
+    let members = sites.all[edge.from].members(child.selector.parent_kind());
     let in_case = child
         .handed
         .iter()
-        .filter(|handed| site.sources.iter().any(|source| source.id == sites.facts.essence(handed.1)));
-    let rank = |handed: &&(usize, SchemaId)| {
+        .filter(|handed| site.sources.iter().any(|source| source.id == sites.graph.resolve(handed.id)));
+    let rank = |handed: &&Handed| {
         (
-            sites.facts.schema.get(handed.1).force.is_none(),
-            members.is_some_and(|members| members.all[handed.0].route.is_empty()),
+            sites.graph.schema.get(handed.id).force.is_none(),
+            members.is_some_and(|members| members.all[handed.member].route.is_empty()),
         )
     };
-    in_case.min_by_key(rank).map_or(site.subschema(), |handed| handed.1)
+    in_case.min_by_key(rank).map_or(site.subschema(), |handed| handed.id)
 }
 
 fn origin(sites: &Sites, edge: Option<Edge>, used_at: SchemaId) -> Option<String> {
-    let schema = sites.facts.schema;
+    let schema = sites.graph.schema;
     let branch =
         edge.into_iter().flat_map(|edge| sites.when(edge).one_way()).find_map(|literal| match literal {
-            (Fact::Passes(branch), true) => schema.name(branch),
+            Literal { fact: Fact::Passes(branch), holds: true } => schema.name(branch),
             _ => None,
         });
     branch.or_else(|| schema.definition_name(used_at))

@@ -1,6 +1,9 @@
 //! Which subschemas can take an edit without changing any verdict but by closing.
 
-use ajar_analysis::objects::{Child, Guard, Key, KeyRule, Member, Members, Site, Sites, Step, declared_keys};
+use ajar_analysis::{
+    graph::Selector,
+    objects::{ArmId, Child, Guard, Handed, Key, KeyRule, Member, Members, Site, Sites, declared_keys},
+};
 use ajar_engine::{
     json::{Kind, Tape},
     schema::{InPlace, Schema, SchemaId},
@@ -39,7 +42,7 @@ impl<T: PartialEq> Shared<T> {
 impl<'s> Hosts<'s> {
     /// If `trusting`, every wanted rule is taken to be enforced, which makes more edits safe.
     pub fn new(sites: &Sites<'s>, wanted: &[bool], trusting: bool) -> Self {
-        let schema = sites.facts.schema;
+        let schema = sites.graph.schema;
         let count = schema.subschemas().len();
         let mut hosts = Self {
             frozen: vec![false; count],
@@ -60,7 +63,7 @@ impl<'s> Hosts<'s> {
                     .object
                     .as_ref()
                     .and_then(|members| members.rule(&[]))
-                    .is_none_or(|rule| rule.is_expressible(&sites.facts.matcher));
+                    .is_none_or(|rule| rule.is_expressible(&sites.graph.matcher));
             hosts.add_site(index, site, wanted[index], enforced);
             hosts.add_children(sites, site, enforced);
         }
@@ -111,7 +114,7 @@ impl<'s> Hosts<'s> {
 
     /// Records the wrappers, such as a bare `$ref`, through which `id` leads to a site.
     fn add_wrappers(&mut self, sites: &Sites, mut id: SchemaId, site: usize) {
-        let essence = sites.facts.essence(id);
+        let essence = sites.graph.resolve(id);
         while id != essence {
             self.sites[id as usize].add(site);
             self.rules[id as usize] = Shared::Mixed;
@@ -132,7 +135,8 @@ impl<'s> Hosts<'s> {
             (0..members.switches.len()).map(|switch| closes_by_branch(members, switch, enforced)).collect();
         let mut rules = HashMap::new();
         for member in members.applying() {
-            let takes_rule = wanted && !site.leaks.is_empty() && member.route.iter().all(|step| safe[step.0]);
+            let takes_rule =
+                wanted && !site.leaks.is_empty() && member.route.iter().all(|step| safe[step.switch]);
             let rule = takes_rule.then(|| {
                 rules
                     .entry(&member.route)
@@ -145,17 +149,17 @@ impl<'s> Hosts<'s> {
 
     fn add_children(&mut self, sites: &Sites, site: &Site, enforced: bool) {
         for (index, child) in site.children.iter().enumerate() {
-            let Some(members) = site.members(child.step.parent_kind()) else { continue };
+            let Some(members) = site.members(child.selector.parent_kind()) else { continue };
             let is_fixed = members.applying().any(|member| !member.subschema.choices.is_empty());
-            for &(member, id) in &child.handed {
-                let essence = sites.facts.essence(id);
+            for &Handed { member, id } in &child.handed {
+                let essence = sites.graph.resolve(id);
                 let has_it = |to: usize| {
-                    sites.all[to].sources.iter().any(|source| !source.naming && source.id == essence)
+                    sites.all[to].sources.iter().any(|source| !source.inside_if && source.id == essence)
                 };
                 let targets: Vec<_> =
                     site.edges.iter().filter(|edge| edge.child == index && has_it(edge.to)).collect();
                 if is_fixed
-                    || child.doubt.is_some()
+                    || child.uncertainty.is_some()
                     || targets.is_empty()
                     || can_escape(members, child, member, essence, enforced)
                 {
@@ -192,35 +196,34 @@ fn closes_by_branch(members: &Members, switch: usize, enforced: bool) -> bool {
     let branch = |arm: usize| arms[arm].member.map(|member| members.all[member].id);
     !members.switches[switch].exclusive
         || (0..arms.len()).all(|arm| {
-            let assumed = members.literals(&[&owner.route[..], &[(switch, arm)]].concat());
+            let assumed = members.literals(&[&owner.route[..], &[ArmId { switch, arm }]].concat());
             let rule = std::cell::LazyCell::new(|| {
                 members.rule(&assumed).filter(|rule| enforced && rule.unless == Guard::Never)
             });
-            let forbids = |name: &&str| {
+            let forbids = |name: &str| {
                 rule.as_ref()
-                    .is_some_and(|rule| !rule.keys.keys().any(|key| key.covers(name, &members.facts.matcher)))
+                    .is_some_and(|rule| !rule.keys.keys().any(|key| key.covers(name, &members.graph.matcher)))
             };
             (0..arms.len())
                 .filter(|&other| other != arm)
                 .filter_map(|other| branch(arm).zip(branch(other)))
                 .all(|(own, other)| {
-                    members.are_disjoint(own, other) || members.facts.required(other).iter().any(forbids)
+                    members.are_disjoint(own, other) || members.graph.node(&[other]).required().any(forbids)
                 })
         })
 }
 
 /// Whether a value could still pass, by another branch, once closing inside a child has made its own branch fail.
 fn can_escape(members: &Members, child: &Child, member: usize, essence: SchemaId, enforced: bool) -> bool {
-    let unions = members.all[member].route.iter().filter(|step| members.switches[step.0].is_union);
-    unions.copied().any(|(switch, own)| {
+    let unions = members.all[member].route.iter().filter(|step| members.switches[step.switch].is_union);
+    unions.copied().any(|ArmId { switch, arm: own }| {
         let arms = &members.switches[switch].arms;
         let hands_it = |member: &Member| {
-            let same = !member.naming
+            let same = !member.inside_if
                 && members
-                    .handed_by(member, child.step)
-                    .0
+                    .handed_by(member, child.selector)
                     .iter()
-                    .any(|&id| members.facts.essence(id) == essence);
+                    .any(|&id| members.graph.resolve(id) == essence);
             if same { vec![((), Guard::Always)] } else { Vec::new() }
         };
         // An arm is no way out if it fails too, or could never have passed.
@@ -233,11 +236,15 @@ fn can_escape(members: &Members, child: &Child, member: usize, essence: SchemaId
                     == Some(&Guard::Always)
         };
         let ways_out: Vec<_> = (0..arms.len()).filter(|&arm| !fails_too(arm)).collect();
-        let Step::Key(name) = child.step else { return !ways_out.is_empty() };
+        let Selector::Key(name) = child.selector else { return !ways_out.is_empty() };
         // Nor is it if the key itself is then undeclared, in an object that is being closed.
         let keeps_key = |other: &Member| {
-            other.route.iter().find(|step| step.0 == switch).is_none_or(|step| ways_out.contains(&step.1))
-                && declared_keys(other).iter().any(|(key, _)| Key::covers(*key, name, &members.facts.matcher))
+            other
+                .route
+                .iter()
+                .find(|step| step.switch == switch)
+                .is_none_or(|step| ways_out.contains(&step.arm))
+                && declared_keys(other).iter().any(|(key, _)| Key::covers(*key, name, &members.graph.matcher))
         };
         !ways_out.is_empty()
             && (!enforced || members.when_open(&[]) != Guard::Never || members.all.iter().any(keeps_key))

@@ -9,7 +9,7 @@ mod hosts;
 mod plan;
 mod write;
 
-use ajar_analysis::objects::{Doubt, Sites};
+use ajar_analysis::objects::{Sites, Uncertainty};
 use ajar_engine::report::{SchemaPlace, plain_data};
 
 use crate::edit::Patch;
@@ -33,7 +33,7 @@ plain_data! {
 /// Closes the sites that are `wanted`.
 pub fn close(sites: &Sites, wanted: &[bool]) -> Closed {
     let (patch, left_open) = edits(sites, wanted);
-    Closed { text: patch.apply(&sites.facts.schema.document().tape), changed: !patch.is_empty(), left_open }
+    Closed { text: patch.apply(&sites.graph.schema.document().tape), changed: !patch.is_empty(), left_open }
 }
 
 /// The edits that close them, and what those leave open.
@@ -54,7 +54,7 @@ pub fn edits(sites: &Sites, wanted: &[bool]) -> (Patch, Vec<LeftOpen>) {
 fn left_open(sites: &Sites, wanted: &[bool], failures: &[plan::Failure]) -> Vec<LeftOpen> {
     let mut cut_off = vec![None; sites.all.len()];
     for failure in failures {
-        let reason = if sites.facts.schema.document().tape.is_editable {
+        let reason = if sites.graph.schema.document().tape.is_editable {
             failure.reason
         } else {
             Obstacle::NotEditable
@@ -66,14 +66,14 @@ fn left_open(sites: &Sites, wanted: &[bool], failures: &[plan::Failure]) -> Vec<
         .all
         .iter()
         .flat_map(|site| &site.edges)
-        .filter_map(|&edge| Some((edge.to, sites.child(edge).doubt?)));
+        .filter_map(|&edge| Some((edge.to, sites.child(edge).uncertainty?)));
     pending.extend(doubted.map(|(site, doubt)| {
         (
             site,
             match doubt {
-                Doubt::TooManyCases => Obstacle::TooManyCases,
-                Doubt::OverlappingPatterns => Obstacle::OverlappingPatterns,
-                Doubt::Unevaluated => Obstacle::Unevaluated,
+                Uncertainty::TooManyCases => Obstacle::TooManyCases,
+                Uncertainty::OverlappingPatterns => Obstacle::OverlappingPatterns,
+                Uncertainty::Unevaluated => Obstacle::Unevaluated,
             },
         )
     }));
@@ -91,7 +91,7 @@ fn left_open(sites: &Sites, wanted: &[bool], failures: &[plan::Failure]) -> Vec<
         } else {
             cut_off[index].filter(|_| !site.leaks.is_empty())
         };
-        let place = || sites.facts.schema.place(site.subschema(), &[]);
+        let place = || sites.graph.schema.place(site.subschema(), &[]);
         found.extend(reason.map(|reason| LeftOpen { path: sites.path(index), place: place(), reason }));
     }
     let mut places = hashbrown::HashSet::new();

@@ -1,6 +1,9 @@
 //! Decides where each object's rule is written: as near the object as it can be, and in as few words.
 
-use ajar_analysis::objects::{Edge, Guard, Key, KeyRule, Member, Members, Ordered, Sites};
+use ajar_analysis::{
+    graph::Ordered,
+    objects::{ArmId, Edge, Guard, Key, KeyRule, Member, Members, Sites},
+};
 use ajar_engine::schema::{Schema, SchemaId};
 
 use super::{Obstacle, hosts::Hosts};
@@ -56,7 +59,7 @@ impl<'s> Plan<'s> {
                 (Some(seals), _) => {
                     plan.seals.extend(seals.into_iter().map(|(id, seal)| (id, (seal, index))))
                 }
-                (None, Some(rule)) if rule.is_expressible(&sites.facts.matcher) => {
+                (None, Some(rule)) if rule.is_expressible(&sites.graph.matcher) => {
                     plan.unplaced[index] = Some(rule)
                 }
                 _ => {
@@ -71,8 +74,11 @@ impl<'s> Plan<'s> {
     /// Finds a subschema for whatever is unplaced: one of the site's own, else its uses, else an ancestor's.
     fn pass_up(&mut self, sites: &Sites, hosts: &Hosts) {
         let mut ways_in = vec![Vec::new(); sites.all.len()];
-        for &edge in
-            sites.all.iter().flat_map(|site| &site.edges).filter(|&&edge| sites.child(edge).doubt.is_none())
+        for &edge in sites
+            .all
+            .iter()
+            .flat_map(|site| &site.edges)
+            .filter(|&&edge| sites.child(edge).uncertainty.is_none())
         {
             ways_in[edge.to].push(edge);
         }
@@ -87,7 +93,7 @@ impl<'s> Plan<'s> {
             let own = site
                 .sources
                 .iter()
-                .filter(|source| !source.naming)
+                .filter(|source| !source.inside_if)
                 .map(|source| source.id)
                 .find(|&id| hosts.belongs_to(id, index));
             if let Some(id) = own {
@@ -96,11 +102,11 @@ impl<'s> Plan<'s> {
             }
             for &edge in &ways_in[index] {
                 let uses = |source: SchemaId| {
-                    let handed = sites.child(edge).handed.iter().map(|handed| handed.1);
-                    handed.filter(|&id| sites.facts.essence(id) == source).collect::<Vec<_>>()
+                    let handed = sites.child(edge).handed.iter().map(|handed| handed.id);
+                    handed.filter(|&id| sites.graph.resolve(id) == source).collect::<Vec<_>>()
                 };
                 let mut candidates =
-                    site.sources.iter().filter(|source| !source.naming).map(|source| uses(source.id));
+                    site.sources.iter().filter(|source| !source.inside_if).map(|source| uses(source.id));
                 match candidates.find(|uses| uses.iter().all(|&id| hosts.belongs_to(id, index))) {
                     Some(uses) => self.extras.extend(uses.into_iter().map(|id| (id, index))),
                     None => {
@@ -130,15 +136,12 @@ impl<'s> Plan<'s> {
 }
 
 /// Seals that together enforce the rule wherever `route` is taken.
-fn cover<'s>(
-    members: &Members<'s>,
-    hosts: &Hosts<'s>,
-    route: &[(usize, usize)],
-) -> Option<Vec<(SchemaId, Seal<'s>)>> {
+fn cover<'s>(members: &Members<'s>, hosts: &Hosts<'s>, route: &[ArmId]) -> Option<Vec<(SchemaId, Seal<'s>)>> {
     if !route.is_empty() && members.leaks(route).is_empty() {
         return Some(Vec::new());
     }
-    let here = members.all.iter().enumerate().filter(|(_, member)| !member.naming && member.route == route);
+    let here =
+        members.all.iter().enumerate().filter(|(_, member)| !member.inside_if && member.route == route);
     let options = here.filter_map(|(index, member)| {
         let seal = seal(members, index, hosts.rule(member.id)?)?;
         let in_definition = member.referenced && !seal.hoisted.is_empty();
@@ -157,7 +160,7 @@ fn cover<'s>(
     let by_branch = |switch: usize| {
         let arms = members.live_arms(switch, &members.literals(route)).into_iter();
         let seals: Option<Vec<_>> =
-            arms.map(|(arm, _)| cover(members, hosts, &[route, &[(switch, arm)]].concat())).collect();
+            arms.map(|(arm, _)| cover(members, hosts, &[route, &[ArmId { switch, arm }]].concat())).collect();
         seals.map(|seals| seals.concat())
     };
     (0..members.switches.len())
@@ -171,7 +174,7 @@ fn seal<'s>(members: &Members<'s>, index: usize, rule: &KeyRule<'s>) -> Option<S
     let member = &members.all[index];
     if rule.unless != Guard::Never
         || member.subschema.other_keys().next().is_some()
-        || !rule.is_expressible(&members.facts.matcher)
+        || !rule.is_expressible(&members.graph.matcher)
     {
         return None;
     }
@@ -191,7 +194,7 @@ pub fn seal_over<'s>(
         Key::Name(name) => by.iter().any(|(other, when)| {
             matches!(other, Key::Pattern(_))
                 && *when == Guard::Always
-                && other.covers(name, &members.facts.matcher)
+                && other.covers(name, &members.graph.matcher)
         }),
         Key::Pattern(_) => false,
     };
@@ -211,7 +214,7 @@ pub fn seal_over<'s>(
             .collect(),
     };
     // Without a `$schema` that promises it, Ajv would ignore `unevaluatedProperties`.
-    let schema = members.facts.schema;
+    let schema = members.graph.schema;
     if plain.hoisted.is_empty()
         || !schema.names_draft()
         || schema.dialect(host).keyword("unevaluatedProperties").is_none()
@@ -226,7 +229,7 @@ pub fn seal_over<'s>(
         .collect();
     let is_shorter =
         unseen.len() < plain.hoisted.len() && unseen.iter().all(|entry| *entry.1 == Guard::Always);
-    let sees_all = members.all.iter().all(|member| !members.allows_other_keys(member));
+    let sees_all = members.all.iter().all(|member| !members.graph.allows_other_keys(member.subschema));
     match is_shorter && sees_all {
         true => Seal {
             keyword: "unevaluatedProperties",
@@ -239,7 +242,9 @@ pub fn seal_over<'s>(
 
 /// The keys that a member's `properties` and `patternProperties` cover.
 fn evaluated_keys<'s>(member: &Member<'s>) -> Vec<(Key<'s>, Guard<'s>)> {
-    let Some(rules) = member.subschema.object.as_ref().filter(|_| !member.naming) else { return Vec::new() };
+    let Some(rules) = member.subschema.object.as_ref().filter(|_| !member.inside_if) else {
+        return Vec::new();
+    };
     let names = rules
         .properties
         .iter()

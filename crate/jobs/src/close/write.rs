@@ -1,6 +1,9 @@
 //! Turns a plan into edits of the schema's text, in keywords that every draft reads alike.
 
-use ajar_analysis::objects::{Edge, Fact, Guard, Key, KeyRule, Members, Ordered, Sites, Step, declared_keys};
+use ajar_analysis::{
+    graph::{Ordered, Selector},
+    objects::{Edge, Fact, Guard, Key, KeyRule, Literal, Members, Sites, declared_keys},
+};
 use ajar_engine::{
     json::{Kind, Tape, Tree},
     schema::{Draft, Schema, SchemaId, Subschema},
@@ -17,7 +20,7 @@ use crate::edit::Patch;
 pub const MARKER: &str = "Rejects keys that no matching branch declares.";
 
 pub fn write(sites: &Sites, plan: &Plan) -> (Patch, Vec<Failure>) {
-    let schema = sites.facts.schema;
+    let schema = sites.graph.schema;
     let mut uses = vec![0; sites.all.len()];
     plan.carried.iter().flatten().for_each(|edge| uses[edge.to] += 1);
     plan.extras.values().chain([&0]).for_each(|&site| uses[site] += 1);
@@ -106,9 +109,9 @@ impl<'s> Writer<'_, 's> {
         let members = self.sites.all[site]
             .object
             .as_ref()
-            .filter(|_| rule.is_simple() && self.sites.facts.essence(host) != host)?;
+            .filter(|_| rule.is_simple() && self.sites.graph.resolve(host) != host)?;
         let own =
-            members.roots.iter().find(|&&root| members.all[root].id == self.sites.facts.essence(host))?;
+            members.roots.iter().find(|&&root| members.all[root].id == self.sites.graph.resolve(host))?;
         Some(seal_over(members, *own, host, rule, &Ordered::default()))
     }
 
@@ -173,12 +176,12 @@ impl<'s> Writer<'_, 's> {
         Some(match guard {
             Guard::Always => Tree::EMPTY,
             Guard::Never => Tree::pair("not", Tree::EMPTY),
-            Guard::Is((fact, false)) => Tree::pair("not", self.fact(fact, host)?),
+            Guard::Is(Literal { fact, holds: false }) => Tree::pair("not", self.fact(fact, host)?),
             // Referring to an `if` outright would make it apply, and so list keys.
-            Guard::Is((fact @ Fact::Passes(id), true)) if self.questions.contains(id) => {
+            Guard::Is(Literal { fact: fact @ Fact::Passes(id), .. }) if self.questions.contains(id) => {
                 hidden(self.fact(fact, host)?)
             }
-            Guard::Is((fact, true)) => self.fact(fact, host)?,
+            Guard::Is(Literal { fact, .. }) => self.fact(fact, host)?,
             Guard::All(parts) => Tree::pair("allOf", each(parts)?),
             Guard::Any(parts) => Tree::pair("anyOf", each(parts)?),
         })
@@ -187,8 +190,9 @@ impl<'s> Writer<'_, 's> {
     fn fact(&self, fact: &Fact, host: SchemaId) -> Option<Tree> {
         Some(match *fact {
             Fact::Has(name) => Tree::pair("required", Tree::Array(vec![Tree::string(name)])),
+            Fact::Unevaluated(_) => return None,
             Fact::Passes(id) => {
-                let reference = [self.sites.facts.essence(id), id]
+                let reference = [self.sites.graph.resolve(id), id]
                     .into_iter()
                     .find_map(|target| self.schema.reference(host, target))?;
                 Tree::pair("$ref", Tree::string(&reference))
@@ -210,7 +214,7 @@ impl<'s> Writer<'_, 's> {
     }
 
     fn edge(&mut self, edge: Edge, host: SchemaId) -> Option<Tree> {
-        let step = self.sites.child(edge).step;
+        let step = self.sites.child(edge).selector;
         let members = self.sites.all[edge.from].members(step.parent_kind())?;
         let keys = || {
             members
@@ -227,24 +231,24 @@ impl<'s> Writer<'_, 's> {
         };
         let inner = self.site(edge.to, host)?;
         let constraint = match step {
-            Step::Key(name) => Tree::Object(listing([Key::Name(name)], &inner)),
+            Selector::Key(name) => Tree::Object(listing([Key::Name(name)], &inner)),
             // `patternProperties` would reach a named key too, which has other subschemas.
-            Step::Matching(pattern)
+            Selector::Matching(pattern)
                 if keys().any(
-                    |key| matches!(key, Key::Name(name) if self.sites.facts.matcher.is_match(pattern, name)),
+                    |key| matches!(key, Key::Name(name) if self.sites.graph.matcher.is_match(pattern, name)),
                 ) =>
             {
                 return None;
             }
-            Step::Matching(pattern) => Tree::Object(listing([Key::Pattern(pattern)], &inner)),
-            Step::OtherKey => Tree::Object(
+            Selector::Matching(pattern) => Tree::Object(listing([Key::Pattern(pattern)], &inner)),
+            Selector::OtherKey => Tree::Object(
                 [listing(keys(), &Tree::EMPTY), vec![("additionalProperties".to_owned(), inner)]].concat(),
             ),
-            Step::Item(index) => {
+            Selector::Item(index) => {
                 Tree::pair(tuple, Tree::Array([vec![Tree::EMPTY; index], vec![inner]].concat()))
             }
-            Step::ItemsFrom(0) => Tree::pair("items", inner),
-            Step::ItemsFrom(index) => Tree::Object(vec![
+            Selector::ItemsFrom(0) => Tree::pair("items", inner),
+            Selector::ItemsFrom(index) => Tree::Object(vec![
                 (tuple.to_owned(), Tree::Array(vec![Tree::EMPTY; index])),
                 (rest.to_owned(), inner),
             ]),

@@ -18,7 +18,7 @@ pub(super) fn check(site: &Site, findings: &mut Vec<Finding>) {
         findings.push(Finding::at(
             Severity::Warning,
             Flaw::ArrayWithoutItems,
-            members.facts.schema,
+            members.graph.schema,
             site.subschema(),
         ));
     }

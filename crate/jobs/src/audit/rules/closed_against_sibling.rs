@@ -3,7 +3,7 @@
 //!
 //! Bad: `{"allOf": [{"properties": {"a": {}}, "additionalProperties": false}, {"properties": {"b": {}}}]}`.
 
-use ajar_analysis::objects::{Member, Ordered};
+use ajar_analysis::{graph::Ordered, objects::Member};
 use ajar_engine::{
     json::Tree,
     schema::{InPlace, Property, Types},
@@ -18,7 +18,7 @@ use crate::{
 pub(super) fn check(object: &Object, findings: &mut Vec<Finding>) {
     let is_wanted = |key: &Property| {
         key.schema.is_some_and(|id| {
-            object.sites.facts.kinds(id) != Types::NONE
+            object.sites.graph.kinds(id) != Types::NONE
                 && !object.schema.get(id).in_place.iter().any(|rule| matches!(rule, InPlace::Not(_)))
         })
     };
@@ -57,7 +57,7 @@ pub(super) fn forbids(object: &Object, closed: &Member, name: &str) -> bool {
         .subschema
         .object
         .as_ref()
-        .is_some_and(|rules| rules.declared_schemas(name, &object.sites.facts.matcher).next().is_none())
+        .is_some_and(|rules| rules.declared_schemas(name, &object.sites.graph.matcher).next().is_none())
 }
 
 /// A finding at a closed member's keyword, whose repair declares `keys` there.

@@ -25,9 +25,9 @@ pub(super) fn check(object: &Object, findings: &mut Vec<Finding>) {
                     .subschema
                     .object
                     .iter()
-                    .flat_map(|rules| rules.declared_schemas(&key, &object.sites.facts.matcher));
+                    .flat_map(|rules| rules.declared_schemas(&key, &object.sites.graph.matcher));
                 if let Some(never) =
-                    handed.into_iter().find(|&id| object.sites.facts.kinds(id) == Types::NONE)
+                    handed.into_iter().find(|&id| object.sites.graph.kinds(id) == Types::NONE)
                 {
                     findings.push(Finding::at(Severity::Warning, flaw(), object.schema, never));
                 } else if is_closed(object, other) && forbids(object, other, &key) {

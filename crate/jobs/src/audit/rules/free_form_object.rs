@@ -11,7 +11,9 @@ use crate::audit::{Finding, Flaw, Severity};
 pub(super) fn check(object: &Object, findings: &mut Vec<Finding>) {
     let (members, is_root) = (object.members, object.site == 0);
     let is_accounted_for = members.force().is_some()
-        || members.applying().any(|member| members.allows_other_keys(member) || members.is_shut(member));
+        || members
+            .applying()
+            .any(|member| members.graph.allows_other_keys(member.subschema) || members.is_closed(member));
     if (is_root || members.is_described())
         && !is_accounted_for
         && members.when_unlisted(&members.roots, &[]) == Guard::Always

@@ -22,7 +22,10 @@ mod unbounded_values;
 mod untyped_property;
 mod unused_open_definition;
 
-use ajar_analysis::objects::{Members, Ordered, Sites};
+use ajar_analysis::{
+    graph::Ordered,
+    objects::{Members, Sites},
+};
 use ajar_engine::schema::{Schema, SchemaId};
 
 use super::{
@@ -61,7 +64,7 @@ pub(super) fn in_text(text: &Text, findings: &mut Vec<Finding>) {
 
 pub(super) fn in_sites(sites: &Sites, findings: &mut Vec<Finding>) {
     for (index, site) in sites.plain() {
-        too_tangled::check(sites.facts.schema, site, findings);
+        too_tangled::check(sites.graph.schema, site, findings);
         array_without_items::check(site, findings);
         if let Some(members) = &site.object {
             let object = Object::new(sites, index, members);
@@ -82,7 +85,7 @@ struct Object<'a, 's> {
 
 impl<'a, 's> Object<'a, 's> {
     fn new(sites: &'a Sites<'s>, site: usize, members: &'a Members<'s>) -> Self {
-        let (schema, mut keys) = (sites.facts.schema, Ordered::<_, Vec<_>>::default());
+        let (schema, mut keys) = (sites.graph.schema, Ordered::<_, Vec<_>>::default());
         for key in schema.properties(members.applying().map(|member| member.id)) {
             if let Some(id) = key.schema {
                 keys.entry(&*key.name).or_default().push(id);

@@ -34,7 +34,7 @@ pub(super) fn check(object: &Object, findings: &mut Vec<Finding>) {
         return;
     }
     for (name, ids) in object.keys.iter().filter(|(name, _)| MEASURES.contains(&last_word(name).as_str())) {
-        let kinds = object.sites.facts.kinds(ids[0]);
+        let kinds = object.sites.graph.kinds(ids[0]);
         if kinds != Types::ALL && kinds.has(Kind::Integer) {
             findings.push(Finding::at(
                 Severity::Advice,

@@ -11,7 +11,7 @@ pub(in crate::audit) fn check(sites: &Sites, leaks: &Leaks, findings: &mut Vec<F
         let finding = Finding::at(
             Severity::Leak,
             Flaw::OpenObject { path: sites.path(index) },
-            sites.facts.schema,
+            sites.graph.schema,
             site.subschema(),
         );
         findings.push(Finding { witness: leaks.witnesses[index].clone(), object: Some(index), ..finding });

@@ -12,7 +12,7 @@ pub(super) fn check(object: &Object, findings: &mut Vec<Finding>) {
         let says_kind = |id| {
             let (subschema, tape) = (object.schema.get(id), object.schema.tape(object.schema.get(id)));
             // `true` says "anything" on purpose, and `not` may say "nothing".
-            object.sites.facts.kinds(id) != Types::ALL
+            object.sites.graph.kinds(id) != Types::ALL
                 || tape.boolean(subschema.location.node).is_some()
                 || ["type", "not"].iter().any(|name| tape.get(subschema.location.node, name).is_some())
         };
@@ -20,7 +20,7 @@ pub(super) fn check(object: &Object, findings: &mut Vec<Finding>) {
             .members
             .applying()
             .filter_map(|member| member.subschema.object.as_ref())
-            .flat_map(|rules| rules.declared_schemas(key, &object.sites.facts.matcher));
+            .flat_map(|rules| rules.declared_schemas(key, &object.sites.graph.matcher));
         if !ids.iter().copied().chain(patterns).any(says_kind) {
             findings.push(Finding::at(
                 Severity::Warning,

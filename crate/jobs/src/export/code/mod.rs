@@ -15,7 +15,7 @@ mod typescript;
 mod validators;
 mod zod;
 
-use ajar_analysis::objects::Facts;
+use ajar_analysis::graph::Graph;
 use ajar_engine::{
     mode::{Keys, Mode, Types},
     report::{Problem, SchemaError, SchemaPlace, plain_data},
@@ -175,7 +175,7 @@ impl Subject {
 
     /// Adds the code to a file. Returns the way into it, which is a name but for Ajv, and the losses.
     pub fn write(&self, file: &mut File) -> (String, Vec<CodeLoss>) {
-        let (facts, is_static) = (Facts::new(&self.schema), self.language == Language::Typescript);
+        let (graph, is_static) = (Graph::new(&self.schema), self.language == Language::Typescript);
         let mut mode = self.mode;
         // A type describes the value that is delivered.
         if is_static && mode.types != Types::Unchecked {
@@ -192,7 +192,7 @@ impl Subject {
             Language::Ajv => validators::ajv(&mut job, file),
             Language::PythonJsonschema => validators::python_jsonschema(&mut job, file),
             _ => {
-                let types = model::build(&mut job, &facts);
+                let types = model::build(&mut job, &graph);
                 let order = model::Order::new(&types, file);
                 let keeps_integers =
                     types.iter().any(|ty| ty.refuses_decimals) && types.iter().any(|ty| !ty.rules.is_empty());

@@ -2,7 +2,7 @@
 //! unions vanish, and each object can be closed with every key in view.
 
 use ajar_analysis::{
-    objects::{Facts, Ordered},
+    graph::{Cycles, Graph, Ordered},
     sample::Trials,
 };
 use ajar_engine::{
@@ -14,7 +14,6 @@ use hashbrown::HashSet;
 
 use super::{
     CauseKind, DifferenceKind,
-    cycles::Cycles,
     generic::Copier,
     model::{Model, Node, Shape},
     rules::Rules,
@@ -42,7 +41,7 @@ pub struct Parts {
 }
 
 pub struct Converter<'s> {
-    pub facts: &'s Facts<'s>,
+    pub graph: &'s Graph<'s>,
     pub schema: &'s Schema,
     pub rules: &'static Rules,
     pub settings: Settings,
@@ -61,13 +60,13 @@ pub struct Converter<'s> {
 }
 
 pub fn convert<'s>(
-    facts: &'s Facts<'s>,
+    graph: &'s Graph<'s>,
     rules: &'static Rules,
     settings: Settings,
 ) -> (Model, Option<CauseKind>) {
-    let schema = facts.schema;
+    let schema = graph.schema;
     let mut converter = Converter {
-        facts,
+        graph,
         schema,
         rules,
         settings,
@@ -75,7 +74,7 @@ pub fn convert<'s>(
         obstacle: None,
         quoter: Copier::new(schema, &[]),
         outer: Schema::ROOT,
-        evaluator: facts.evaluator(),
+        evaluator: graph.evaluator(),
         cycles: Cycles::new(schema, true),
         definitions: Ordered::default(),
         stack: Vec::new(),
@@ -209,7 +208,7 @@ impl<'s> Converter<'s> {
     }
 
     pub fn types(&self, parts: &Parts) -> Types {
-        let own = |id: SchemaId| self.schema.get(id).types.0 & self.facts.kinds(id).0;
+        let own = |id: SchemaId| self.schema.get(id).types.0 & self.graph.kinds(id).0;
         Types(parts.sure.iter().fold(Types::ALL.0, |all, &id| all & own(id)))
     }
 

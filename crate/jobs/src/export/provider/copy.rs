@@ -1,6 +1,6 @@
 //! One schema's copy: the most faithful that the provider would take.
 
-use ajar_analysis::objects::Facts;
+use ajar_analysis::graph::Graph;
 use ajar_engine::{json::Tree, schema::Schema};
 use ajar_input::workspace::{SchemaSource, Workspace};
 
@@ -21,16 +21,16 @@ pub struct Copy<'p> {
 
 impl<'p> Copy<'p> {
     /// Gives up only as much as the provider's limits ask for.
-    pub fn new(facts: &Facts, profile: &'p Profile, is_output: bool) -> Self {
+    pub fn new(graph: &Graph, profile: &'p Profile, is_output: bool) -> Self {
         let rules = profile.provider.rules();
         let attempt = |settings| {
-            let (model, obstacle) = convert(facts, rules, settings);
+            let (model, obstacle) = convert(graph, rules, settings);
             Self { profile, is_output, tree: print(&model, profile.provider), model, obstacle }
         };
         let mut settings = Settings::faithful(rules, is_output || profile.provider == Provider::Generic);
         let mut best = attempt(settings);
         if profile.provider == Provider::Generic {
-            (best.tree, best.model.differences, best.obstacle) = generic::copy(facts.schema, &profile.drop);
+            (best.tree, best.model.differences, best.obstacle) = generic::copy(graph.schema, &profile.drop);
             return best;
         }
         let mut refusals = best.refusals();

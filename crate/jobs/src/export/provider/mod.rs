@@ -6,7 +6,6 @@
 mod check;
 mod convert;
 mod copy;
-mod cycles;
 mod definition;
 mod generic;
 mod keywords;
@@ -20,7 +19,7 @@ mod values;
 mod walk;
 mod witness;
 
-use ajar_analysis::objects::Facts;
+use ajar_analysis::graph::Graph;
 use ajar_engine::{
     mode::{Conversions, Keys, Mode, Types},
     report::{SchemaError, SchemaPlace, plain_data},
@@ -169,10 +168,10 @@ pub fn convert(
     let (mut differences, mut causes, mut definitions) = (Vec::new(), Vec::new(), Vec::new());
     for &index in &indexes {
         let (schema, tool) = (workspace.compile(index, None)?, &workspace.text.tools[index]);
-        let facts = Facts::new(&schema);
+        let graph = Graph::new(&schema);
         let copy =
-            Copy::new(&facts, profile, form == Form::Output || (form == Form::Schema && tool.is_output));
-        let mut finder = witness::Finder::new(&facts, &copy.model, copy.compile());
+            Copy::new(&graph, profile, form == Form::Output || (form == Form::Schema && tool.is_output));
+        let mut finder = witness::Finder::new(&graph, &copy.model, copy.compile());
         for (id, kind) in copy.model.differences.keys() {
             let (place, is_loss) = (place_of(&schema, *id, kind), kind.is_loss());
             let witness = is_loss.then(|| finder.witness(*id, kind)).flatten();
@@ -219,7 +218,7 @@ pub fn validator_for(source: &SchemaSource, column: Column) -> Column {
     let Column::Provider(profile) = &column else { return column };
     let mut convert = Conversions::default();
     for schema in source.compile().iter() {
-        for (_, kind) in Copy::new(&Facts::new(schema), profile, false).model.differences.keys() {
+        for (_, kind) in Copy::new(&Graph::new(schema), profile, false).model.differences.keys() {
             convert.nulls |= matches!(kind, DifferenceKind::NullForAbsent { .. });
             convert.json |= *kind == DifferenceKind::JsonText;
         }
@@ -232,7 +231,7 @@ pub fn validator_for(source: &SchemaSource, column: Column) -> Column {
 
 /// A provider's copy of a schema, compiled for a column to judge with.
 pub fn compiled_copy(schema: &Schema, profile: &Profile, is_output: bool) -> Option<Schema> {
-    Copy::new(&Facts::new(schema), profile, is_output).compile()
+    Copy::new(&Graph::new(schema), profile, is_output).compile()
 }
 
 fn place_of(schema: &Schema, id: SchemaId, kind: &DifferenceKind) -> SchemaPlace {

@@ -1,6 +1,6 @@
 //! A copy's structure, in the small language that every strict mode shares.
 
-use ajar_analysis::objects::Ordered;
+use ajar_analysis::graph::Ordered;
 use ajar_engine::{json::Tree, schema::SchemaId};
 
 use super::DifferenceKind;

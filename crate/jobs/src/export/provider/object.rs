@@ -131,7 +131,7 @@ impl<'s> Converter<'s> {
     /// Whether an object that passes is never free-form, whichever branches it takes.
     fn always_lists_keys(&self, start: SchemaId, depth: usize) -> bool {
         let in_branch = |id: SchemaId| {
-            depth == 0 || !self.facts.kinds(id).has(Kind::Object) || self.always_lists_keys(id, depth - 1)
+            depth == 0 || !self.graph.kinds(id).has(Kind::Object) || self.always_lists_keys(id, depth - 1)
         };
         self.schema.certain(start).into_iter().map(|id| self.schema.get(id)).any(|subschema| {
             subschema.object.as_ref().is_some_and(|rules| rules.lists_keys)
@@ -204,10 +204,10 @@ impl<'s> Converter<'s> {
             let is_required = parts.required.iter().any(|key| key == name)
                 || sure.iter().any(|rules| rules.named(name).is_some_and(|key| key.required));
             let mut own: Vec<_> =
-                sure.iter().flat_map(|rules| rules.schemas_for(name, &self.facts.matcher)).collect();
+                sure.iter().flat_map(|rules| rules.schemas_for(name, &self.graph.matcher)).collect();
             own.extend(parts.sure.iter().filter_map(|&id| self.unevaluated(id, name)));
             let variants =
-                maybe.iter().flat_map(|rules| rules.declared_schemas(name, &self.facts.matcher)).collect();
+                maybe.iter().flat_map(|rules| rules.declared_schemas(name, &self.graph.matcher)).collect();
             let is_forbidden = sure
                 .iter()
                 .filter_map(|rules| rules.names)
@@ -255,7 +255,7 @@ impl<'s> Converter<'s> {
             subschema
                 .object
                 .as_ref()
-                .is_some_and(|rules| !rules.schemas_for(name, &self.facts.matcher).is_empty())
+                .is_some_and(|rules| !rules.schemas_for(name, &self.graph.matcher).is_empty())
                 || (inner != id && subschema.unevaluated_properties.is_some())
         };
         self.schema
@@ -280,7 +280,7 @@ impl<'s> Converter<'s> {
     }
 
     fn is_untyped(&self, id: SchemaId) -> bool {
-        self.facts.kinds(id) == Types::ALL
+        self.graph.kinds(id) == Types::ALL
             && self.schema.possible(id).iter().all(|&id| !self.schema.get(id).has_own_rules())
     }
 

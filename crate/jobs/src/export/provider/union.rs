@@ -30,7 +30,7 @@ impl<'s> Converter<'s> {
         let mut parts = parts.clone();
         while let Some((holder, union)) = self.next_union(&parts) {
             let shared_keys = self.schema.properties(parts.sure.iter().copied()).count();
-            let is_object = |&&id: &&SchemaId| self.facts.kinds(id).has(Kind::Object);
+            let is_object = |&&id: &&SchemaId| self.graph.kinds(id).has(Kind::Object);
             let is_costly =
                 self.types(&parts).has(Kind::Object) && union.branches.iter().filter(is_object).count() > 1;
             if (self.settings.flatten
@@ -89,10 +89,13 @@ impl<'s> Converter<'s> {
     }
 
     pub fn flatten(&mut self, parts: &mut Parts, holder: SchemaId, union: &Union) {
-        let objects = || union.branches.iter().copied().filter(|&id| self.facts.kinds(id).has(Kind::Object));
-        let mut common = objects().next().map(|first| self.facts.required(first)).unwrap_or_default();
+        let objects = || union.branches.iter().copied().filter(|&id| self.graph.kinds(id).has(Kind::Object));
+        let mut common = objects()
+            .next()
+            .map(|first| self.graph.node(&[first]).required().collect::<Vec<_>>())
+            .unwrap_or_default();
         for branch in objects() {
-            let required = self.facts.required(branch);
+            let required = self.graph.node(&[branch]).required().collect::<Vec<_>>();
             common.retain(|key| required.contains(key));
         }
         parts.settled += 1;
@@ -107,22 +110,30 @@ impl<'s> Converter<'s> {
     }
 
     fn note_overlap(&mut self, parts: &Parts, holder: SchemaId, union: &Union) {
-        let (facts, types) = (self.facts, self.types(parts));
-        let present: Vec<_> = parts.sure.iter().flat_map(|&id| facts.required(id)).collect();
+        let (graph, types) = (self.graph, self.types(parts));
+        let present: Vec<_> =
+            parts.sure.iter().flat_map(|&id| graph.node(&[id]).required().collect::<Vec<_>>()).collect();
         let keys = |id| {
             self.schema.properties(self.schema.possible(id)).map(|key| &*key.name).collect::<HashSet<_>>()
         };
         let base: HashSet<_> =
             self.schema.properties(parts.sure.iter().copied()).map(|key| &*key.name).collect();
         // Once closed, the first cannot have a key that the second requires.
-        let lacks = |a, b| facts.required(b).iter().any(|key| !keys(a).contains(key) && !base.contains(key));
+        let lacks = |a, b| {
+            graph
+                .node(&[b])
+                .required()
+                .collect::<Vec<_>>()
+                .iter()
+                .any(|key| !keys(a).contains(key) && !base.contains(key))
+        };
         let overlap = |a: SchemaId, b: SchemaId| {
-            let shared = Types(types.0 & facts.kinds(a).0 & facts.kinds(b).0);
-            let as_objects = shared.has(Kind::Object) && !facts.are_disjoint(a, b, Kind::Object, &present);
+            let shared = Types(types.0 & graph.kinds(a).0 & graph.kinds(b).0);
+            let as_objects = shared.has(Kind::Object) && !graph.are_disjoint(a, b, Kind::Object, &present);
             match union.exclusive {
                 true => {
                     (as_objects && !(self.rules.closes_objects && lacks(a, b) && lacks(b, a)))
-                        || (shared.0 & !(Kind::Object as u8) != 0 && !facts.values_differ(a, b, 2))
+                        || (shared.0 & !(Kind::Object as u8) != 0 && !graph.share_no_value(a, b))
                 }
                 false => {
                     as_objects && !keys(a).is_subset(&keys(b)) && !keys(b).is_subset(&keys(a)) && {

@@ -1,6 +1,7 @@
 //! One schema's text, held to a provider's rules. It reads the text and not the compiled rules, since the provider is
 //! sent every key, whether or not it means anything.
 
+use ajar_analysis::graph::Cycles;
 use ajar_engine::{
     double,
     json::{Kind, NodeId, Tape, value_of},
@@ -11,7 +12,6 @@ use hashbrown::HashMap;
 use super::{
     Cause, CauseKind, Measure, Provider, Support,
     check::Findings,
-    cycles::Cycles,
     rules::{LONG_ENUM, Recursion, Rules},
 };
 

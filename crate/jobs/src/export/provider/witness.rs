@@ -4,7 +4,8 @@
 //! word on both schemas.
 
 use ajar_analysis::{
-    objects::{Facts, INVENTED_KEYS},
+    graph::Graph,
+    objects::INVENTED_KEYS,
     sample::{Sampler, Trials},
 };
 use ajar_engine::{
@@ -46,11 +47,11 @@ const PLAIN_VALUES: [&str; 13] = [
 /// A node, and the way to it.
 struct Place<'m> {
     node: &'m Node,
-    parent: Option<(usize, Step<'m>)>,
+    parent: Option<(usize, Selector<'m>)>,
 }
 
 #[derive(Clone, Copy)]
-enum Step<'m> {
+enum Selector<'m> {
     Same,
     Key(&'m str),
     Item(usize),
@@ -71,7 +72,7 @@ pub struct Finder<'m, 's> {
 }
 
 impl<'m, 's> Finder<'m, 's> {
-    pub fn new(facts: &'s Facts<'s>, model: &'m Model, copy: Option<Schema>) -> Self {
+    pub fn new(graph: &'s Graph<'s>, model: &'m Model, copy: Option<Schema>) -> Self {
         let mut places = vec![Place { node: &model.definitions[0].1, parent: None }];
         let (mut by_id, mut next) = (HashMap::<_, Vec<_>>::new(), 0);
         let mut entered = vec![false; model.definitions.len()];
@@ -80,9 +81,9 @@ impl<'m, 's> Finder<'m, 's> {
             let mut add = |node, step| places.push(Place { node, parent: Some((next, step)) });
             match &node.shape {
                 Shape::Object { fields, others } => {
-                    fields.iter().for_each(|field| add(&field.node, Step::Key(&field.name)));
+                    fields.iter().for_each(|field| add(&field.node, Selector::Key(&field.name)));
                     if let Others::Each(node) = others {
-                        add(node, Step::Key(INVENTED_KEYS[0]));
+                        add(node, Selector::Key(INVENTED_KEYS[0]));
                     }
                 }
                 Shape::Array { prefix, items } => {
@@ -90,18 +91,18 @@ impl<'m, 's> Finder<'m, 's> {
                         .iter()
                         .chain(items.as_deref())
                         .zip(0..)
-                        .for_each(|(node, index)| add(node, Step::Item(index)));
+                        .for_each(|(node, index)| add(node, Selector::Item(index)));
                 }
-                Shape::Union(branches) => branches.iter().for_each(|branch| add(branch, Step::Same)),
+                Shape::Union(branches) => branches.iter().for_each(|branch| add(branch, Selector::Same)),
                 &Shape::Reference(index) if index > 0 && !std::mem::replace(&mut entered[index], true) => {
-                    add(&model.definitions[index].1, Step::Same);
+                    add(&model.definitions[index].1, Selector::Same);
                 }
                 _ => {}
             }
             next += 1;
         }
-        let (schema, valid, random) = (facts.schema, HashMap::new(), Rng::with_seed(0));
-        let (sampler, evaluator) = (Sampler::new(facts), facts.evaluator());
+        let (schema, valid, random) = (graph.schema, HashMap::new(), Rng::with_seed(0));
+        let (sampler, evaluator) = (Sampler::new(graph), graph.evaluator());
         Self { schema, model, copy, sampler, evaluator, places, by_id, valid, random, fuel: FUEL }
     }
 
@@ -143,9 +144,9 @@ impl<'m, 's> Finder<'m, 's> {
         while let Some((parent, step)) = self.places[place].parent {
             let node = self.places[parent].node;
             value = match step {
-                Step::Same => value,
-                Step::Key(name) => self.valid(node, 0)?.with(name, value),
-                Step::Item(index) => {
+                Selector::Same => value,
+                Selector::Key(name) => self.valid(node, 0)?.with(name, value),
+                Selector::Item(index) => {
                     let count = self.length(node).max(index + 1);
                     let items = (0..count)
                         .map(|at| if at == index { Some(value.clone()) } else { self.item(node, at, 0, 0) });

@@ -1,6 +1,9 @@
 //! Works out the type of each set of subschemas that a value can be handed. A queue stands in for recursion.
 
-use ajar_analysis::objects::{Facts, Ordered, Source};
+use ajar_analysis::{
+    graph::{Graph, Ordered},
+    objects::Source,
+};
 use ajar_engine::{
     double,
     json::{Kind, pointer_steps},
@@ -43,7 +46,7 @@ pub struct Request {
 
 impl Request {
     pub fn new(ids: &[SchemaId], stance: Stance) -> Self {
-        let sources = ids.iter().map(|&id| Source { id, naming: false }).collect();
+        let sources = ids.iter().map(|&id| Source { id, inside_if: false }).collect();
         Self { sources, stance, kinds: ANY, taken: Vec::new(), is_part: false }
     }
 }
@@ -62,7 +65,7 @@ pub struct Place<'s> {
 pub struct Builder<'j, 's> {
     pub job: &'j mut Job<'s>,
     pub schema: &'s Schema,
-    pub facts: &'s Facts<'s>,
+    pub graph: &'s Graph<'s>,
     /// Each with its hint.
     requests: Ordered<Request, String>,
     /// For each subschema, whether closing could change what passes it.
@@ -72,7 +75,7 @@ pub struct Builder<'j, 's> {
     pub work_left: usize,
 }
 
-pub fn build<'s>(job: &mut Job<'s>, facts: &'s Facts<'s>) -> Vec<Type<'s>> {
+pub fn build<'s>(job: &mut Job<'s>, graph: &'s Graph<'s>) -> Vec<Type<'s>> {
     let schema = job.schema;
     let leaks = job.reaching(&|subschema| {
         let lists_keys = subschema.object.as_ref().is_some_and(|rules| rules.lists_keys);
@@ -91,7 +94,7 @@ pub fn build<'s>(job: &mut Job<'s>, facts: &'s Facts<'s>) -> Vec<Type<'s>> {
     let (stance, name) = (if job.closes() { Stance::Closing } else { Stance::Unclosed }, job.name.clone());
     let (requests, grounded, work_left) =
         (Ordered::default(), grounded(schema), 20_000 + WORK_PER_PART * size);
-    let mut builder = Builder { job, schema, facts, requests, leaks, grounded, is_referred_to, work_left };
+    let mut builder = Builder { job, schema, graph, requests, leaks, grounded, is_referred_to, work_left };
     builder.ask(Request::new(&[Schema::ROOT], stance), &name);
     let mut types = Vec::new();
     while let Some((request, hint)) = builder.requests.get_index(types.len()) {
@@ -105,7 +108,7 @@ impl<'s> Builder<'_, 's> {
     pub fn ask(&mut self, mut request: Request, hint: &str) -> TypeId {
         let mut sources = Vec::new();
         for source in &request.sources {
-            let source = Source { id: self.facts.essence(source.id), ..*source };
+            let source = Source { id: self.graph.resolve(source.id), ..*source };
             sources.extend((!sources.contains(&source)).then_some(source));
         }
         let is_as_written =
@@ -117,7 +120,7 @@ impl<'s> Builder<'_, 's> {
             Stance::Question if is_as_written => Stance::Unclosed,
             stance => stance,
         };
-        sources.retain(|source| !source.naming || request.stance == Stance::Closing);
+        sources.retain(|source| !source.inside_if || request.stance == Stance::Closing);
         request.sources = sources;
         if self.kinds(&Request { kinds: ANY, ..request.clone() }) & !request.kinds == 0 {
             request.kinds = ANY;
@@ -133,7 +136,7 @@ impl<'s> Builder<'_, 's> {
     }
 
     fn kinds(&self, request: &Request) -> u8 {
-        let applying = request.sources.iter().filter(|source| !source.naming);
+        let applying = request.sources.iter().filter(|source| !source.inside_if);
         applying.fold(request.kinds, |kinds, source| match self.schema.get(source.id).kinds.0 {
             1.. if self.is_unchecked(request.stance) => kinds,
             own => kinds & own,
@@ -143,7 +146,7 @@ impl<'s> Builder<'_, 's> {
     fn answer(&mut self, request: Request, mut hint: String, is_root: bool) -> Type<'s> {
         let schema = self.schema;
         let mut found: Ordered<SchemaId, ()> =
-            request.sources.iter().filter(|source| !source.naming).map(|source| (source.id, ())).collect();
+            request.sources.iter().filter(|source| !source.inside_if).map(|source| (source.id, ())).collect();
         let origin = found.first().map_or(Schema::ROOT, |first| *first.0);
         let is_whole = !request.is_part && request.taken.is_empty();
         let is_definition =

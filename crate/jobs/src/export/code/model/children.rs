@@ -1,6 +1,9 @@
 //! The types of keys and items, and of arrays.
 
-use ajar_analysis::objects::{Child, Guard, Members, Step};
+use ajar_analysis::{
+    graph::Selector,
+    objects::{Child, Guard, Members},
+};
 use ajar_engine::{
     json::Kind,
     mode::Keys,
@@ -16,7 +19,7 @@ use crate::export::code::CodeLossKind;
 impl<'s> Builder<'_, 's> {
     /// The members, where they are needed to close the value's children: which branches apply can change their keys.
     pub fn branching(&mut self, place: &Place, kind: Kind, is_needed: bool) -> Option<Members<'s>> {
-        let members = is_needed.then(|| Members::new(self.facts, &place.request.sources, kind))?;
+        let members = is_needed.then(|| Members::new(self.graph, &place.request.sources, kind))?;
         self.spend(members.as_ref().map_or(200, |members| members.all.len()));
         if members.is_none() {
             self.job.lose(place.origin, "", CodeLossKind::LeftOpen);
@@ -34,7 +37,7 @@ impl<'s> Builder<'_, 's> {
     /// Whether a child's subschemas are more than those that the place's own parts hand down.
     pub fn children_vary(&self, place: &Place) -> bool {
         self.child_stance(place) == Stance::Closing
-            && (!place.undecided.is_empty() || place.request.sources.iter().any(|source| source.naming))
+            && (!place.undecided.is_empty() || place.request.sources.iter().any(|source| source.inside_if))
     }
 
     /// The type of a key or item that is sure to be handed `ids`. Where its keys turn on a branch, rules close it.
@@ -48,17 +51,17 @@ impl<'s> Builder<'_, 's> {
         let mut request = Request::new(ids, self.child_stance(place));
         self.spend(1 + ids.len());
         if let Some(child) = child.filter(|child| self.may_leak(child)) {
-            match (child.cases.as_slice(), child.step) {
-                ([only], _) if child.doubt.is_none() && only.when == Guard::Always => {
+            match (child.cases.as_slice(), child.selector) {
+                ([only], _) if child.uncertainty.is_none() && only.when == Guard::Always => {
                     request.sources.extend(&only.sources)
                 }
-                (cases, Step::Key(_) | Step::ItemsFrom(0)) if child.doubt.is_none() => {
+                (cases, Selector::Key(_) | Selector::ItemsFrom(0)) if child.uncertainty.is_none() => {
                     for case in cases {
                         let closed = self.ask(
                             Request { sources: case.sources.clone(), ..request.clone() },
                             &format!("Closed {hint}"),
                         );
-                        let holds = if let Step::Key(name) = child.step {
+                        let holds = if let Selector::Key(name) = child.selector {
                             Test::At(name, closed)
                         } else {
                             Test::Items(closed)
@@ -75,7 +78,7 @@ impl<'s> Builder<'_, 's> {
                     request.stance = Stance::Unclosed;
                 }
                 _ => {
-                    self.job.lose(child.handed[0].1, "", CodeLossKind::LeftOpen);
+                    self.job.lose(child.handed[0].id, "", CodeLossKind::LeftOpen);
                     request.stance = Stance::Unclosed;
                 }
             }
@@ -84,7 +87,7 @@ impl<'s> Builder<'_, 's> {
     }
 
     pub fn may_leak(&self, child: &Child) -> bool {
-        child.handed.iter().any(|handed| self.leaks[handed.1 as usize])
+        child.handed.iter().any(|handed| self.leaks[handed.id as usize])
     }
 
     pub fn list(&mut self, place: &mut Place<'s>) -> Shape<'s> {
@@ -131,15 +134,15 @@ impl<'s> Builder<'_, 's> {
                 part.array.as_ref().and_then(|rules| rules.item(index)).or_else(unevaluated)
             };
             let ids: Vec<_> = parts.iter().filter_map(handed).collect();
-            let step = if index < length { Step::Item(index) } else { Step::ItemsFrom(index) };
-            let child = children.iter().find(|child| child.step == step);
+            let step = if index < length { Selector::Item(index) } else { Selector::ItemsFrom(index) };
+            let child = children.iter().find(|child| child.selector == step);
             // A branch may have a longer tuple than the parts do.
             let is_split = index == length
                 && child.is_none()
                 && children.iter().any(|child| {
                     self.may_leak(child)
-                        && child.step != step
-                        && !matches!(child.step, Step::Item(at) if at < length)
+                        && child.selector != step
+                        && !matches!(child.selector, Selector::Item(at) if at < length)
                 });
             if is_split {
                 self.job.lose(place.origin, "", CodeLossKind::LeftOpen);

@@ -1,6 +1,6 @@
 //! Tests of a value, for what a type cannot say: conditions, exclusive branches, and keys that depend on them.
 
-use ajar_analysis::objects::{Fact, Guard};
+use ajar_analysis::objects::{Fact, Guard, Literal};
 use ajar_engine::{
     mode::Keys,
     schema::{Counts, InPlace, NumberTest, SchemaId},
@@ -220,9 +220,10 @@ impl<'s> Builder<'_, 's> {
             Guard::Always | Guard::Never => Test::Always(*guard == Guard::Always),
             Guard::All(parts) => Test::all(each(parts)),
             Guard::Any(parts) => Test::any(each(parts)),
-            Guard::Is((fact, holds)) => {
+            Guard::Is(Literal { fact, holds }) => {
                 let test = match *fact {
                     Fact::Has(name) => Test::Has(name),
+                    Fact::Unevaluated(_) => Test::Always(*holds),
                     Fact::Passes(id) => self.passes(id, place),
                 };
                 if *holds { test } else { test.not() }

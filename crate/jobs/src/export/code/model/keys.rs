@@ -1,6 +1,9 @@
 //! Which keys an object may have. [`Members`] says which closing allows, and when.
 
-use ajar_analysis::objects::{Child, Fact, Guard, Key, KeyRule, Member, Members, Ordered, Step};
+use ajar_analysis::{
+    graph::{Ordered, Selector},
+    objects::{Child, Fact, Guard, Key, KeyRule, Literal, Member, Members},
+};
 use ajar_engine::{
     json::Kind,
     mode::Keys,
@@ -21,7 +24,7 @@ pub struct Keyed<'s> {
     pub all: Vec<(SchemaId, &'s ObjectRules)>,
     pub patterns: Vec<&'s (Pattern, SchemaId)>,
     pub members: Option<Members<'s>>,
-    pub children: Ordered<Step<'s>, Child<'s>>,
+    pub children: Ordered<Selector<'s>, Child<'s>>,
     /// Each lists the keys that the object may have.
     pub lists: Vec<KeyRule<'s>>,
     /// Each subschema is for the keys that the rules beside it do not list.
@@ -47,11 +50,11 @@ impl<'s> Builder<'_, 's> {
         let patterns: Vec<_> = all.iter().flat_map(|part| &part.1.patterns).collect();
         let varies =
             self.children_vary(place) || (patterns.len() > 1 && self.child_stance(place) == Stance::Closing);
-        let children: Ordered<Step, Child> = members
+        let children: Ordered<Selector, Child> = members
             .iter()
             .filter(|_| varies)
             .flat_map(Members::object_children)
-            .map(|child| (child.step, child))
+            .map(|child| (child.selector, child))
             .collect();
 
         let (mut lists, mut additional) = (Vec::new(), Vec::new());
@@ -94,7 +97,7 @@ impl<'s> Builder<'_, 's> {
             );
         }
         for child in children.values().filter(|child| self.may_leak(child)) {
-            names.extend(if let Step::Key(name) = child.step { Some((name, ())) } else { None });
+            names.extend(if let Selector::Key(name) = child.selector { Some((name, ())) } else { None });
         }
         self.spend(names.len() * parts.len());
         // A field need not be evaluated, and may be so only through a pattern.
@@ -109,7 +112,7 @@ impl<'s> Builder<'_, 's> {
                 let guard = list.keys.entry(Key::Name(name)).or_insert(Guard::Never);
                 let matching = by_pattern
                     .iter()
-                    .filter(|entry| entry.0.covers(name, &self.facts.matcher))
+                    .filter(|entry| entry.0.covers(name, &self.graph.matcher))
                     .map(|entry| entry.1.clone());
                 *guard = matching.fold(guard.clone(), Guard::or);
             }
@@ -118,7 +121,7 @@ impl<'s> Builder<'_, 's> {
     }
 
     /// What is known of the branches of the unions that the place has been split by.
-    fn assumed(&self, place: &Place<'s>) -> Vec<(Fact<'s>, bool)> {
+    fn assumed(&self, place: &Place<'s>) -> Vec<Literal<'s>> {
         let rules = place
             .parts
             .iter()
@@ -126,7 +129,10 @@ impl<'s> Builder<'_, 's> {
             .filter(|rule| matches!(rule, InPlace::Union(_)));
         let is_taken = |id: SchemaId| place.request.taken.contains(&id);
         let decided = rules.filter(|rule| rule.branches().any(is_taken));
-        decided.flat_map(InPlace::branches).map(|id| (Fact::Passes(id), is_taken(id))).collect()
+        decided
+            .flat_map(InPlace::branches)
+            .map(|id| Literal { fact: Fact::Passes(id), holds: is_taken(id) })
+            .collect()
     }
 
     /// The keys that the `unevaluatedProperties: false` of `owner` allows.
@@ -134,7 +140,7 @@ impl<'s> Builder<'_, 's> {
         &mut self,
         members: &Members<'s>,
         owner: SchemaId,
-        assumed: &[(Fact<'s>, bool)],
+        assumed: &[Literal<'s>],
     ) -> Option<KeyRule<'s>> {
         let start = members.all.iter().position(|member| member.id == owner)?;
         let inside = |id: SchemaId| -> &Subschema { self.schema.get(id) };
@@ -153,7 +159,12 @@ impl<'s> Builder<'_, 's> {
             member.subschema.object.as_deref().map(listed_keys).unwrap_or_default()
         });
         let opens = |member: &Member<'s>| {
-            members.allows_other_keys(member).then_some(((), Guard::Always)).into_iter().collect()
+            members
+                .graph
+                .allows_other_keys(member.subschema)
+                .then_some(((), Guard::Always))
+                .into_iter()
+                .collect()
         };
         let unless = members.gather(&[start], assumed, &opens).pop().map_or(Guard::Never, |found| found.1);
         (unless != Guard::Always).then_some(KeyRule { unless, keys })

@@ -1,6 +1,9 @@
 //! The type of an object: its fields, and its other keys.
 
-use ajar_analysis::objects::{Guard, Key, KeyRule, Step};
+use ajar_analysis::{
+    graph::Selector,
+    objects::{Guard, Key, KeyRule},
+};
 use ajar_engine::{
     json::Tree,
     mode::Keys,
@@ -51,16 +54,18 @@ impl<'s> Builder<'_, 's> {
         let (schema, Keyed { all, members, children, additional, .. }) = (self.schema, keyed);
         let is_own = all.iter().any(|part| part.1.named(name).is_some());
         let mut ids: Vec<_> =
-            all.iter().flat_map(|part| part.1.declared_schemas(name, &self.facts.matcher)).collect();
+            all.iter().flat_map(|part| part.1.declared_schemas(name, &self.graph.matcher)).collect();
         let refuses_null = |id: &SchemaId| schema.get(*id).kinds.0 & NULL == 0;
         let mut drops_null = ids.iter().any(refuses_null);
         if let Some(members) = members.as_ref().filter(|_| !is_own && self.job.mode.convert.nulls) {
-            let mut handed =
-                members.applying().flat_map(|member| members.handed_by(member, Step::Key(name)).0).peekable();
+            let mut handed = members
+                .applying()
+                .flat_map(|member| members.handed_by(member, Selector::Key(name)))
+                .peekable();
             drops_null |= handed.peek().is_some() && handed.all(|id| refuses_null(&id));
         }
         let is_other = |own: Option<&ObjectRules>| {
-            own.is_none_or(|rules| rules.declared_schemas(name, &self.facts.matcher).next().is_none())
+            own.is_none_or(|rules| rules.declared_schemas(name, &self.graph.matcher).next().is_none())
         };
         ids.extend(additional.iter().filter(|entry| is_other(entry.0)).map(|entry| entry.1));
         let is_required = all.iter().any(|part| part.1.named(name).is_some_and(|key| key.required));
@@ -69,7 +74,7 @@ impl<'s> Builder<'_, 's> {
             tape.get(schema.get(id).location.node, "default").map(|value| Tree::copy(tape, value))
         });
         drops_null &= self.job.mode.convert.nulls && !is_required && place.request.stance != Stance::Question;
-        let ty = self.child(place, &ids, children.get(&Step::Key(name)), name);
+        let ty = self.child(place, &ids, children.get(&Selector::Key(name)), name);
         Field { name, ty, is_required, drops_null, description: self.describe(&ids), default }
     }
 
@@ -78,31 +83,31 @@ impl<'s> Builder<'_, 's> {
         let Keyed { patterns, children, lists, additional, names, .. } = keyed;
         let hint = format!("{} value", place.hint);
         let additional: Vec<_> = additional.iter().filter(|entry| !self.schema.get(entry.1).never).collect();
-        let is_handled = |step: Step| match step {
-            Step::Matching(pattern) => patterns.iter().any(|own| own.0 == *pattern),
-            _ => step != Step::OtherKey || patterns.is_empty() || !additional.is_empty(),
+        let is_handled = |step: Selector| match step {
+            Selector::Matching(pattern) => patterns.iter().any(|own| own.0 == *pattern),
+            _ => step != Selector::OtherKey || patterns.is_empty() || !additional.is_empty(),
         };
-        if children.values().any(|child| !is_handled(child.step) && self.may_leak(child)) {
+        if children.values().any(|child| !is_handled(child.selector) && self.may_leak(child)) {
             self.job.lose(place.origin, "", CodeLossKind::LeftOpen);
         }
         let others = match patterns.as_slice() {
             [] => {
                 let ids: Vec<_> = additional.iter().map(|entry| entry.1).collect();
-                self.child(place, &ids, children.get(&Step::OtherKey), &hint)
+                self.child(place, &ids, children.get(&Selector::OtherKey), &hint)
             }
             // Every other key must match the one pattern, so its subschema is the type of them all.
             [(pattern, id)]
                 if additional.is_empty() && lists.iter().any(|list| only_pattern(list, pattern)) =>
             {
-                self.child(place, &[*id], children.get(&Step::Matching(pattern)), &hint)
+                self.child(place, &[*id], children.get(&Selector::Matching(pattern)), &hint)
             }
             _ => {
-                let by_pattern = patterns.iter().map(|own| (Step::Matching(&own.0), None, own.1));
+                let by_pattern = patterns.iter().map(|own| (Selector::Matching(&own.0), None, own.1));
                 for (step, own, id) in
-                    by_pattern.chain(additional.iter().map(|entry| (Step::OtherKey, entry.0, entry.1)))
+                    by_pattern.chain(additional.iter().map(|entry| (Selector::OtherKey, entry.0, entry.1)))
                 {
                     let mut ways = vec![key_in(names)];
-                    if let Step::Matching(pattern) = step {
+                    if let Selector::Matching(pattern) = step {
                         ways.push(self.key_matches(place, pattern, false).not());
                     }
                     ways.extend(

@@ -27,7 +27,7 @@ impl<'s> Builder<'_, 's> {
     pub fn union(&mut self, place: &mut Place<'s>) -> Option<Shape<'s>> {
         let &[(owner, rule @ InPlace::Union(union))] = place.undecided.as_slice() else { return None };
         let schema = self.schema;
-        let is_bare = !place.request.sources.iter().any(|source| source.naming)
+        let is_bare = !place.request.sources.iter().any(|source| source.inside_if)
             && !place.parts.iter().any(|part| says_more_than_type(part.1) || part.1.force.is_some());
         let tag = tag(schema, owner, union).filter(|_| place.kinds & OBJECT != 0);
         let shared = schema.properties(place.parts.iter().map(|part| part.0)).count();
@@ -46,7 +46,7 @@ impl<'s> Builder<'_, 's> {
             let mut request = Request { kinds, ..Request::new(&[branch], place.request.stance) };
             if !is_bare {
                 request = place.request.clone();
-                request.sources.push(Source { id: branch, naming: false });
+                request.sources.push(Source { id: branch, inside_if: false });
                 request.taken.push(branch);
             }
             let value = schema.tag(union).and_then(|tag| schema.allowed_values(tag.schemas[index]?).next());
@@ -107,12 +107,12 @@ impl<'s> Builder<'_, 's> {
     fn are_apart(&self, place: &Place, union: &Union, kind: u8, is_tagged: bool, is_closed: bool) -> bool {
         let (schema, branches, mut seen) = (self.schema, self.takers(place, union, kind), HashSet::new());
         let has_values_of_its_own = |&id: &SchemaId| {
-            let fixed = schema.get(self.facts.essence(id));
+            let fixed = schema.get(self.graph.resolve(id));
             let is_new = |&value: &_| seen.insert(fingerprint(schema.tape(fixed), value));
             fixed.choices.first().is_some_and(|choices| choices.values.iter().all(is_new))
         };
         let differ = |a, b| {
-            self.facts.are_disjoint(a, b, Kind::Object, &[])
+            self.graph.are_disjoint(a, b, Kind::Object, &[])
                 || (is_closed && self.shuts_out(a, b) && self.shuts_out(b, a))
         };
         branches.len() < 2
@@ -122,14 +122,14 @@ impl<'s> Builder<'_, 's> {
 
     /// Whether `b` requires a key that `a`, once closed, cannot have.
     fn shuts_out(&self, a: SchemaId, b: SchemaId) -> bool {
-        let part = self.schema.get(self.facts.essence(a));
+        let part = self.schema.get(self.graph.resolve(a));
         let is_plain = part.in_place.is_empty() && part.force.is_none() && part.other_keys().next().is_none();
         part.object.as_ref().filter(|_| is_plain && self.job.mode.keys != Keys::Strip).is_some_and(|rules| {
             let lacks = |name: &&str| rules.named(name).is_none();
             rules.lists_keys
                 && rules.patterns.is_empty()
                 && rules.needs.is_empty()
-                && self.facts.required(b).iter().any(lacks)
+                && self.graph.node(&[b]).required().any(|name| lacks(&name))
         })
     }
 
@@ -149,9 +149,9 @@ impl<'s> Builder<'_, 's> {
             branches.retain(speaks);
             // A branch that forbids other keys itself already declares all that the value has.
             let is_shut = |id: SchemaId| {
-                !self.leaks[id as usize] && self.job.forbids_keys(self.schema.get(self.facts.essence(id)))
+                !self.leaks[id as usize] && self.job.forbids_keys(self.schema.get(self.graph.resolve(id)))
             };
-            let differ = |a, b| is_shut(a) || is_shut(b) || self.facts.are_disjoint(a, b, kind, &[]);
+            let differ = |a, b| is_shut(a) || is_shut(b) || self.graph.are_disjoint(a, b, kind, &[]);
             (is_tagged && kind == Kind::Object) || in_pairs(&branches, &differ)
         })
     }

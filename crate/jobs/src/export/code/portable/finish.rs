@@ -1,6 +1,6 @@
 //! What is done to the rewritten schema as a whole: closing it, and then translating its patterns.
 
-use ajar_analysis::objects::{Facts, Sites};
+use ajar_analysis::{graph::Graph, objects::Sites};
 use ajar_engine::{
     json::{Change, Tape, Tree, pointer_steps},
     mode::Keys,
@@ -34,8 +34,8 @@ impl Writer<'_, '_> {
         }
         let closed = if self.job.mode.keys == Keys::ClosedRoot {
             let schema = self.source.compile().ok()?;
-            let facts = Facts::new(&schema);
-            let sites = Sites::new(&facts);
+            let graph = Graph::new(&schema);
+            let sites = Sites::new(&graph);
             let is_forced = |site: usize| {
                 sites.all[site].object.as_ref().is_some_and(|members| members.force().is_some())
             };

@@ -2,7 +2,7 @@
 
 mod finish;
 
-use ajar_analysis::objects::Ordered;
+use ajar_analysis::graph::Ordered;
 use ajar_engine::{
     json::{Kind, Tree, pointer_steps, push_step},
     mode::{Keys, Types},

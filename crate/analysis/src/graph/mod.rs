@@ -1,0 +1,162 @@
+//! The type graph: the one static reading of a schema.
+//!
+//! A [`Node`] is all that is sure to apply to one value, with references resolved and `allOf` merged. Its edges are
+//! lists of subschemas: those of a key, an item or a branch. [`Graph::node`] turns any such list into the next node, so
+//! the graph unfolds only as far as it is walked, and a walker chooses which branches to combine.
+//!
+//! The graph knows no column, language or provider. Each question takes time in proportion to the subschemas that it
+//! merges, and a proof about two branches goes to a fixed depth. Where it cannot tell, it answers "it might".
+
+mod children;
+mod constraints;
+mod cycles;
+mod node;
+mod overlap;
+
+use std::cell::{OnceCell, RefCell};
+
+use ajar_engine::{
+    eval::Evaluator,
+    json::Tape,
+    schema::{InPlace, Matcher, Schema, SchemaId, Subschema, Types, without_loops},
+};
+use hashbrown::HashMap;
+
+pub use children::{ChildSchemas, Evaluation, Selector};
+pub use constraints::{Bound, Choices, Limits};
+pub use cycles::Cycles;
+pub use node::{Node, described_kinds};
+
+/// A map that keeps the schema's order.
+pub type Ordered<K, V> = indexmap::IndexMap<K, V, foldhash::fast::RandomState>;
+/// A set that keeps the schema's order.
+pub type OrderedSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
+
+/// How many wrappers [`Graph::resolve`] looks through, since they may form a loop.
+const MAX_WRAPPERS: usize = 16;
+
+/// Something that a schema says, with the subschema that says it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Written<T> {
+    pub by: SchemaId,
+    pub value: T,
+}
+
+pub struct Graph<'s> {
+    pub schema: &'s Schema,
+    /// Scratch space and the backtracking budget for this job's patterns.
+    pub matcher: Matcher,
+    loops: OnceCell<Vec<bool>>,
+    proofs: RefCell<HashMap<overlap::Question, bool>>,
+}
+
+impl<'s> Graph<'s> {
+    pub fn new(schema: &'s Schema) -> Self {
+        Self { schema, matcher: Matcher::default(), loops: OnceCell::new(), proofs: RefCell::default() }
+    }
+
+    /// An evaluator that shares this job's budget for patterns.
+    pub fn evaluator(&self) -> Evaluator<'s> {
+        let mut evaluator = Evaluator::new(self.schema, Tape::default());
+        evaluator.matcher = self.matcher.clone();
+        evaluator
+    }
+
+    /// The type of a value that must pass each of these. With none, it is any value.
+    pub fn node(&self, ids: &[SchemaId]) -> Node<'_> {
+        Node::new(self, ids)
+    }
+
+    /// The kinds of value that might pass. Both kinds of number go together, since `1.0` may be an integer.
+    pub fn kinds(&self, id: SchemaId) -> Types {
+        self.schema.get(id).kinds
+    }
+
+    /// The subschema that `id` comes to, past each `$ref` or lone `allOf` that has nothing beside it.
+    pub fn resolve(&self, mut id: SchemaId) -> SchemaId {
+        for _ in 0..MAX_WRAPPERS {
+            let subschema = self.schema.get(id);
+            match subschema.in_place.as_slice() {
+                [rule] if rule.always_applies() && self.is_wrapper(id) => {
+                    id = rule.branches().next().unwrap_or(id)
+                }
+                _ => break,
+            }
+        }
+        id
+    }
+
+    /// Whether a subschema says nothing but what its references and `allOf` bring.
+    pub fn is_wrapper(&self, id: SchemaId) -> bool {
+        let subschema = self.schema.get(id);
+        !subschema.has_own_rules() && subschema.force.is_none() && subschema.in_place.iter().all(is_merged)
+    }
+
+    /// These subschemas and all that may apply with them to the same value, nearest first. A `not` is left out.
+    pub fn possible(&self, ids: &[SchemaId]) -> Vec<SchemaId> {
+        let found: OrderedSet<_> = ids.iter().flat_map(|&id| self.schema.possible(id)).collect();
+        found.into_iter().collect()
+    }
+
+    /// Whether it is `true` or `{}`, annotations aside.
+    pub fn is_empty(&self, id: SchemaId) -> bool {
+        let subschema = self.schema.get(id);
+        !subschema.has_own_rules() && subschema.in_place.is_empty()
+    }
+
+    /// Whether it says nothing of keys or items, so that closing is the same with it as without.
+    pub fn ignores_keys(&self, id: SchemaId) -> bool {
+        self.schema.possible(id).into_iter().map(|id| self.schema.get(id)).all(|subschema| {
+            let may_name_keys =
+                |rule| matches!(rule, &InPlace::Dependent { .. }) || self.schema.is_open_ended(rule);
+            subschema.object.is_none()
+                && subschema.array.as_ref().is_none_or(|rules| rules.item(0).is_none())
+                && subschema.unevaluated_items.or(subschema.unevaluated_properties).is_none()
+                && subschema.choices.is_empty()
+                && subschema.force.is_none()
+                && !subschema.in_place.iter().any(may_name_keys)
+        })
+    }
+
+    /// Whether it has `additionalProperties: false` or `unevaluatedProperties: false` itself.
+    pub fn forbids_other_keys(&self, subschema: &Subschema) -> bool {
+        subschema.other_keys().any(|id| self.schema.get(id).never)
+    }
+
+    /// Whether it has an `additionalProperties` or `unevaluatedProperties` itself that is not `false`.
+    pub fn allows_other_keys(&self, subschema: &Subschema) -> bool {
+        subschema.other_keys().any(|id| !self.schema.get(id).never)
+    }
+
+    /// Whether it leads to a loop of references that stays on one value, and so gives no verdict.
+    pub fn loops(&self, id: SchemaId) -> bool {
+        let loops = self.loops.get_or_init(|| {
+            let mut loops = vec![true; self.schema.subschemas().len()];
+            without_loops(self.schema).into_iter().for_each(|id| loops[id as usize] = false);
+            loops
+        });
+        loops[id as usize]
+    }
+
+    /// For each subschema, whether it or anything that it holds or refers to meets `test`.
+    pub fn leading_to(&self, test: impl Fn(&Subschema) -> bool) -> Vec<bool> {
+        let all = self.schema.subschemas();
+        let mut users = vec![Vec::new(); all.len()];
+        let (mut found, mut pending) = (vec![false; all.len()], Vec::new());
+        for (subschema, id) in all.iter().zip(0..) {
+            self.schema.parts(id).into_iter().for_each(|part| users[part as usize].push(id));
+            pending.extend(test(subschema).then_some(id));
+        }
+        while let Some(id) = pending.pop() {
+            if !std::mem::replace(&mut found[id as usize], true) {
+                pending.append(&mut users[id as usize]);
+            }
+        }
+        found
+    }
+}
+
+/// Whether a rule's subschema is merged into the node of the one that holds it.
+pub fn is_merged(rule: &InPlace) -> bool {
+    matches!(rule, InPlace::Ref(_) | InPlace::AllOf(_))
+}
