@@ -131,10 +131,16 @@ impl Tape {
 
     /// A tape of one inner value alone, on the same source.
     pub fn extract(&self, id: NodeId) -> Self {
-        let mut part = Self::new(self.source.clone());
-        (part.notation, part.is_editable) = (self.notation, self.is_editable);
+        let mut part = self.blank_copy();
         part.copy(self, id);
         part
+    }
+
+    /// A tape with no values yet, for the same text.
+    pub fn blank_copy(&self) -> Self {
+        let mut blank = Self::new(self.source.clone());
+        (blank.notation, blank.is_editable) = (self.notation, self.is_editable);
+        blank
     }
 
     fn copy(&mut self, from: &Self, id: NodeId) -> NodeId {

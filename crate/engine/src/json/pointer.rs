@@ -23,6 +23,21 @@ pub fn borrowed_steps(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
     })
 }
 
+impl Tape {
+    /// The value at a pointer.
+    pub fn node_at(&self, pointer: &str) -> Option<NodeId> {
+        if !pointer.is_empty() && !pointer.starts_with('/') {
+            return None;
+        }
+        borrowed_steps(pointer).try_fold(Self::ROOT, |parent, step| self.child(parent, &step))
+    }
+
+    /// The value that one step of a pointer leads to.
+    pub fn child(&self, parent: NodeId, step: &str) -> Option<NodeId> {
+        self.get(parent, step).or_else(|| self.items(parent).nth(step.parse().ok()?))
+    }
+}
+
 /// The way up from each node of a tape. Built only when there is something to report.
 #[derive(Debug)]
 pub struct Paths {

@@ -36,8 +36,12 @@ impl Document {
         self.positions.range(self.tape.source(), span)
     }
 
+    pub fn paths(&self) -> &Paths {
+        self.paths.get_or_init(|| Paths::new(&self.tape))
+    }
+
     pub fn place(&self, node: NodeId) -> SchemaPlace {
-        let paths = self.paths.get_or_init(|| Paths::new(&self.tape));
+        let paths = self.paths();
         let (pointer, span) = (paths.pointer(&self.tape, node), paths.headline(&self.tape, node));
         SchemaPlace { resource: self.name.clone(), tool: self.tool.clone(), pointer, range: self.range(span) }
     }

@@ -2,26 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use hashbrown::{HashMap, HashTable};
+use hashbrown::HashMap;
 
 use super::{
     Force, InPlace, Location, Pattern, Reference, ResourceId, Schema, SchemaId, Subschema,
-    registry::Registry, shortcuts, uri,
+    node_table::NodeTable, registry::Registry, shortcuts, uri,
 };
-use crate::{
-    json::{NodeId, equal, fingerprint, pointer_steps},
-    report::Problem,
-};
+use crate::{json::NodeId, report::Problem};
 
 /// The subschemas found so far. Each is compiled in its turn, so a long chain of references needs no recursion.
 #[derive(Default)]
 pub struct Linker {
     pub subschemas: Vec<Subschema>,
     pub locations: Vec<Location>,
-    /// For each document and node, one more than the id of the subschema there, or else 0.
-    ids: Vec<Vec<SchemaId>>,
-    /// Each reference so far: its hash, its resource, where it is first written, and where it led.
-    resolved: HashTable<(u64, ResourceId, Location, Location)>,
+    ids: NodeTable<SchemaId>,
+    /// Where the references so far have led, by the resource that they are written in. Most repeat an earlier one.
+    resolved: HashMap<ResourceId, HashMap<String, Location>>,
     patterns: HashMap<Box<str>, Pattern>,
     dynamic_anchors: Vec<Vec<(Box<str>, SchemaId)>>,
     pub has_any_of: bool,
@@ -33,26 +29,16 @@ impl Linker {
     pub fn for_nodes(nodes: usize) -> Self {
         let count = (nodes / 8).min(1 << 14);
         let (subschemas, locations) = (Vec::with_capacity(count), Vec::with_capacity(count));
-        Self { subschemas, locations, ids: vec![vec![0; nodes]], ..Self::default() }
+        Self { subschemas, locations, ..Self::default() }
     }
 
+    /// The id of the subschema at a location. A new one is compiled in its turn.
     pub fn id(&mut self, location: Location) -> SchemaId {
-        let (document, node) = (location.document as usize, location.node as usize);
-        if self.ids.get(document).is_none_or(|ids| ids.len() <= node) {
-            self.make_room(document, node);
-        }
-        let id = &mut self.ids[document][node];
-        if *id == 0 {
+        *self.ids.slot(location).get_or_insert_with(|| {
+            let id = self.locations.len() as SchemaId;
             self.locations.push(location);
-            *id = self.locations.len() as SchemaId;
-        }
-        *id - 1
-    }
-
-    #[cold]
-    fn make_room(&mut self, document: usize, node: usize) {
-        self.ids.resize(self.ids.len().max(document + 1), Vec::new());
-        self.ids[document].resize(2 * node + 1, 0);
+            id
+        })
     }
 
     pub fn pattern(&mut self, source: &str) -> Result<Pattern, Problem> {
@@ -103,28 +89,20 @@ impl Linker {
         Some(Reference { keyword, anchor: anchor.map(|(name, _)| name.clone()), target: self.id(target) })
     }
 
-    /// Most references repeat an earlier one.
     fn resolve(&mut self, registry: &mut Registry, from: ResourceId, at: Location) -> Option<Location> {
-        let is_same =
-            |earlier: Location| equal(registry.tape(earlier), earlier.node, registry.tape(at), at.node);
-        let own = fingerprint(registry.tape(at), at.node).wrapping_mul(2 * u64::from(from) + 1);
-        if let Some(earlier) =
-            self.resolved.iter_hash(own).find(|earlier| earlier.1 == from && is_same(earlier.2))
-        {
-            return Some(earlier.3);
+        let (resolved, written) = (self.resolved.entry(from).or_default(), registry.tape(at).text(at.node));
+        if let Some(&target) = resolved.get(written) {
+            return Some(target);
         }
-        let written = registry.tape(at).text(at.node).to_owned();
+        let written = written.to_owned();
         let target = registry.resolve(from, &written).map_err(|problem| registry.report(at, problem)).ok()?;
-        self.resolved.insert_unique(own, (own, from, at, target), |entry| entry.0);
+        resolved.insert(written, target);
         Some(target)
     }
 
     pub fn apply_overrides(&mut self, registry: &Registry, overrides: &BTreeMap<String, Force>) {
         for (address, &force) in overrides {
-            let id = |Location { document, node }| {
-                self.ids.get(document as usize)?.get(node as usize)?.checked_sub(1)
-            };
-            match locate(registry, address).and_then(id) {
+            match locate(registry, address).and_then(|location| self.ids.get(location)) {
                 Some(id) => self.subschemas[id as usize].force = Some(force),
                 None => self.idle_overrides.push(address.clone()),
             }
@@ -136,10 +114,10 @@ impl Linker {
         let anchors = &self.dynamic_anchors[self.subschemas[0].resource as usize];
         for rule in self.subschemas.iter_mut().flat_map(|subschema| &mut subschema.in_place) {
             if let InPlace::Ref(reference) = rule
-                && let Some(anchor) =
-                    anchors.iter().find(|anchor| Some(&anchor.0) == reference.anchor.as_ref())
+                && let Some((_, target)) =
+                    anchors.iter().find(|(name, _)| Some(name) == reference.anchor.as_ref())
             {
-                (reference.target, reference.anchor) = (anchor.1, None);
+                (reference.target, reference.anchor) = (*target, None);
             }
         }
     }
@@ -178,16 +156,9 @@ impl Linker {
 
 /// The node at a [`SchemaPlace::address`](crate::report::SchemaPlace::address).
 fn locate(registry: &Registry, address: &str) -> Option<Location> {
-    let (document, pointer) = registry.documents.iter().zip(0..).find_map(|(document, index)| {
-        let pointer = address
-            .strip_prefix(document.name.as_deref().or(document.tool.as_deref()).unwrap_or(""))?
-            .strip_prefix('#')?;
-        Some((index, pointer))
+    let (document, index, pointer) = registry.documents.iter().zip(0..).find_map(|(document, index)| {
+        let name = document.name.as_deref().or(document.tool.as_deref()).unwrap_or("");
+        Some((document, index, address.strip_prefix(name)?.strip_prefix('#')?))
     })?;
-    if !pointer.is_empty() && !pointer.starts_with('/') {
-        return None;
-    }
-    pointer_steps(pointer).try_fold(Location { document, node: 0 }, |parent, step| {
-        Some(Location { document, node: registry.child(parent, &step)? })
-    })
+    Some(Location { document: index, node: document.tape.node_at(pointer)? })
 }

@@ -6,8 +6,10 @@ mod document;
 mod draft;
 mod gate;
 mod link;
+mod node_table;
 mod pattern;
 mod registry;
+mod resolve;
 mod rules;
 mod shape;
 mod shortcuts;
@@ -73,9 +75,9 @@ pub struct Schema {
 impl Schema {
     pub const ROOT: SchemaId = 0;
 
-    /// Whether it is one of an OpenAPI document's schemas, so that others in the same text may use its parts.
+    /// Whether it is one or more of an OpenAPI document's schemas, and so not the root of its text.
     pub fn is_a_component(&self) -> bool {
-        self.get(Self::ROOT).location.node != Tape::ROOT
+        self.get(Self::ROOT).location != Location::default()
     }
 
     #[inline(always)]

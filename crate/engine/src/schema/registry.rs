@@ -1,16 +1,14 @@
-//! Finds what references point at: documents, `$id`s, anchors and pointers. It never fetches anything.
+//! Indexes a schema's documents: their resources, with the `$id`s and anchors that references may name.
 
 use hashbrown::HashMap;
 
-use super::{Dialect, Document, Draft, Holds, Keyword, Location, ResourceId, uri};
+use super::{Dialect, Document, Draft, Holds, Keyword, Location, ResourceId, node_table::NodeTable, uri};
 use crate::{
-    json::{Kind, NodeId, Span, Tape, borrowed_steps, value_of},
+    json::{Kind, NodeId, Tape, value_of},
     report::{Problem, SchemaError},
 };
 
-/// The official meta-schemas, by URI.
-const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/meta_schemas.rs"));
-
+/// A document, or a part of one that has its own `$id`.
 #[derive(Debug)]
 pub struct Resource {
     pub base: String,
@@ -24,9 +22,10 @@ pub struct Resource {
     pub within: Option<ResourceId>,
     /// Why its `$schema` cannot be honoured. That matters only once the resource is used.
     pub fault: Option<Problem>,
-    anchors: HashMap<String, NodeId>,
+    pub(super) anchors: HashMap<String, NodeId>,
     /// `$dynamicAnchor`s by name, and `$recursiveAnchor` under the empty name.
     pub dynamic_anchors: Vec<(Box<str>, NodeId)>,
+    /// Evaluation can enter it.
     pub used: bool,
 }
 
@@ -39,18 +38,16 @@ pub struct Registry {
     /// Reference targets outside any keyword that holds schemas, which the meta-schema therefore never sees.
     pub strays: Vec<Location>,
     pub errors: Vec<SchemaError>,
-    /// For each document and node, one more than the resource that the subschema there belongs to, or else 0.
-    owners: Vec<Vec<ResourceId>>,
-    by_uri: HashMap<String, ResourceId>,
+    /// The resource that each subschema belongs to.
+    owners: NodeTable<ResourceId>,
+    pub(super) by_uri: HashMap<String, ResourceId>,
 }
 
 impl Registry {
     /// Indexes the schema and its resources, which have names. The schema is document 0 and resource 0.
     pub fn new(main: Document, resources: Vec<Document>, dialect: Dialect) -> Self {
-        let mut registry = Self::default();
-        registry.add_document(main);
-        resources.into_iter().for_each(|resource| registry.add_document(resource));
-        registry.given = registry.documents.len();
+        let documents = Vec::from_iter(std::iter::once(main).chain(resources));
+        let mut registry = Self { given: documents.len(), documents, ..Self::default() };
         registry.index_document(0, uri::DEFAULT_BASE.to_owned(), dialect);
         let dialect = Dialect::standard(registry.resources[0].dialect.draft).flavoured(dialect.flavour);
         for document in 1..registry.given {
@@ -62,32 +59,20 @@ impl Registry {
         registry
     }
 
-    fn add_document(&mut self, document: Document) {
-        self.owners.push(vec![0; document.tape.node_count()]);
-        self.documents.push(document);
-    }
-
-    /// The schema at a pointer into the first document, which itself is no schema and has no meta-schema to meet.
-    pub fn component(&mut self, pointer: &str) -> Result<Location, Problem> {
-        self.resources[0].stands_alone = false;
-        self.resolve(0, &uri::fragment(pointer))
-    }
-
-    #[inline(always)]
     pub fn tape(&self, location: Location) -> &Tape {
         &self.documents[location.document as usize].tape
     }
 
-    #[inline(always)]
+    /// The resource that a subschema belongs to. Nothing for a value that is not known to be a subschema.
     pub fn owner(&self, location: Location) -> Option<ResourceId> {
-        self.owners[location.document as usize][location.node as usize].checked_sub(1)
+        self.owners.get(location)
     }
 
     pub fn report(&mut self, location: Location, problem: Problem) {
         self.errors.push(self.documents[location.document as usize].error(location.node, problem, None));
     }
 
-    fn index_document(&mut self, document: u32, base: String, dialect: Dialect) {
+    pub(super) fn index_document(&mut self, document: u32, base: String, dialect: Dialect) {
         let root = Location { document, node: Tape::ROOT };
         let resource = self.add_resource(root, base, dialect);
         self.index(root, resource, true);
@@ -147,7 +132,7 @@ impl Registry {
     }
 
     /// Assigns every subschema from `start` down to its resource. Identifiers count only if `identified`.
-    fn index(&mut self, start: Location, resource: ResourceId, identified: bool) {
+    pub(super) fn index(&mut self, start: Location, resource: ResourceId, identified: bool) {
         let (mut pending, mut holders) = (Vec::with_capacity(64), Vec::with_capacity(16));
         pending.push((start.node, resource));
         while let Some((node, mut resource)) = pending.pop() {
@@ -162,7 +147,7 @@ impl Registry {
             if identified && has_name {
                 resource = self.identify(Location { node, ..start }, resource);
             }
-            self.owners[start.document as usize][node as usize] = resource + 1;
+            *self.owners.slot(Location { node, ..start }) = Some(resource);
             let (tape, dialect) = (self.tape(start), self.resources[resource as usize].dialect);
             // Authors use `$defs` in every draft, and expect the `$id`s inside to work.
             for &(keyword, value) in
@@ -187,8 +172,8 @@ impl Registry {
         let dialect = self.resources[outer as usize].dialect;
         let draft = string("$schema").and_then(Draft::named_by).unwrap_or(dialect.draft);
         let is_root = location.node == Tape::ROOT;
-        let muted = !is_root && draft.ignores_ref_siblings() && string("$ref").is_some();
-        let id = string(if draft == Draft::Draft4 { "id" } else { "$id" }).filter(|_| !muted);
+        let is_ignored = !is_root && draft.ignores_ref_siblings() && string("$ref").is_some();
+        let id = string(if draft == Draft::Draft4 { "id" } else { "$id" }).filter(|_| !is_ignored);
         let (address, fragment) = uri::split(id.unwrap_or(""));
         let dynamic = match draft {
             Draft::Draft2020 => string("$dynamicAnchor"),
@@ -227,62 +212,5 @@ impl Registry {
             .dynamic_anchors
             .extend(dynamic.filter(|name| counts(name)).map(|name| (name, location.node)));
         owner
-    }
-
-    /// The subschema that `reference`, written in the resource `from`, points at.
-    pub fn resolve(&mut self, from: ResourceId, reference: &str) -> Result<Location, Problem> {
-        let broken = || Problem::BrokenReference { reference: reference.to_owned() };
-        let (address, fragment) = uri::split(reference);
-        let mut resource = from;
-        if !address.is_empty() {
-            let absolute = uri::resolve(&self.resources[from as usize].base, address).ok_or_else(broken)?;
-            let missing = || Problem::MissingResource { uri: uri::display(&absolute).to_owned() };
-            resource = self.resource_at(&absolute).ok_or_else(missing)?;
-        }
-        let mut target = self.resources[resource as usize].root;
-        if !fragment.is_empty() && !fragment.starts_with('/') {
-            let node = *self.resources[resource as usize].anchors.get(&*fragment).ok_or_else(broken)?;
-            return Ok(Location { node, ..target });
-        }
-        for step in borrowed_steps(&fragment) {
-            target.node = self.child(target, &step).ok_or_else(broken)?;
-            resource = self.owner(target).unwrap_or(resource);
-        }
-        if !matches!(self.tape(target).kind(target.node), Kind::Object | Kind::Boolean) {
-            return Err(broken());
-        }
-        if self.owner(target).is_none() {
-            self.index(target, resource, false);
-            self.strays.push(target);
-        }
-        Ok(target)
-    }
-
-    fn resource_at(&mut self, absolute: &str) -> Option<ResourceId> {
-        if let Some(&resource) = self.by_uri.get(absolute) {
-            return Some(resource);
-        }
-        let official = Draft::named_by(absolute).map_or(absolute, |draft| draft.meta_uri());
-        if !self.by_uri.contains_key(official) {
-            let &(name, text) = BUILT_IN.iter().find(|(name, _)| *name == official)?;
-            let mut document = Document::new(Some(name), text);
-            document.tape.read_or_stop(Span::new(0, text.len())).ok()?;
-            self.add_document(document);
-            self.index_document(
-                self.documents.len() as u32 - 1,
-                name.to_owned(),
-                Dialect::standard(Draft::default()),
-            );
-        }
-        self.by_uri.get(official).copied()
-    }
-
-    /// The node that one step of a pointer leads to.
-    pub fn child(&self, parent: Location, step: &str) -> Option<NodeId> {
-        let tape = &self.documents[parent.document as usize].tape;
-        if tape.kind(parent.node) == Kind::Array {
-            return tape.items(parent.node).nth(step.parse().ok()?);
-        }
-        tape.get(parent.node, step)
     }
 }

@@ -78,7 +78,8 @@ impl Schema {
         self.dynamic_targets(rule).nth(1).is_some()
     }
 
-    fn dynamic_targets(&self, rule: &InPlace) -> impl Iterator<Item = SchemaId> {
+    /// Every subschema that a dynamic reference may lead to.
+    pub fn dynamic_targets(&self, rule: &InPlace) -> impl Iterator<Item = SchemaId> {
         let name = if let InPlace::Ref(reference) = rule { reference.anchor.as_ref() } else { None };
         name.into_iter()
             .flat_map(|name| self.dynamic_anchors.iter().flatten().filter(move |anchor| anchor.0 == *name))

@@ -85,9 +85,7 @@ impl Workspace {
         let mut registry = self.registry(document, self.dialect(tool, library))?;
         let root = match &tool.entry {
             None => Location::default(),
-            Some(entry) => registry
-                .component(entry)
-                .map_err(|problem| vec![registry.documents[0].error(tool.node, problem, None)])?,
+            Some(entry) => registry.component(entry).map_err(|error| vec![error])?,
         };
         let mut linker = compile(&mut registry, root, &self.source.overrides);
         let is_for_another_tool = |address: &str| {
