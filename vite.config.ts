@@ -3,12 +3,12 @@ import { VitePWA } from "vite-plugin-pwa";
 import { viteSingleFile } from "vite-plugin-singlefile";
 import { contentSecurityPolicy } from "./scripts/policy.ts";
 
-/** The core is most of what the first table waits for, so its download starts beside the script's. */
-const preloadCore: Plugin = {
+/** The table's module is most of what the first table waits for, so its download starts beside the script's. */
+const preloadTable: Plugin = {
   name: "ajar:preload",
   transformIndexHtml: (_html, { bundle = {} }) =>
     Object.keys(bundle)
-      .filter((file) => file.endsWith(".wasm"))
+      .filter((file) => /\/table-.*\.wasm$/.test(file))
       .map((file) => ({
         tag: "link",
         attrs: { rel: "preload", as: "fetch", crossorigin: true, href: `./${file}` },
@@ -17,7 +17,7 @@ const preloadCore: Plugin = {
 };
 
 const hosted = (): PluginOption[] => [
-  preloadCore,
+  preloadTable,
   VitePWA({
     strategies: "injectManifest",
     srcDir: "web/offline",

@@ -2,6 +2,7 @@
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { WASM_PACKAGES } from "./modules.ts";
 import { buildForTests, TESTED } from "./native.ts";
 import { root, run, runPackage } from "./run.ts";
 import { chromiumPath, firefoxPath, pythonWith, useWasmRust, WASM_TARGET } from "./toolchain.ts";
@@ -15,7 +16,8 @@ useWasmRust();
 run("cargo", ["fmt", "--all", "--check"]);
 run("cargo", ["fmt", "--manifest-path", "fuzz/Cargo.toml", "--check"]);
 run("cargo", ["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"]);
-run("cargo", ["clippy", "--package=ajar-wasm", "--locked", "--target", WASM_TARGET, "--", "-D", "warnings"]);
+const edge: string[] = WASM_PACKAGES.map((name) => `--package=${name}`);
+run("cargo", ["clippy", ...edge, "--locked", "--target", WASM_TARGET, "--", "-D", "warnings"]);
 runPackage("@biomejs/biome/bin/biome", ["ci", "--error-on-warnings"]);
 runPackage("typescript/bin/tsc", []);
 

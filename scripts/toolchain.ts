@@ -129,7 +129,3 @@ export function pythonWith(requirements: string): string {
   ]);
   return python;
 }
-
-export function wasmOpt(args: string[]): void {
-  runPackage("binaryen/bin/wasm-opt", args);
-}

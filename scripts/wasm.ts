@@ -1,28 +1,27 @@
-// Builds the core's module, and its TypeScript types, into web/core/pkg/.
+// Builds the core's wasm modules, their bindings and their TypeScript types into web/core/pkg/.
 
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { buildModule } from "./module.ts";
+import { pathToFileURL } from "node:url";
+import { bind, compileToWasm, isUpToDate, optimise } from "./cargo-wasm.ts";
+import { BOUND_MODULES, PAGE_MODULES, WASM_PACKAGES, WASM_TARGET_FOLDER } from "./modules.ts";
 import { root } from "./run.ts";
 
-// The engine is compiled for speed, less what makes it larger and no faster. It inlines its hot paths by hand, and V8
-// unrolls loops itself.
-const llvm: string[] = [
-  "inlinedefault-threshold=40",
-  "unroll-threshold=0",
-  "unroll-partial-threshold=0",
-  "unswitch-threshold=0",
-];
-const flags: string[] = ["-Cno-vectorize-loops", ...llvm.map((option) => `-Cllvm-args=-${option}`)];
+const pkg: string = join(root, "web", "core", "pkg");
+const built: string = compileToWasm(WASM_PACKAGES, "wasm", WASM_TARGET_FOLDER);
+const compiled = (name: string): string => join(built, `ajar_wasm_${name}.wasm`);
+mkdirSync(pkg, { recursive: true });
 
-// Inlining any but the smallest functions would make the gzipped module larger, since like ones would cease to be alike.
-const passes: string[] = ["-O2", "--one-caller-inline-max-function-size=12"];
+for (const name of PAGE_MODULES) {
+  const shipped = join(pkg, `${name}.wasm`);
+  if (isUpToDate(shipped, compiled(name))) continue;
+  const bound = bind(compiled(name), name, BOUND_MODULES);
+  for (const file of [`${name}.js`, `${name}.d.ts`]) copyFileSync(join(BOUND_MODULES, file), join(pkg, file));
+  optimise(bound, shipped, "-O2");
+}
 
-buildModule({
-  name: "ajar",
-  crate: "ajar-wasm",
-  profile: "wasm",
-  target: join(root, "target", "wasm"),
-  folder: join(root, "web", "core", "pkg"),
-  flags,
-  passes,
-});
+// The types come from a module that is run here and never shipped. A native program would compile every crate again.
+const typesModule: string = bind(compiled("types"), "types", BOUND_MODULES);
+const { initSync, declarations } = await import(pathToFileURL(join(BOUND_MODULES, "types.js")).href);
+initSync({ module: readFileSync(typesModule) });
+writeFileSync(join(pkg, "data.d.ts"), declarations());

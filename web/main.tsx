@@ -16,8 +16,11 @@ import { scenario } from "./scenario/scenario.ts";
 import { wordsOf } from "./scenario/words.ts";
 import "./styles.css";
 
-// The core takes longest to be ready, so it starts first.
-tableWorker.running();
+// The core takes longest to be ready, so it starts first. A failure is reported by the first call.
+tableWorker
+  .instance()
+  .load("table")
+  .catch(() => {});
 await startLanguage();
 effect(() => {
   const { title } = wordsOf(scenario.value);

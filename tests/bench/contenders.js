@@ -9,8 +9,8 @@ import { Validator as Ata } from "ata-validator";
 import "ata-validator/codegen";
 import initPeer, { Peer } from "../../target/peer/pkg/jsonschema_peer.js";
 import peerUrl from "../../target/peer/pkg/jsonschema_peer.wasm?url";
-import init, { Core } from "../../web/core/pkg/ajar.js";
-import wasmUrl from "../../web/core/pkg/ajar.wasm?url";
+import init, { Session } from "../../web/core/pkg/table.js";
+import wasmUrl from "../../web/core/pkg/table.wasm?url";
 import { workInSlices } from "../../web/core/slices.ts";
 
 await Promise.all([init({ module_or_path: wasmUrl }), initPeer({ module_or_path: peerUrl })]);
@@ -19,14 +19,14 @@ const source = (schema) => ({ schema, draft: "2020-12", resources: {}, overrides
 
 /** The calls that the page's worker makes, for a table of these columns. */
 export function ajar(columns) {
-  const core = new Core();
-  core.setColumns(columns);
+  const session = new Session();
+  session.setColumns(columns);
   return (schema) => {
-    core.setSchema(source(schema));
+    session.setSchema(source(schema));
     return (bytes) => {
-      core.setPayloads(bytes);
-      workInSlices((slice) => core.advance(slice), Infinity);
-      return core.passes();
+      session.setPayloads(bytes);
+      workInSlices((slice) => session.advance(slice), Infinity);
+      return session.passes();
     };
   };
 }

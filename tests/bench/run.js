@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { build, preview } from "vite";
-import { buildModule } from "../../scripts/module.ts";
+import { bind, compileToWasm, isUpToDate, optimise } from "../../scripts/cargo-wasm.ts";
 import { root } from "../../scripts/run.ts";
 import { chromiumPath } from "../../scripts/toolchain.ts";
 import { dataSets } from "./sets.js";
@@ -12,15 +12,11 @@ import { summarise } from "./summary.js";
 
 const { folder, names } = dataSets();
 
-buildModule({
-  name: "jsonschema_peer",
-  crate: "jsonschema-peer",
-  profile: "release",
-  target: join(root, "target/peer"),
-  folder: join(root, "target/peer/pkg"),
-  flags: [],
-  passes: ["-O3"],
-});
+const peerFolder = join(root, "target/peer/pkg");
+const peer = join(peerFolder, "jsonschema_peer.wasm");
+const built = compileToWasm(["jsonschema-peer"], "release", join(root, "target/peer"));
+const compiled = join(built, "jsonschema_peer.wasm");
+if (!isUpToDate(peer, compiled)) optimise(bind(compiled, "jsonschema_peer", peerFolder), peer, "-O3");
 
 const site = {
   configFile: false,

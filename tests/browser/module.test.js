@@ -5,17 +5,17 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Core, initSync } from "../../web/core/pkg/ajar.js";
+import { Session, initSync } from "../../web/core/pkg/table.js";
 
-initSync({ module: readFileSync(new URL("../../web/core/pkg/ajar.wasm", import.meta.url)) });
-const core = new Core();
-core.setColumns([{ keys: "as-written", types: "strict" }]);
+initSync({ module: readFileSync(new URL("../../web/core/pkg/table.wasm", import.meta.url)) });
+const session = new Session();
+session.setColumns([{ keys: "as-written", types: "strict" }]);
 
 function passes(schema, payloads, draft = "2020-12") {
-  core.setSchema({ schema, draft, resources: {}, overrides: {}, read: "plain" });
-  core.setPayloads(new TextEncoder().encode(payloads));
-  core.advance(2 ** 30);
-  return [...core.passes()].map(Boolean);
+  session.setSchema({ schema, draft, resources: {}, overrides: {}, read: "plain" });
+  session.setPayloads(new TextEncoder().encode(payloads));
+  session.advance(2 ** 30);
+  return [...session.passes()].map(Boolean);
 }
 
 test("it reads what JSON.parse reads, wherever the text is cut or damaged", () => {

@@ -46,17 +46,17 @@ function byTheSuite() {
 
 /** Runs in the browser. */
 async function judge(glue, wasm, groups) {
-  const { default: init, Core } = await import(
+  const { default: init, Session } = await import(
     URL.createObjectURL(new Blob([atob(glue)], { type: "text/javascript" }))
   );
   await init({ module_or_path: Uint8Array.from(atob(wasm), (byte) => byte.charCodeAt(0)) });
   const cells = groups.map(({ schema, column, payloads }) => {
-    const core = new Core();
-    core.setSchema({ schema, read: "plain", draft: "2020-12", resources: {}, overrides: {} });
-    core.setPayloads(new TextEncoder().encode(payloads.join("\n")));
-    core.setColumns([column]);
-    while (core.advance(2 ** 20) < 1);
-    return payloads.map((_, row) => core.inspect(row, 0).row.cells[0]);
+    const session = new Session();
+    session.setSchema({ schema, read: "plain", draft: "2020-12", resources: {}, overrides: {} });
+    session.setPayloads(new TextEncoder().encode(payloads.join("\n")));
+    session.setColumns([column]);
+    while (session.advance(2 ** 20) < 1);
+    return payloads.map((_, row) => session.inspect(row, 0).row.cells[0]);
   });
   return JSON.stringify(cells, ["verdict", "value"]);
 }
@@ -80,7 +80,7 @@ const groups = [
   byTheCommand(`{"type":"number","multipleOf":${2n ** 70n}}`, ASSERTING, figures),
   ...byTheSuite(),
 ];
-const built = ["js", "wasm"].map((kind) => readFileSync(path(`../../web/core/pkg/ajar.${kind}`), "base64"));
+const built = ["js", "wasm"].map((kind) => readFileSync(path(`../../web/core/pkg/table.${kind}`), "base64"));
 
 for (const [name, options] of [
   ["Chromium", { executablePath: process.env.CHROMIUM, args: ["--no-sandbox"] }],

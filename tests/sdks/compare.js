@@ -6,7 +6,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fail, root, run } from "../../scripts/run.ts";
 import { pythonWith } from "../../scripts/toolchain.ts";
-import { checkProvider, convertSchema, initSync } from "../../web/core/pkg/ajar.js";
+import { checkProvider, convertSchema, initSync } from "../../web/core/pkg/export.js";
 
 const shared = process.env.AJAR_SHARED ?? fail("Set AJAR_SHARED to the folder that holds corpora/.");
 const here = join(root, "tests", "sdks");
@@ -14,7 +14,7 @@ const packages = join(root, "target", "sdks");
 run("npm", ["install", "--silent", "--prefix", packages, "openai@6.49.0", "@anthropic-ai/sdk@1.25.0"]);
 const require = createRequire(join(packages, "package.json"));
 const python = pythonWith(join(here, "requirements.txt"));
-initSync({ module: readFileSync(join(root, "web/core/pkg/ajar.wasm")) });
+initSync({ module: readFileSync(join(root, "web/core/pkg/export.wasm")) });
 
 const lines = readFileSync(join(shared, "corpora/real-schemas/tools.jsonl"), "utf8").trim().split("\n");
 const schemas = lines.map((line) => JSON.parse(line).schema);

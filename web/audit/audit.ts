@@ -42,7 +42,7 @@ async function refresh(): Promise<void> {
     const target = scenario.peek();
     try {
       audit.value = {
-        ...(await backgroundWorker.call((api) => api.audit(sourceOf(target)))),
+        ...(await backgroundWorker.call("audit", (api) => api.audit(sourceOf(target)))),
         scenario: target,
         failed: false,
       };

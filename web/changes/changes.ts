@@ -2,7 +2,8 @@
 
 import { batch, effect, signal } from "@preact/signals";
 import type { Finding, LeftOpen, Solution, TextEdit } from "../core/types.ts";
-import { backgroundWorker } from "../core/workers.ts";
+import type { ModuleName } from "../core/worker.ts";
+import { backgroundWorker, type Task } from "../core/workers.ts";
 import { revealInPayloads } from "../editor/reveal.ts";
 import { counted, type MessageId, type Part, parts, t } from "../language/catalogue.ts";
 import { results } from "../results/results.ts";
@@ -128,14 +129,15 @@ export function acceptProposal({ kind, resource, before, after, solution }: Prop
 }
 
 /** Runs a task on the present schema. Its answer is dropped if the schema has changed by then. */
-async function request<Reply>(
-  task: Parameters<typeof backgroundWorker.call<Promise<Reply>>>[0],
+async function request<Name extends ModuleName, Reply>(
+  module: Name,
+  task: Task<Name, Promise<Reply>>,
 ): Promise<Reply | undefined> {
   if (isRequestRunning.peek()) return undefined;
   const asked = scenario.peek();
   isRequestRunning.value = true;
   try {
-    const reply = await backgroundWorker.callNow(task);
+    const reply = await backgroundWorker.callNow(module, task);
     return sameSchema(asked, scenario.peek()) ? reply : undefined;
   } catch {
     if (sameSchema(asked, scenario.peek())) notify({ tone: "error", message: parts("status.failed") });
@@ -148,7 +150,7 @@ async function request<Reply>(
 /** Proposes to close every leak, or one object of the present audit. */
 export async function proposeClosing(object?: number): Promise<void> {
   const source = sourceOf(scenario.peek());
-  const closed = await request(async (api) => api.closeSchema(source, object));
+  const closed = await request("audit", async (api) => api.closeSchema(source, object));
   if (closed)
     proposal.value = {
       kind: "close",
@@ -164,7 +166,7 @@ export async function addPayloads(payloads: string[], message: Part[]): Promise<
   if (scenario.peek().attached) return notify({ tone: "error", message: parts("attached.cannotAdd") });
   const before = scenario.peek().payloads;
   const source = sourceOf(scenario.peek());
-  const after = await request(async (api) => api.withPayloads(source, before, payloads));
+  const after = await request("table", async (api) => api.withPayloads(source, before, payloads));
   if (!after || scenario.peek().payloads !== before) return;
   const show = { tab: "table", group: undefined, onlyDisagreements: false } as const;
   if (after === before) {
@@ -187,7 +189,7 @@ export async function addPayloads(payloads: string[], message: Part[]): Promise<
 
 export async function tryToBreak(): Promise<void> {
   const source = sourceOf(scenario.peek());
-  const attempts = await request(async (api) => api.tryToBreak(source));
+  const attempts = await request("audit", async (api) => api.tryToBreak(source));
   if (!attempts) return;
   if (attempts.length === 0) return notify({ tone: "error", message: parts("notice.nothingToTry") });
   const mistakes = [...new Set(attempts.map(({ mistake }): MessageId => `mistake.${mistake}`))].map((id) =>

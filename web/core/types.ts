@@ -1,8 +1,8 @@
 // The core's types, generated from Rust, and the shapes that the page and the worker exchange.
 
-import type * as Core from "./pkg/ajar.js";
+import type * as Core from "./pkg/data.js";
 
-export type * from "./pkg/ajar.js";
+export type * from "./pkg/data.js";
 
 /** A scenario with its defaults filled in, as the core returns one. */
 export type Scenario = Core.Scenario &

@@ -1,108 +1,126 @@
-// Owns the workers: starts each on demand, and ends it when it is stuck or no longer wanted.
+// The two workers that run the core. Each starts on demand, and is replaced when it is stuck or has crashed.
 
 import { type Remote, wrap } from "comlink";
-import wasmUrl from "./pkg/ajar.wasm?url";
-import type { Api } from "./worker.ts";
-import CoreWorker from "./worker.ts?worker&inline";
+import { compileModule } from "./modules.ts";
+import type { Calls, ModuleName, WorkerApi } from "./worker.ts";
+import InlineWorker from "./worker.ts?worker&inline";
 
-/** How long a call may hold up newer work before the worker is replaced. */
-const PATIENCE_MILLISECONDS = 500;
+/** How long a call may hold up newer work before its worker is replaced. */
+const STUCK_AFTER_MILLISECONDS = 500;
 
 /** The reason a call fails when its worker was ended on purpose. */
 export class WorkerStopped extends Error {}
 
-/** One worker's life. What was loaded into it is lost with it. */
-export interface WorkerInstance {
-  worker: Worker;
-  api: Remote<Api>;
-  ready: Promise<void>;
-  /** How to fail each call that it has yet to answer. */
-  pending: Set<(reason: Error) => void>;
+/** Makes calls to one module. */
+export type Task<Name extends ModuleName, Reply> = (api: Remote<Calls[Name]>) => Reply;
+
+/** One worker, from its start to its end. Whatever was loaded into it is lost with it. */
+export class WorkerInstance {
+  readonly #worker = new InlineWorker();
+  readonly #api = wrap<WorkerApi>(this.#worker);
+  readonly #loads = new Map<ModuleName, Promise<void>>();
+  readonly #loaded = new Set<ModuleName>();
+  /** For each message that the worker has yet to answer, a function that makes its promise fail. */
+  readonly #unanswered = new Set<(reason: unknown) => void>();
+  /** The calls that the worker is running, oldest first. A call that waits for its module is not among them. */
+  readonly running = new Set<Promise<unknown>>();
+  #failure: unknown;
+
+  constructor() {
+    this.#worker.addEventListener("error", (event) => this.end(event));
+  }
+
+  hasEnded(): boolean {
+    return this.#failure !== undefined;
+  }
+
+  has(name: ModuleName): boolean {
+    return this.#loaded.has(name);
+  }
+
+  /** Loads a module into the worker, unless it is already there. After a failed download, it tries again. */
+  load(name: ModuleName): Promise<void> {
+    let load = this.#loads.get(name);
+    if (!load) {
+      load = compileModule(name).then(async (module) => {
+        await this.#send(() => this.#api.load(name, module));
+        this.#loaded.add(name);
+      });
+      this.#loads.set(name, load);
+      load.catch(() => this.#loads.delete(name));
+    }
+    return load;
+  }
+
+  /** Runs `then` once for each module, after the calls that are now waiting for that module have started. */
+  afterEachLoad(then: () => void): void {
+    for (const load of this.#loads.values()) load.then(then, () => {});
+  }
+
+  async call<Name extends ModuleName, Reply>(name: Name, task: Task<Name, Reply>): Promise<Awaited<Reply>> {
+    await this.load(name);
+    const reply = this.#send(() => task(this.#api as unknown as Remote<Calls[Name]>));
+    this.running.add(reply);
+    return await reply.finally(() => this.running.delete(reply));
+  }
+
+  /** Every unanswered call fails for this reason, and so does every later one. */
+  end(reason: unknown = new WorkerStopped()): void {
+    this.#failure ??= reason;
+    this.#worker.terminate();
+    for (const fail of this.#unanswered) fail(reason);
+  }
+
+  #send<Reply>(message: () => Reply): Promise<Awaited<Reply>> {
+    return new Promise((resolve, reject) => {
+      if (this.#failure) throw this.#failure;
+      this.#unanswered.add(reject);
+      Promise.resolve(message())
+        .then(resolve, reject)
+        .finally(() => this.#unanswered.delete(reject));
+    });
+  }
 }
 
-async function compile(): Promise<WebAssembly.Module> {
-  // Compiling as it arrives needs wasm's media type, which not every host knows.
-  const { body } = await fetch(wasmUrl);
-  return WebAssembly.compileStreaming(
-    new Response(body, { headers: { "content-type": "application/wasm" } }),
-  );
-}
-
-/** Every worker runs this one module. */
-let compiled: Promise<WebAssembly.Module> | undefined;
-
-class Engine {
-  #current: WorkerInstance | undefined;
+class ReplaceableWorker {
+  #instance: WorkerInstance | undefined;
 
   /** The live worker, started if there is none. */
-  running(): WorkerInstance {
-    if (this.#current) return this.#current;
-    compiled ??= compile();
-    const worker = new CoreWorker();
-    const api = wrap<Api>(worker);
-    const broken = new Promise<never>((_, reject) => worker.addEventListener("error", reject));
-    const ready = Promise.race([compiled.then((module) => api.start(module)), broken]);
-    ready.catch(() => {
-      compiled = undefined;
-    });
-    this.#current = { worker, api, ready, pending: new Set() };
-    return this.#current;
+  instance(): WorkerInstance {
+    if (!this.#instance || this.#instance.hasEnded()) this.#instance = new WorkerInstance();
+    return this.#instance;
   }
 
-  stop(): void {
-    this.#current?.worker.terminate();
-    for (const fail of this.#current?.pending ?? []) fail(new WorkerStopped());
-    this.#current = undefined;
-  }
-
-  /** Makes one call. A worker that fails is in no state to go on, so the next call gets a new one. */
-  async call<Reply>(
-    task: (api: Remote<Api>) => Reply,
-    run: WorkerInstance = this.running(),
-  ): Promise<Awaited<Reply>> {
-    let fail: (reason: Error) => void = () => {};
+  /** Runs a task once its module is loaded. A worker that fails cannot go on, so the next call gets a new one. */
+  async call<Name extends ModuleName, Reply>(name: Name, task: Task<Name, Reply>): Promise<Awaited<Reply>> {
+    const instance = this.instance();
     try {
-      return await new Promise<Awaited<Reply>>((resolve, reject) => {
-        fail = reject;
-        const start = (): void => {
-          if (run !== this.#current) throw new WorkerStopped();
-          run.pending.add(fail);
-          Promise.resolve(task(run.api)).then(resolve, reject);
-        };
-        run.ready.then(start).catch(reject);
-      });
+      return await instance.call(name, task);
     } catch (error) {
-      if (run === this.#current) this.stop();
+      instance.end();
       throw error;
-    } finally {
-      run.pending.delete(fail);
     }
   }
 
-  /** Newer work is waiting: replaces the worker unless the call that it is busy with ends soon. */
-  replaceIfStuck(): void {
-    const run = this.#current;
-    // A call that waits for its worker to start is pending only from then.
-    run?.ready.then(
-      () => {
-        const [oldest] = run.pending;
-        const isStuck = (): boolean =>
-          run === this.#current && oldest !== undefined && run.pending.has(oldest);
-        setTimeout(() => isStuck() && this.stop(), PATIENCE_MILLISECONDS);
-      },
-      () => {},
-    );
+  /** As `call`, for a task that needs no earlier state and must not wait behind a call that may be stuck. */
+  callNow<Name extends ModuleName, Reply>(name: Name, task: Task<Name, Reply>): Promise<Awaited<Reply>> {
+    if (this.#instance?.running.size) this.#instance.end();
+    return this.call(name, task);
   }
 
-  /** A call that needs nothing loaded, and must get through even if the worker is stuck. */
-  callNow<Reply>(task: (api: Remote<Api>) => Reply): Promise<Awaited<Reply>> {
-    if (this.#current?.pending.size) this.stop();
-    return this.call(task);
+  /** Says that newer work is waiting. The worker is replaced if one call keeps it busy for much longer. */
+  replaceIfStuck(): void {
+    const instance = this.#instance;
+    instance?.afterEachLoad(() => {
+      const [oldest] = instance.running;
+      if (!oldest) return;
+      setTimeout(() => instance.running.has(oldest) && instance.end(), STUCK_AFTER_MILLISECONDS);
+    });
   }
 }
 
 /** Fills the table. */
-export const tableWorker = new Engine();
+export const tableWorker = new ReplaceableWorker();
 
-/** Works on the schema alone, which can take a while, and so never holds up the table. */
-export const backgroundWorker = new Engine();
+/** Audits, exports and checks lessons. Those can take a while, and must never hold up the table. */
+export const backgroundWorker = new ReplaceableWorker();

@@ -1,7 +1,7 @@
 // Ajar's own lessons, which open as documents.
 
 import { signal } from "@preact/signals";
-import type { Scenario } from "../core/pkg/ajar.js";
+import type { Scenario } from "../core/pkg/data.js";
 
 /** Empty until it has been loaded. */
 export const course = signal<Scenario[]>([]);

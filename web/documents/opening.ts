@@ -1,6 +1,6 @@
 // Reads a scenario from a link or from a file's text.
 
-import type * as Core from "../core/pkg/ajar.js";
+import type * as Core from "../core/pkg/data.js";
 import type { Scenario } from "../core/types.ts";
 import { tableWorker } from "../core/workers.ts";
 import { type Part, parts } from "../language/catalogue.ts";
@@ -16,7 +16,8 @@ export function lessonFragment(number: number): string {
 }
 
 export async function openFragment(fragment: string): Promise<Opening> {
-  if (!fragment.startsWith(LESSON)) return opening(tableWorker.callNow((api) => api.openLink(fragment)));
+  if (!fragment.startsWith(LESSON))
+    return opening(tableWorker.callNow("table", (api) => api.openLink(fragment)));
   const course = await loadCourse().catch(() => undefined);
   if (!course) return { error: parts("lessons.failed") };
   const found = course[Number(fragment.slice(LESSON.length)) - 1];
@@ -26,7 +27,7 @@ export async function openFragment(fragment: string): Promise<Opening> {
 }
 
 export function openJson(json: string): Promise<Opening> {
-  return opening(tableWorker.callNow((api) => api.openScenario(json)));
+  return opening(tableWorker.callNow("table", (api) => api.openScenario(json)));
 }
 
 async function opening(reply: Promise<{ Ok: Core.Scenario } | { Err: Core.OpenError }>): Promise<Opening> {

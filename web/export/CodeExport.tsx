@@ -24,7 +24,7 @@ function nameOf(column: Column): string {
 export function CodeExport({ language }: { language: Language }): JSX.Element {
   const [source, { column = CLOSED }] = [sourceOf(scenario.value), exportChoice.value];
   const answer = useAnswer(
-    () => backgroundWorker.call((api) => api.generateCode(source, language, column)),
+    () => backgroundWorker.call("export", (api) => api.generateCode(source, language, column)),
     [...schemaParts(scenario.value), column],
   );
   const providers = PROVIDERS.filter((provider) => provider !== "generic").map((provider) => ({ provider }));
@@ -63,7 +63,7 @@ export function TestExport({ runner }: { runner: Runner }): JSX.Element {
   const tested = scenario.value;
   const answer = useAnswer(async () => {
     const json = JSON.stringify(await withPayloadText(scenario.peek()));
-    return backgroundWorker.call((api) => api.generateTests(json, runner));
+    return backgroundWorker.call("export", (api) => api.generateTests(json, runner));
   }, [
     ...schemaParts(tested),
     ...[tested.payloads, tested.attached, tested.columns, tested.pins, tested.labels, tested.title],

@@ -43,7 +43,7 @@ export function ProviderExport({ provider }: { provider: Provider }): JSX.Elemen
   const form = forms.includes(exportChoice.value.form) ? exportChoice.value.form : "tool";
   const answer = useAnswer(
     (): Promise<Answer | null> =>
-      backgroundWorker.call(async (api) => {
+      backgroundWorker.call("export", async (api) => {
         const [acceptance, converted] = [
           await api.checkProvider(source, profile),
           await api.convertSchema(source, profile, form),

@@ -19,7 +19,7 @@ const FORMULA = /^(?:\s*[=+\-@＝＋－＠]|[\t\r\n])/;
 /** The table's first rows, as it is filtered. */
 async function* batches({ scenario, query, count }: Results, most: number): AsyncGenerator<Row[]> {
   for (let from = 0; from < Math.min(count, most); from += BATCH) {
-    const rows = await tableWorker.call((api) =>
+    const rows = await tableWorker.call("table", (api) =>
       api.rows({ ...query, from, to: Math.min(from + BATCH, most) }),
     );
     if (!sameInput(completeResults.peek()?.scenario ?? newScenario({}), scenario)) throw new WorkerStopped();

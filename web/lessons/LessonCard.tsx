@@ -16,7 +16,7 @@ import { checkResult, guess, isPredicting } from "./progress.ts";
 
 interface Props {
   lesson: Lesson;
-  words: LessonWords;
+  words: Partial<LessonWords>;
 }
 
 /** The space between two sentences, which Chinese does not have. */

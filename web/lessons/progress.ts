@@ -48,7 +48,7 @@ export function startLesson(): void {
 async function check(json: string): Promise<void> {
   const isWanted = (): boolean => attempt.peek() === json;
   try {
-    const miss = await backgroundWorker.call((api) => api.checkLesson(json));
+    const miss = await backgroundWorker.call("export", (api) => api.checkLesson(json));
     if (!isWanted()) return;
     const number = scenario.peek().lesson?.number;
     if (!miss && number) markSolved(number);

@@ -43,7 +43,7 @@ const marks = computed((): Marks | null => {
 });
 
 function complete(before: string): Promise<Completion[]> {
-  return tableWorker.call((api) => api.completePayload(before));
+  return tableWorker.call("table", (api) => api.completePayload(before));
 }
 
 export function PayloadPane(): JSX.Element {

@@ -12,7 +12,7 @@ import { notify } from "../shared/notices.ts";
 export async function repin(column: number, change: PinChange): Promise<void> {
   const judged = completeResults.peek();
   const pins =
-    judged && (await tableWorker.call((api) => api.repinned(column, change)).catch(() => undefined));
+    judged && (await tableWorker.call("table", (api) => api.repinned(column, change)).catch(() => undefined));
   if (pins && completeResults.peek()?.scenario.payloads === judged.scenario.payloads) update({ pins });
 }
 
@@ -53,7 +53,7 @@ export function startFollowingRows(): void {
     const labels = Object.entries(from.labels ?? {});
     if (labels.length === 0 && !from.pins?.some((pin) => pin.row !== undefined)) return;
     const rows = await tableWorker
-      .call((api) => api.followRows(sourceOf(to), from.payloads, to.payloads))
+      .call("table", (api) => api.followRows(sourceOf(to), from.payloads, to.payloads))
       .catch(() => undefined);
     if (!rows || from !== anchor || scenario.peek().payloads !== to.payloads) return;
     /** No row if it was deleted. One that never existed stays as it is, and goes on failing. */

@@ -2,6 +2,7 @@
 
 import { batch, computed, effect, signal } from "@preact/signals";
 import { transfer } from "comlink";
+import { isProvider } from "../columns/columns.ts";
 import type { Answer, Changes, Query, Scenario, Tab } from "../core/types.ts";
 import { tableWorker, type WorkerInstance, WorkerStopped } from "../core/workers.ts";
 import { activeColumn, sameInput, sameSchema, scenario, sourceOf } from "../scenario/scenario.ts";
@@ -99,18 +100,33 @@ function isHalted(): boolean {
 }
 
 async function updateOnce(): Promise<void> {
-  const [instance, target, asked] = [tableWorker.running(), scenario.peek(), query.peek()];
+  const [instance, target, asked] = [tableWorker.instance(), scenario.peek(), query.peek()];
   if (isHalted() && !heldScenarios.has(instance)) return;
+  if (status.peek().kind === "idle") status.value = { kind: "working", done: 0 };
+  if (needsExportModule() && !instance.has("export")) return loadExportModule(instance);
   const changes = changesSince(heldScenarios.get(instance), target);
   heldScenarios.set(instance, target);
-  if (status.peek().kind === "idle") status.value = { kind: "working", done: 0 };
-  const answer = await tableWorker.call((api) => api.judge(changes, asked, isHalted()), instance);
+  const answer = await tableWorker.call("table", (api) => api.judge(changes, asked, isHalted()));
   batch(() => {
     results.value = { ...answer, scenario: target, query: asked };
     if (answer.done === 1) status.value = { kind: "idle" };
     else if (!isHalted()) status.value = { kind: "working", done: answer.done };
   });
   needsUpdate ||= status.peek().kind === "working";
+}
+
+/** A provider's column judges with a copy of the schema, which the export module makes. */
+function needsExportModule(): boolean {
+  return scenario.peek().columns.some(isProvider);
+}
+
+/** Nothing waits for the download, so the table fills at once if the provider's column is removed meanwhile. */
+function loadExportModule(instance: WorkerInstance): void {
+  if (isHalted()) return;
+  instance.load("export").then(synchronise, (error) => {
+    if (error instanceof WorkerStopped) void synchronise();
+    else if (needsExportModule()) status.value = { kind: "failed" };
+  });
 }
 
 function changesSince(old: Scenario | undefined, next: Scenario): Changes {

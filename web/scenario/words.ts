@@ -8,7 +8,7 @@ export function wordsOf({
   title = "",
   note = "",
   lesson,
-}: Pick<Scenario, "title" | "note" | "lesson">): LessonWords & { title: string; note: string } {
+}: Pick<Scenario, "title" | "note" | "lesson">): Partial<LessonWords> & { title: string; note: string } {
   const words = lesson?.words[language.value] ?? Object.values(lesson?.words ?? {})[0];
   return { ...words, title: words?.title || title, note: words?.note || note };
 }

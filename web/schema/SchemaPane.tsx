@@ -66,7 +66,7 @@ const marks = computed((): Marks | null => {
 });
 
 function complete(before: string): Promise<Completion[]> {
-  return tableWorker.call((api) => api.completeSchema(before, scenario.peek().draft));
+  return tableWorker.call("table", (api) => api.completeSchema(before, scenario.peek().draft));
 }
 
 export function SchemaPane(): JSX.Element {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Mode {
     pub keys: Keys,
@@ -22,7 +22,7 @@ impl Mode {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Keys {
     AsWritten,
@@ -37,7 +37,7 @@ impl Keys {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Types {
     Strict,
@@ -52,19 +52,23 @@ impl Types {
 
 /// The conversions that lose nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Conversions {
     /// A string that is exactly a JSON number.
     #[serde(default = "on")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub numbers: bool,
     /// `"true"` and `"false"`.
     #[serde(default = "on")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub booleans: bool,
     /// A string that holds a JSON object or array.
     #[serde(default = "on")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub json: bool,
     /// `null` for a declared optional key that cannot be null.
     #[serde(default = "on")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub nulls: bool,
 }
 

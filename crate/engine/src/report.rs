@@ -11,7 +11,7 @@ use crate::{
 macro_rules! plain_data {
     ($($item:item)*) => {$(
         #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-        #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
         #[serde(rename_all = "camelCase")]
         $item
     )*};

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// The user's overrides of how the texts are read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Reading {
     pub schema: Option<Notation>,
@@ -13,13 +13,15 @@ pub struct Reading {
     /// Whether a text that is one array holds a payload per item.
     pub split: Option<bool>,
     /// Takes API responses as they are, in place of the calls inside them.
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub keep_responses: bool,
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub yaml: YamlVersion,
 }
 
 /// How much is worked out from the texts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Read {
     #[default]
@@ -29,7 +31,7 @@ pub enum Read {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum YamlVersion {
     #[serde(rename = "1.1")]
     V1_1,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::export::provider::{Profile, Provider};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(untagged, try_from = "Fields")]
 pub enum Column {
     Mode(Mode),

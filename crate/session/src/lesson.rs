@@ -20,7 +20,6 @@ plain_data! {
         /// Its place in Ajar's own course, from 1.
         pub number: Option<u32>,
         /// By language.
-        #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, LessonWords>"))]
         pub words: BTreeMap<String, LessonWords>,
         /// The right one of the choices, from 0.
         #[serde(default)]

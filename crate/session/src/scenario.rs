@@ -20,7 +20,7 @@ pub const MAX_COLUMNS: usize = 64;
 pub const MAX_LINK_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Scenario {
     pub version: u32,
     pub schema: String,
@@ -31,11 +31,9 @@ pub struct Scenario {
     #[serde(default)]
     pub draft: Draft,
     #[serde(default)]
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, string>"))]
     pub resources: BTreeMap<String, String>,
     /// Objects forced open or closed, by [`SchemaPlace::address`](ajar_engine::report::SchemaPlace::address).
     #[serde(default)]
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, Force>"))]
     pub overrides: BTreeMap<String, Force>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub reading: Reading,
@@ -54,7 +52,6 @@ pub struct Scenario {
     pub note: String,
     /// By row, from 0.
     #[serde(default, skip_serializing_if = "is_default")]
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<number, string>"))]
     pub labels: BTreeMap<u32, String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub lesson: Option<Box<crate::lesson::Lesson>>,
@@ -64,11 +61,12 @@ pub struct Scenario {
 
 /// An expected verdict. It names its column in full, so it outlasts a change to the table's columns.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Pin {
     pub column: Column,
     /// From 0. Without it, every row that has no pin of its own.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub row: Option<u32>,
     pub verdict: Verdict,
 }
@@ -92,12 +90,13 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 /// What the page shows of the results.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(default, rename_all = "camelCase")]
 pub struct View {
     /// The selected cell.
     pub row: Option<u32>,
     pub column: Option<u32>,
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub only_disagreements: bool,
     /// Only the rows of this group of the inventory.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -110,11 +109,13 @@ pub struct View {
 
 /// What the Export view shows.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(default)]
 pub struct ExportChoice {
     /// A name that `ajar export --to` takes.
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub target: String,
+    #[cfg_attr(feature = "typescript", ts(as = "Option<_>", optional))]
     pub form: Form,
     /// The generic profile's keywords, as typed.
     pub drop: Option<String>,
@@ -123,7 +124,7 @@ pub struct ExportChoice {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Tab {
     Table,
@@ -186,23 +187,17 @@ impl Scenario {
         use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 
         match decompress_to_vec_with_limit(&packed_in(link)?, MAX_LINK_BYTES + 1) {
-            Ok(json) => Self::from_inflated(&json),
-            Err(error) if error.status == TINFLStatus::HasMoreOutput => Self::from_inflated(&error.output),
-            Err(_) => Err(OpenError::DamagedLink),
+            Ok(json) if json.len() <= MAX_LINK_BYTES => {
+                Self::parse(std::str::from_utf8(&json).map_err(|_| OpenError::DamagedLink)?)
+            }
+            Err(error) if error.status != TINFLStatus::HasMoreOutput => Err(OpenError::DamagedLink),
+            _ => Err(OpenError::LinkTooLarge { megabytes: MAX_LINK_BYTES >> 20 }),
         }
-    }
-
-    /// Reads what a link inflates to, or as much of that as shows it to be too large.
-    pub fn from_inflated(json: &[u8]) -> Result<Self, OpenError> {
-        if json.len() > MAX_LINK_BYTES {
-            return Err(OpenError::LinkTooLarge { megabytes: MAX_LINK_BYTES >> 20 });
-        }
-        Self::parse(std::str::from_utf8(json).map_err(|_| OpenError::DamagedLink)?)
     }
 }
 
 /// The raw DEFLATE of a scenario's JSON, which a link has after `#v1=` in unpadded base64url.
-pub fn packed_in(link: &str) -> Result<Vec<u8>, OpenError> {
+fn packed_in(link: &str) -> Result<Vec<u8>, OpenError> {
     let fragment = link.trim().split_once('#').map_or(link.trim(), |(_, fragment)| fragment);
     let (version, body) =
         fragment.strip_prefix('v').and_then(|rest| rest.split_once('=')).ok_or(OpenError::DamagedLink)?;

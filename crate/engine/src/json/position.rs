@@ -8,7 +8,7 @@ use super::Span;
 
 /// A place in a text. `from` and `to` count UTF-16 units from 0; `line` and `column` count lines and characters from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Range {
     pub from: usize,
     pub to: usize,

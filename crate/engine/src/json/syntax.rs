@@ -12,7 +12,7 @@ pub struct SyntaxError {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "cause", rename_all = "camelCase")]
 pub enum SyntaxCause {
     Empty,

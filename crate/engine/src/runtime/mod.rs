@@ -13,7 +13,7 @@ use crate::{report::plain_data, schema::Flavour};
 pub use patterns::predict_match;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Runtime {
     Ajv,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::json::{Kind, Name, Node, NodeId, Tape, Text};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Draft {
     #[serde(rename = "4")]
     Draft4,

@@ -16,16 +16,14 @@ use crate::{
 
 /// Everything that compiling depends on.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields = nullable))]
 pub struct SchemaSource {
     pub schema: String,
     /// Applies where there is no `$schema`.
     pub draft: Draft,
     /// The texts of the files that the schema refers to, by URI.
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, string>"))]
     pub resources: BTreeMap<String, String>,
     /// Objects forced open or closed, by [address](ajar_engine::report::SchemaPlace::address).
-    #[cfg_attr(target_arch = "wasm32", tsify(type = "Record<string, Force>"))]
     pub overrides: BTreeMap<String, Force>,
     #[serde(default)]
     pub read: Read,

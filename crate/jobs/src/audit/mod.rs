@@ -52,7 +52,7 @@ plain_data! {
 
 /// What a rule found. Each has a file in `rules/`, and messages in the catalogue.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(tag = "rule", rename_all = "kebab-case")]
 pub enum Flaw {
     OpenObject { path: String },

@@ -1,6 +1,7 @@
 //! A schema, payloads and columns, with the outcome of every cell. Judging keeps a span per row and a byte per cell.
 
 mod calls;
+mod copies;
 mod describe;
 mod large;
 mod panel;
@@ -29,7 +30,10 @@ use crate::{
 use panel::Panel;
 use tools::Tools;
 
+use copies::CopyMaker;
+pub use copies::CopyRequest;
 pub use describe::{Detail, Summary};
+pub use large::Excerpt;
 pub use pins::{PinChange, PinTotals};
 
 /// The most bytes of payloads in one session.
@@ -37,6 +41,7 @@ pub const MAX_PAYLOAD_BYTES: usize = 256 << 20;
 
 pub struct Session {
     tools: Tools,
+    make_copy: Box<CopyMaker>,
     /// What an evaluator holds until a row is routed to its schema.
     no_schema: Schema,
     payloads: Source,
@@ -91,11 +96,19 @@ struct Survey {
 
 impl Default for Session {
     fn default() -> Self {
+        Self::with_copy_maker(copies::convert_directly)
+    }
+}
+
+impl Session {
+    /// A session that is handed providers' copies as text, so that a program can do without the code that makes them.
+    pub fn with_copy_maker(make_copy: impl Fn(CopyRequest) -> Option<String> + Send + 'static) -> Self {
         let (no_schema, payloads, layout, positions, refusal, columns, handler, table, survey) =
             Default::default();
         let (tools, signatures) = (Tools::new(SchemaSource::default()), vec![OnceCell::new()]);
         Self {
             tools,
+            make_copy: Box::new(make_copy),
             no_schema,
             payloads,
             layout,
@@ -111,9 +124,7 @@ impl Default for Session {
             survey,
         }
     }
-}
 
-impl Session {
     /// Judges a whole scenario. A column that has pins is added if the table lacks it, so that every pin is checked.
     pub fn run(mut scenario: Scenario) -> Self {
         let mut session = Self::default();

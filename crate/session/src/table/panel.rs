@@ -128,7 +128,7 @@ impl Session {
             Column::Mode(mode) => Ok(Plan::new(*mode, standard)),
             // A provider holds the model to each `format` that its copy keeps.
             Column::Provider(profile) => {
-                let copy = self.tools.copy(tool, profile).ok_or(Problem::NoCopy)?;
+                let copy = self.tools.copy(tool, profile, &self.make_copy).ok_or(Problem::NoCopy)?;
                 let number = self.columns.iter().take_while(|&other| other != column).count() + 1;
                 Ok(Plan::of_copy(copy, number as u8, profile.provider != Provider::Generic))
             }

@@ -12,8 +12,10 @@ use ajar_input::{
     reading::Wrapper,
     workspace::{SchemaSource, Workspace},
 };
-use ajar_jobs::export::provider::{Profile, compiled_copy};
+use ajar_jobs::export::provider::{Profile, compile_copy};
 use hashbrown::HashMap;
+
+use super::copies::{CopyMaker, CopyRequest};
 
 type Compiled = Result<Schema, Vec<SchemaError>>;
 
@@ -68,11 +70,12 @@ impl Tools {
         }
     }
 
-    pub fn copy(&self, tool: usize, profile: &Profile) -> Option<&Schema> {
+    pub fn copy(&self, tool: usize, profile: &Profile, make_copy: &CopyMaker) -> Option<&Schema> {
         let (_, copies) = self.copies.iter().find(|known| known.0 == *profile)?;
         copies[tool]
             .get_or_init(|| {
-                compiled_copy(self.schema(tool)?, profile, self.workspace.text.tools[tool].is_output)
+                let (schema, is_output) = (self.schema(tool)?, self.workspace.text.tools[tool].is_output);
+                compile_copy(make_copy(CopyRequest { tool, schema, is_output, profile })?, profile.provider)
             })
             .as_ref()
     }

@@ -54,11 +54,12 @@ impl<'p> Copy<'p> {
         }
     }
 
-    /// Its places are in a text named after the provider, so that none is taken for a place in the user's.
+    pub fn text(&self) -> Option<String> {
+        self.obstacle.is_none().then(|| self.as_sent().inline(""))
+    }
+
     pub fn compile(&self) -> Option<Schema> {
-        let source = self.obstacle.is_none().then(|| source_of(&self.as_sent()))?;
-        let name = serde_json::to_string(&self.profile.provider).ok()?;
-        Workspace::open(&source).named(name.trim_matches('"')).compile(0, None).ok()
+        compile_copy(self.text()?, self.profile.provider)
     }
 
     fn causes(&self) -> Vec<(CauseKind, Support)> {
@@ -87,6 +88,13 @@ impl<'p> Copy<'p> {
         };
         causes.into_iter().map(placed).collect()
     }
+}
+
+/// Compiles a copy's text. Its places are named after the provider, so that none is taken for a place in the user's text.
+pub fn compile_copy(text: String, provider: Provider) -> Option<Schema> {
+    let source = SchemaSource { schema: text, ..SchemaSource::default() };
+    let name = serde_json::to_string(&provider).ok()?;
+    Workspace::open(&source).named(name.trim_matches('"')).compile(0, None).ok()
 }
 
 fn source_of(tree: &Tree) -> SchemaSource {

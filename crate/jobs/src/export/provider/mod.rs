@@ -32,11 +32,12 @@ use crate::column::Column;
 use copy::Copy;
 
 pub use check::{Acceptance, Cause, CauseKind, Measure, check};
+pub use copy::compile_copy;
 pub use definition::Form;
 pub use rules::Support;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Provider {
     Openai,
@@ -49,7 +50,7 @@ pub enum Provider {
 
 /// A provider's dialect. It is also a column: the provider's copy, judged as written.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Profile {
     pub provider: Provider,
     /// The keywords that the generic profile drops.
@@ -231,7 +232,12 @@ pub fn validator_for(source: &SchemaSource, column: Column) -> Column {
 
 /// A provider's copy of a schema, compiled for a column to judge with.
 pub fn compiled_copy(schema: &Schema, profile: &Profile, is_output: bool) -> Option<Schema> {
-    Copy::new(&Graph::new(schema), profile, is_output).compile()
+    compile_copy(copy_text(schema, profile, is_output)?, profile.provider)
+}
+
+/// A provider's copy of a schema as JSON text, or nothing if it can have none.
+pub fn copy_text(schema: &Schema, profile: &Profile, is_output: bool) -> Option<String> {
+    Copy::new(&Graph::new(schema), profile, is_output).text()
 }
 
 fn place_of(schema: &Schema, id: SchemaId, kind: &DifferenceKind) -> SchemaPlace {
