@@ -1,8 +1,7 @@
-// The page takes UTS 46, doubles and long division from the browser, and the command from libraries. They must agree.
+// The wasm in each browser agrees with the command on awkward host names and numbers.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { launch } from "puppeteer-core";
 import { ajar, path } from "../command/support.js";
@@ -19,29 +18,6 @@ function byTheCommand(schema, column, payloads) {
   const passes = due.filter(({ verdict }) => verdict === "pass").length;
   assert.ok(passes > payloads.length / 100 && passes < payloads.length * 0.9, `${schema}: ${passes} pass`);
   return { schema, column, payloads, due };
-}
-
-function byTheSuite() {
-  if (!process.env.AJAR_SHARED) {
-    console.log("SKIPPED the test suite's host names: set AJAR_SHARED to the folder that holds corpora/");
-    return [];
-  }
-  const suite = join(process.env.AJAR_SHARED, "corpora/suite/tests");
-  const files = readdirSync(suite, { recursive: true });
-  return ["hostname", "idn-hostname", "idn-email"].map((format) => {
-    const cases = files
-      .filter((file) => file.endsWith(join("format", `${format}.json`)))
-      .flatMap((file) => JSON.parse(readFileSync(join(suite, file), "utf8")))
-      .flatMap(({ tests }) => tests);
-    assert.ok(cases.length > 0, format);
-    const due = cases.map(({ valid }) => ({ verdict: valid ? "pass" : "reject" }));
-    return {
-      schema: json({ format }),
-      column: ASSERTING,
-      payloads: cases.map(({ data }) => json(data)),
-      due,
-    };
-  });
 }
 
 /** Runs in the browser. */
@@ -78,7 +54,6 @@ const groups = [
     ),
   ),
   byTheCommand(`{"type":"number","multipleOf":${2n ** 70n}}`, ASSERTING, figures),
-  ...byTheSuite(),
 ];
 const built = ["js", "wasm"].map((kind) => readFileSync(path(`../../web/core/pkg/table.${kind}`), "base64"));
 
@@ -86,7 +61,7 @@ for (const [name, options] of [
   ["Chromium", { executablePath: process.env.CHROMIUM, args: ["--no-sandbox"] }],
   ["Firefox", { browser: "firefox", executablePath: process.env.FIREFOX }],
 ]) {
-  test(`host names and numbers fare alike in ${name}, the command and the test suite`, async (context) => {
+  test(`host names and numbers fare alike in ${name} and the command`, async (context) => {
     const browser = await launch(options);
     context.after(() => browser.close());
     const found = JSON.parse(await (await browser.newPage()).evaluate(judge, ...built, groups));

@@ -40,7 +40,7 @@ pageTest("a link opens while the worker is stuck", async (page) => {
   await eventually(() => cells(page), ["pass pass"]);
 });
 
-pageTest("the browser's engine folds case for a backreference and a word's edge", async (page) => {
+pageTest("a pattern folds case for a backreference and a word's edge", async (page) => {
   const payloads = ["Ék é\u212a", "ab AB!", "Ék ek", "ab AB\u017f"]
     .map((text) => JSON.stringify(text))
     .join("\n");

@@ -1,23 +1,23 @@
 // A sample of the comparison, with the awkward cases.
 
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
+import { NEEDS_SHARED, shared } from "../shared.js";
 import { awkward, corpus, random } from "./cases.js";
 import { check, faults } from "./harness.js";
 
-test("exported code type-checks, and differs from its column only as it says", async (context) => {
-  const shared = process.env.AJAR_SHARED;
-  if (!shared)
-    context.diagnostic("SKIPPED real tool schemas: set AJAR_SHARED to the folder that holds corpora/");
-  const tools = shared
-    ? corpus(join(shared, "corpora/real-schemas/tools.jsonl"), ["closed", "nulls"], 40)
-    : [];
-  const units = await check("sample", [...awkward(), ...random(10, ["closed"]), ...tools]);
+test("exported code type-checks, and differs from its column only as it says", async () => {
+  const units = await check("sample", [...awkward(), ...random(10, ["closed"])]);
   assert.deepEqual(units.flatMap(faults), []);
   for (const { name } of awkward())
     assert.ok(
       units.some((unit) => unit.case.name === name),
       `${name} does not compile`,
     );
+});
+
+test("so does the code exported for real tool schemas", NEEDS_SHARED, async () => {
+  const tools = corpus(shared("corpora/real-schemas/tools.jsonl"), ["closed", "nulls"], 40);
+  assert.equal(tools.length, 12);
+  assert.deepEqual((await check("tools-sample", tools)).flatMap(faults), []);
 });

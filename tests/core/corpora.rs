@@ -67,8 +67,9 @@ fn files(folder: &Path) -> Vec<std::path::PathBuf> {
 const DECLINED: [(&str, usize); 1] = [("content.json", 4)];
 
 #[test]
+#[cfg_attr(not(shared_data), ignore = "AJAR_SHARED is not set")]
 fn official_suite() {
-    let Some(suite) = shared("corpora/suite") else { return };
+    let suite = shared("corpora/suite");
     let remotes = suite.join("remotes");
     let uri =
         |path: &Path| format!("http://localhost:1234/{}", path.strip_prefix(&remotes).unwrap().display());
@@ -100,14 +101,15 @@ fn official_suite() {
     }
     assert!(failures.is_empty(), "{} cases fail:\n{}", failures.len(), failures.join("\n"));
     assert_eq!(declined, BTreeMap::from(DECLINED));
-    assert!(required > 0);
+    assert_eq!((required, optional), (4942, 3385));
     let passed = optional - declined.values().sum::<usize>();
     announce(&format!("official suite: {required} of {required} required, {passed} of {optional} optional"));
 }
 
 #[test]
+#[cfg_attr(not(shared_data), ignore = "AJAR_SHARED is not set")]
 fn real_schemas() {
-    let Some(folder) = shared("corpora/real-schemas") else { return };
+    let folder = shared("corpora/real-schemas");
     let (mut labels, mut failures) = (0, Vec::new());
     for path in files(&folder) {
         for line in fs::read_to_string(path).unwrap().lines() {
@@ -122,14 +124,15 @@ fn real_schemas() {
         }
     }
     assert!(failures.is_empty(), "{} labels fail:\n{}", failures.len(), failures.join("\n"));
-    assert!(labels > 0);
+    assert_eq!(labels, 4017);
     announce(&format!("real schemas: {labels} of {labels} labels"));
 }
 
 /// Witnesses and closing, on the corpus's own instances and on variations of them.
 #[test]
+#[cfg_attr(not(shared_data), ignore = "AJAR_SHARED is not set")]
 fn real_schemas_are_proved_and_closed() {
-    let Some(folder) = shared("corpora/real-schemas") else { return };
+    let folder = shared("corpora/real-schemas");
     let (mut schemas, mut leaking, mut unproved, mut inexact, mut payloads) =
         (0, 0, Vec::new(), Vec::new(), 0);
     for line in files(&folder)
@@ -149,11 +152,13 @@ fn real_schemas_are_proved_and_closed() {
     announce(&format!(
         "real schemas: {proved} of {leaking} that leak have a witness; {exact} of {schemas} close exactly, on {payloads} payloads"
     ));
+    assert_eq!(schemas, 1286);
     assert!(proved * 100 >= leaking * 97, "no witness: {unproved:?}");
     assert!(exact * 100 >= schemas * 98, "not exact: {inexact:?}");
 }
 
 #[test]
+#[cfg_attr(not(shared_data), ignore = "AJAR_SHARED is not set")]
 fn closing_cases() {
     #[derive(Deserialize)]
     struct Closing {
@@ -169,9 +174,11 @@ fn closing_cases() {
         as_written: bool,
         closed: bool,
     }
-    let Some(path) = shared("cases/closing.jsonl") else { return };
+    let path = shared("cases/closing.jsonl");
     let columns = [column(Keys::AsWritten, Types::Strict), column(Keys::Closed, Types::Strict)];
-    for line in fs::read_to_string(path).unwrap().lines() {
+    let cases = fs::read_to_string(path).unwrap();
+    assert_eq!(cases.lines().count(), 22);
+    for line in cases.lines() {
         let case: Closing = serde_json::from_str(line).unwrap();
         let texts: Vec<_> = case.payloads.iter().map(|payload| payload.text.as_str()).collect();
         let session = Session::run(scenario(case.schema.get(), &texts.join("\n"), &columns));

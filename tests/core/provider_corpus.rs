@@ -188,9 +188,10 @@ fn copies_of_random_schemas_keep_the_rules_and_hide_no_difference() {
 }
 
 #[test]
+#[cfg_attr(not(shared_data), ignore = "AJAR_SHARED is not set")]
 fn copies_of_real_schemas_keep_the_rules_and_hide_no_difference() {
-    for (file, percent) in [("tools", 98), ("github", 80)] {
-        let Some(path) = shared(&format!("corpora/real-schemas/{file}.jsonl")) else { return };
+    for (file, schemas, percent) in [("tools", 458, 98), ("github", 828, 80)] {
+        let path = shared(&format!("corpora/real-schemas/{file}.jsonl"));
         let mut scores = BTreeMap::new();
         for line in std::fs::read_to_string(path).unwrap().lines() {
             let case: Value = serde_json::from_str(line).unwrap();
@@ -199,6 +200,7 @@ fn copies_of_real_schemas_keep_the_rules_and_hide_no_difference() {
             examine_all(&case["schema"], &case["schema"].to_string(), &payloads, &mut scores);
         }
         announce(&format!("providers, {file}: {scores:?}"));
+        assert!(!scores.is_empty() && scores.values().all(|score| score.schemas == schemas));
         assert!(scores.values().all(|score| score.converted * 100 >= score.schemas * percent));
     }
 }

@@ -9,13 +9,10 @@ use ajar_jobs::column::Column;
 use ajar_session::{Detail, Session, scenario::Scenario};
 use serde_json::{Value, json};
 
-/// A path in the public test data, or nothing, with a notice, where there is none.
-pub fn shared(path: &str) -> Option<PathBuf> {
+/// A path in the public test data. A test that calls this is marked `#[cfg_attr(not(shared_data), ignore = "…")]`.
+pub fn shared(path: &str) -> PathBuf {
     let root = std::env::var_os("AJAR_SHARED");
-    if root.is_none() {
-        announce(&format!("SKIPPED {path}: set AJAR_SHARED to the folder that holds corpora/ and cases/"));
-    }
-    root.map(|root| PathBuf::from(root).join(path))
+    PathBuf::from(root.expect("AJAR_SHARED names the folder that holds corpora/ and cases/")).join(path)
 }
 
 /// Prints past the test runner's capture.
