@@ -1,13 +1,16 @@
 //! The table for people and the report for programs.
 
-use std::io::{self, Write};
+use std::{
+    collections::HashMap,
+    io::{self, Write},
+};
 
 use ajar_engine::{
     json::Range,
-    report::{Cell, Issue, Outcome, Row, Verdict},
+    report::{Issue, Outcome, Verdict},
 };
-use ajar_jobs::column::Column;
-use ajar_session::{Detail, Session};
+use ajar_jobs::{column::Column, explain::Cell};
+use ajar_session::{Detail, Row, Session};
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
@@ -35,8 +38,8 @@ pub struct Printer<'a, Out> {
     layout: Layout,
     shows_handler: bool,
     has_printed_a_row: bool,
-    /// The word for each outcome that has come up.
-    outcomes: Vec<(Outcome, String)>,
+    /// The word for each outcome that has come up, since nearly every row repeats one.
+    outcomes: HashMap<Outcome, String>,
 }
 
 impl<'a, Out: Write> Printer<'a, Out> {
@@ -58,7 +61,7 @@ impl<'a, Out: Write> Printer<'a, Out> {
             layout,
             shows_handler,
             has_printed_a_row: false,
-            outcomes: Vec::new(),
+            outcomes: HashMap::new(),
         };
         match layout.json {
             true => write!(printer.out, "{{\"columns\":{},\"rows\":[", inert(&json!(columns).to_string()))?,
@@ -124,12 +127,8 @@ impl<'a, Out: Write> Printer<'a, Out> {
     }
 
     fn word(&mut self, outcome: Outcome) -> String {
-        if let Some(known) = self.outcomes.iter().find(|known| known.0 == outcome) {
-            return known.1.clone();
-        }
-        let word = say(&format!("outcome.{}", words::name(&outcome)), &json!(null));
-        self.outcomes.push((outcome, word.clone()));
-        word
+        let look_up = || say(&format!("outcome.{}", words::name(&outcome)), &json!(null));
+        self.outcomes.entry(outcome).or_insert_with(look_up).clone()
     }
 
     fn line(&mut self, number: &str, cells: &[String], payload: &str) -> io::Result<()> {

@@ -2,9 +2,10 @@
 
 use ajar_engine::{
     mode::{Keys, Types},
-    report::{OpenReason, Outcome},
+    report::Outcome,
     schema::Force,
 };
+use ajar_jobs::explain::OpenReason;
 use ajar_session::{Session, scenario::Scenario};
 use serde_json::{Value, json};
 

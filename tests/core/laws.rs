@@ -2,9 +2,9 @@
 
 use ajar_engine::{
     mode::{Keys, Types},
-    report::{Cell, Outcome, Verdict},
+    report::{Outcome, Verdict},
 };
-use ajar_jobs::column::Column;
+use ajar_jobs::{column::Column, explain::Cell};
 use ajar_session::{Session, scenario::Scenario};
 use serde_json::{Value, json};
 

@@ -2,9 +2,9 @@
 
 use ajar_engine::{
     mode::{Keys, Mode, Types},
-    report::{Cell, Outcome, Verdict},
+    report::{Outcome, Verdict},
 };
-use ajar_jobs::{column::Column, handler::Call};
+use ajar_jobs::{column::Column, explain::Cell, handler::Call};
 use ajar_session::{
     Detail, Session,
     lesson::{Lesson, LessonWords, Miss},

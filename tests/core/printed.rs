@@ -1,7 +1,7 @@
 //! Schemas that Zod and Pydantic print for models which do more than the schema says.
 
-use ajar_engine::report::{Cell, Verdict};
-use ajar_jobs::column::Column;
+use ajar_engine::report::Verdict;
+use ajar_jobs::{column::Column, explain::Cell};
 use ajar_session::{Detail, Session, scenario::Scenario};
 use serde_json::{Value, json};
 

@@ -1,9 +1,7 @@
 //! Splitting payloads, and naming syntax errors.
 
-use ajar_engine::{
-    mode::{Keys, Types},
-    report::Row,
-};
+use ajar_engine::mode::{Keys, Types};
+use ajar_session::Row;
 use serde_json::{Value, json};
 
 use crate::support::{column, rows, scenario};

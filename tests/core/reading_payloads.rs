@@ -3,10 +3,9 @@
 use ajar_engine::{
     json::Notation,
     mode::{Keys, Types},
-    report::Row,
 };
 use ajar_input::reading::{Read, Reading, Wrapper, YamlVersion};
-use ajar_session::{Session, scenario::Scenario};
+use ajar_session::{Row, Session, scenario::Scenario};
 use serde_json::{Value, json};
 
 use crate::support::{column, rows_of, scenario, typed};

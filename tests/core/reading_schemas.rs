@@ -431,7 +431,7 @@ fn a_signature_is_for_the_tool_that_it_names_or_else_the_picked_one() {
     ] {
         let scenario =
             Scenario { handler: Some(handler.to_owned()), ..auto(json!(tools), &calls.join("\n")) };
-        let overrides = |row: ajar_engine::report::Row| {
+        let overrides = |row: ajar_session::Row| {
             matches!(row.cells[0].call, Some(ajar_jobs::handler::Call::Overrides { .. }))
         };
         let session = Session::run(scenario);

@@ -2,11 +2,11 @@ use std::{io::Write, path::PathBuf};
 
 use ajar_engine::{
     mode::{Keys, Mode, Types},
-    report::{Cell, Row, TextEdit, Verdict},
+    report::{TextEdit, Verdict},
 };
 use ajar_input::{reading::Read, workspace::SchemaSource};
-use ajar_jobs::column::Column;
-use ajar_session::{Detail, Session, scenario::Scenario};
+use ajar_jobs::{column::Column, explain::Cell};
+use ajar_session::{Detail, Row, Session, scenario::Scenario};
 use serde_json::{Value, json};
 
 /// A path in the public test data. A test that calls this is marked `#[cfg_attr(not(shared_data), ignore = "…")]`.

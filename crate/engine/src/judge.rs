@@ -7,7 +7,7 @@
 use crate::{
     closing::{self, Lookout, Stray},
     eval::{Evaluator, Lift, Policy},
-    json::{Change, Source, Span, Tape, next_row},
+    json::{Change, Source, Tape},
     mode::{Conversions, Keys, Mode, Types},
     report::{Outcome, Problem},
     runtime::{Library, Runtime},
@@ -16,9 +16,6 @@ use crate::{
 
 /// One conversion can bring another subschema into play, as when it changes the answer to an `if`.
 const MAX_ROUNDS: usize = 8;
-
-/// Most rows have fewer nodes, and leave fewer marks.
-const USUAL_NODES: usize = 256;
 
 /// How one column judges.
 #[derive(Debug)]
@@ -138,27 +135,6 @@ impl<'schema> Judge<'schema> {
     pub fn next_tape(&mut self) -> &mut Tape {
         self.known.clear();
         &mut self.evaluator.tape
-    }
-
-    /// Judges the JSON rows that start `within` a span and before `stop`, for as long as each is sound and is its own
-    /// payload. Adds their spans and their outcomes.
-    pub fn add_run(
-        &mut self,
-        plans: &[Result<Plan<'schema>, Problem>],
-        (mut within, stop): (Span, usize),
-        is_more_than_payload: &dyn Fn(&Tape) -> bool,
-        (spans, outcomes): (&mut Vec<Span>, &mut Vec<Outcome>),
-    ) {
-        self.evaluator.tape.make_room_for(USUAL_NODES);
-        self.evaluator.trail.reserve(USUAL_NODES);
-        while (within.start as usize) < stop
-            && let Some((span, true)) = next_row(self.next_tape(), within)
-            && !is_more_than_payload(&self.evaluator.tape)
-        {
-            self.add_outcomes(plans, outcomes);
-            spans.push(span);
-            within.start = span.end;
-        }
     }
 
     /// Adds each column's outcome. It is unknown where there is no plan.

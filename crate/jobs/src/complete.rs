@@ -1,11 +1,13 @@
 //! What could be typed next: keywords in a schema, and declared keys and allowed values in a payload.
 
+use ajar_analysis::graph::{Graph, Selector};
 use ajar_engine::{
     format::FORMATS,
     json::{MAX_NESTING, Span, Tape, next_row, quote},
     report::plain_data,
-    schema::{Dialect, Draft, Holds, Keyword, Schema, SchemaId, Types},
+    schema::{Dialect, Draft, Holds, Keyword, Schema, Types},
 };
+use ajar_input::schemas::holds_a_schema;
 use jiter::{Jiter, JiterError, Peek};
 
 plain_data! {
@@ -21,12 +23,12 @@ plain_data! {
 /// Where a text that stops short has got to.
 #[derive(Default)]
 struct Cursor {
-    path: Vec<Step>,
+    path: Vec<Segment>,
     /// The keys so far of the innermost object, if it is a key that comes next.
     siblings: Option<Vec<String>>,
 }
 
-enum Step {
+enum Segment {
     Key(String),
     Index(usize),
 }
@@ -41,16 +43,15 @@ pub fn in_schema(before: &str, default: Draft) -> Vec<Completion> {
     // The keyword whose value the cursor is in, or nothing while it is directly in a subschema.
     let mut inside: Option<&Keyword> = None;
     // In a tool or an OpenAPI document, the schema starts further in.
-    let starts_a_schema =
-        |step: &Step| matches!(step, Step::Key(name) if ajar_input::schemas::holds_a_schema(name));
+    let starts_a_schema = |segment: &Segment| matches!(segment, Segment::Key(name) if holds_a_schema(name));
     let start = match cursor.path.as_slice() {
-        [Step::Key(outer), Step::Key(inner), _, ..] if outer == "components" && inner == "schemas" => 3,
-        [Step::Key(first), ..] if dialect.keyword(first).is_some() => 0,
+        [Segment::Key(outer), Segment::Key(inner), _, ..] if outer == "components" && inner == "schemas" => 3,
+        [Segment::Key(first), ..] if dialect.keyword(first).is_some() => 0,
         path => path.iter().position(starts_a_schema).map_or(0, |at| at + 1),
     };
-    for step in &cursor.path[start..] {
-        inside = match (inside, step) {
-            (None, Step::Key(name)) => match dialect.keyword(name) {
+    for segment in &cursor.path[start..] {
+        inside = match (inside, segment) {
+            (None, Segment::Key(name)) => match dialect.keyword(name) {
                 Some(keyword) => Some(keyword).filter(|keyword| keyword.holds != Holds::Schemas),
                 None => return Vec::new(),
             },
@@ -88,16 +89,16 @@ pub fn in_payloads(before: &str, schema: &Schema) -> Vec<Completion> {
         (start, end) = (span.start as usize, span.end as usize);
     }
     let Some(cursor) = Cursor::at_end(&before[start..]) else { return Vec::new() };
-    let mut here = schema.possible(Schema::ROOT);
-    for step in &cursor.path {
-        let mut below: Vec<_> = here
-            .iter()
-            .flat_map(|&id| handed_down(schema, id, step))
-            .flat_map(|id| schema.possible(id))
-            .collect();
-        below.sort_unstable();
-        below.dedup();
-        here = below;
+    let graph = Graph::new(schema);
+    let mut here = graph.possible(&[Schema::ROOT]);
+    for segment in &cursor.path {
+        let selector = match segment {
+            Segment::Key(name) => Selector::Key(name),
+            Segment::Index(index) => Selector::Item(*index),
+        };
+        let handed: Vec<_> = here.iter().flat_map(|&id| graph.child_schemas(id, selector).sure).collect();
+        here = graph.possible(&handed);
+        here.sort_unstable();
     }
     let texts: Vec<String> = match &cursor.siblings {
         Some(siblings) => {
@@ -113,17 +114,6 @@ pub fn in_payloads(before: &str, schema: &Schema) -> Vec<Completion> {
     let mut seen = hashbrown::HashSet::new();
     let distinct = texts.into_iter().filter(|text| seen.insert(text.clone()));
     distinct.map(|text| Completion { text, is_key: cursor.siblings.is_some(), keyword: None }).collect()
-}
-
-fn handed_down(schema: &Schema, id: SchemaId, step: &Step) -> Vec<SchemaId> {
-    let subschema = schema.get(id);
-    match (step, &subschema.object, &subschema.array) {
-        (Step::Key(name), Some(rules), _) => {
-            rules.schemas_for(name, &ajar_engine::schema::Matcher::default())
-        }
-        (Step::Index(index), _, Some(rules)) => rules.item(*index).into_iter().collect(),
-        _ => Vec::new(),
-    }
 }
 
 impl Cursor {
@@ -150,14 +140,14 @@ impl Cursor {
                         }
                     };
                     keys.push(key.clone());
-                    self.path.push(Step::Key(key));
+                    self.path.push(Segment::Key(key));
                     self.enter(jiter)?;
                     self.path.pop();
                 }
             }
             Peek::Array if self.path.len() < MAX_NESTING => {
                 for index in 0.. {
-                    self.path.push(Step::Index(index));
+                    self.path.push(Segment::Index(index));
                     let more = if index == 0 { jiter.known_array()? } else { jiter.array_step()? }.is_some();
                     if more {
                         self.enter(jiter)?;

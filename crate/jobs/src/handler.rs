@@ -1,15 +1,32 @@
 //! What `handler(**arguments)` does in Python with a delivered value. The signature is only read, never run.
 
+use ajar_analysis::graph::Graph;
 use ajar_engine::{
     json::{Kind, Tape},
-    schema::Schema,
+    report::plain_data,
+    schema::{Matcher, Schema},
 };
 use hashbrown::{HashMap, HashSet};
 
-pub use ajar_engine::report::Call;
-
 pub const KEYWORDS: &str = "False None True and as assert async await break class continue def del elif else except finally for from global if \
     import in is lambda nonlocal not or pass raise return try while with yield";
+
+plain_data! {
+    /// What `handler(**arguments)` does in Python.
+    #[serde(tag = "kind")]
+    pub enum Call {
+        Runs,
+        /// It runs, and `**name` takes these keys without a word.
+        Swallows { keys: Vec<String>, name: String },
+        /// It runs, and these keys, which the schema never declared, set parameters of the same name.
+        Overrides { keys: Vec<String> },
+        UnexpectedKeyword { key: String },
+        MissingArgument { keys: Vec<String> },
+        /// A method was sent a key named like its first parameter.
+        MultipleValues { key: String },
+        NotAMapping,
+    }
+}
 
 #[derive(Debug, Default)]
 pub struct Signature {
@@ -31,15 +48,12 @@ struct Parameter {
 
 /// A function with a parameter for each key that the schema's top object declares.
 pub fn derive(schema: &Schema, name: Option<&str>) -> String {
-    let required: HashSet<_> = schema
-        .properties(schema.certain(Schema::ROOT))
-        .filter(|key| key.required)
-        .map(|key| &*key.name)
-        .collect();
+    let graph = Graph::new(schema);
+    let required: HashSet<_> = graph.node(&[Schema::ROOT]).required().collect();
     let mut names: Vec<_> = schema.top_keys().collect();
     names.sort_by_key(|name| !required.contains(name));
     let has_others = schema.possible(Schema::ROOT).into_iter().map(|id| schema.get(id)).any(|subschema| {
-        subschema.other_keys().any(|id| !schema.get(id).never)
+        graph.allows_other_keys(subschema)
             || subschema.object.as_ref().is_some_and(|rules| !rules.patterns.is_empty())
     });
     let is_plain = |name: &str| is_identifier(name) && !matches!(name, "self" | "cls" | "kwargs");
@@ -126,11 +140,18 @@ impl Signature {
         Some(signature)
     }
 
-    /// Calls it with the value on the tape. `is_declared` says whether the schema knows a key.
-    pub fn call(&self, tape: &Tape, is_declared: impl Fn(&str) -> bool) -> Call {
+    /// Calls it with the value on the tape, which has passed `schema`.
+    pub fn call(&self, tape: &Tape, schema: &Schema, matcher: &Matcher) -> Call {
         if tape.kind(Tape::ROOT) != Kind::Object {
             return Call::NotAMapping;
         }
+        let possible = schema.possible(Schema::ROOT);
+        let is_declared = |key: &str| {
+            let mut rules = possible.iter().filter_map(|&id| schema.get(id).object.as_ref());
+            rules.any(|rules| {
+                rules.named(key).is_some() || rules.declared_schemas(key, matcher).next().is_some()
+            })
+        };
         let (mut swallowed, mut overriding) = (Vec::new(), Vec::new());
         for key in tape.keys(Tape::ROOT).map(|key| tape.text(key).to_owned()) {
             let named = self.by_name.get(&key).map(|&index| &self.parameters[index]);

@@ -68,8 +68,8 @@ impl Tally {
             entry.rows.extend((entry.rows.last() != Some(&row)).then_some(row));
             if let Some((kind, sample)) = explainer.value_of(&occurrence, entry.group.samples.len() < SAMPLES)
             {
-                entry.kinds.0 |=
-                    if kind == Kind::Decimal { kind as u8 | Kind::Integer as u8 } else { kind as u8 };
+                entry.kinds =
+                    entry.kinds | if kind == Kind::Decimal { Types::NUMBERS } else { Types::of(kind) };
                 let sample = sample.filter(|sample| !entry.group.samples.contains(sample));
                 entry.group.samples.extend(sample);
             }
@@ -121,7 +121,7 @@ fn declaration(schema: &Schema, id: SchemaId, name: &str, kinds: Types) -> Optio
         .filter(|&name| !is_restricted || name != "null")
         .map(Tree::string)
         .collect();
-    let is_untyped = kinds == Types(Kind::Null as u8) || (is_restricted && names.len() > 1);
+    let is_untyped = kinds == Types::NULL || (is_restricted && names.len() > 1);
     let types = if names.len() == 1 { names.remove(0) } else { Tree::Array(names) };
     // A key that was only ever null could hold anything.
     let declared = match is_untyped {

@@ -6,4 +6,7 @@ pub mod scenario;
 mod table;
 pub mod test_file;
 
-pub use table::{CopyRequest, Detail, Excerpt, MAX_PAYLOAD_BYTES, PinChange, PinTotals, Session, Summary};
+pub use table::{
+    CopyRequest, Detail, Excerpt, Inspection, MAX_PAYLOAD_BYTES, PinChange, PinTotals, Row, Session, Summary,
+    Totals,
+};

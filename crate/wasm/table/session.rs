@@ -1,11 +1,8 @@
 //! The session that the page's table shows.
 
-use ajar_engine::{
-    json::Source,
-    report::{Outcome, Row},
-};
+use ajar_engine::{json::Source, report::Verdict};
 use ajar_jobs::complete;
-use ajar_session::{CopyRequest, Detail, Session};
+use ajar_session::{CopyRequest, Detail, Row, Session};
 use ajar_wasm::{from_js, source_from_js, to_js};
 use js_sys::{Function, Object};
 use serde::Serialize;
@@ -104,7 +101,7 @@ impl TableSession {
 
     /// One byte per cell, row by row: 1 where the payload passes.
     pub fn passes(&self) -> Vec<u8> {
-        Outcome::passes(self.session.outcomes())
+        self.session.outcomes().iter().map(|outcome| u8::from(outcome.verdict() == Verdict::Pass)).collect()
     }
 
     /// The rows at positions `from..to` of the table. It may be filtered to one of the inventory's groups, or else to

@@ -3,13 +3,12 @@
 
 use std::{any::TypeId, collections::BTreeMap};
 
-use ajar_engine::report;
 use ajar_input::workspace::SchemaSource;
 use ajar_jobs::{
     audit, close, complete,
     export::{code, provider},
 };
-use ajar_session::{Excerpt, PinChange, Summary, inventory, lesson, scenario};
+use ajar_session::{Excerpt, Inspection, PinChange, Summary, inventory, lesson, scenario};
 use ts_rs::{Config, TS, TypeVisitor};
 use wasm_bindgen::prelude::*;
 
@@ -20,7 +19,7 @@ pub fn declarations() -> String {
     all.visit::<SchemaSource>();
     all.visit::<Summary>();
     all.visit::<PinChange>();
-    all.visit::<report::Inspection>();
+    all.visit::<Inspection>();
     all.visit::<Excerpt>();
     all.visit::<inventory::Inventory>();
     all.visit::<complete::Completion>();

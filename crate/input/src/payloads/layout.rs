@@ -131,6 +131,11 @@ impl Layout {
         end.and_then(|end| after(']', end)).is_some_and(is_end)
     }
 
+    /// Whether the value on the tape has its payloads inside it, so that a [`Loader`] has to find them.
+    pub fn wraps_payloads(&self, tape: &Tape) -> bool {
+        self.holds_responses(tape) || self.is_response(tape, Tape::ROOT)
+    }
+
     pub(super) fn is_response(&self, tape: &Tape, node: NodeId) -> bool {
         let is_own = |key: NodeId| self.own_keys.contains(tape.text(key));
         let is_mostly_own =

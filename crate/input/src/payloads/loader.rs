@@ -60,10 +60,9 @@ impl<'a> Loader<'a> {
         Some(Record { span: Span { start: stretch.span.start.max(from as u32), ..stretch.span }, ..stretch })
     }
 
-    /// Lets `run` put rows on the tape itself, and hands it a test for the rows that have to be loaded here.
-    pub fn while_bypassed(&mut self, run: impl FnOnce(&dyn Fn(&Tape) -> bool)) {
+    /// The caller is about to put rows on the tape itself, so the last record will no longer be there.
+    pub fn forget_record(&mut self) {
         self.current = None;
-        run(&|tape| self.layout.holds_responses(tape) || self.layout.is_response(tape, Tape::ROOT));
     }
 
     /// Loads a record that was found before, unless it is still there.

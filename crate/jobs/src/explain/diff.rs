@@ -2,11 +2,11 @@
 
 use ajar_engine::{
     json::{Change, Kind, NodeId, Tape, abridge, quote, value_of},
-    report::{Cell, DiffLine, DiffMark, Verdict},
+    report::{Verdict, plain_data},
 };
 use hashbrown::{HashMap, HashSet};
 
-use super::Explainer;
+use super::{Cell, Explainer};
 
 /// A payload of more nodes than this has its unremarkable parts folded.
 const UNFOLDED_NODES: usize = 120;
@@ -14,6 +14,14 @@ const UNFOLDED_NODES: usize = 120;
 const CONTEXT: usize = 8;
 const MAX_LINES: usize = 1000;
 const WIDTH: usize = 200;
+
+plain_data! {
+    /// One line of a payload, as sent and as received.
+    pub struct DiffLine { pub depth: usize, pub sent: Option<String>, pub received: Option<String>, pub mark: Option<DiffMark> }
+
+    #[derive(Copy)]
+    pub enum DiffMark { Error, Slipped, Dropped, Converted, Repeated }
+}
 
 struct Layout<'a, 'row> {
     explainer: &'a Explainer<'row>,

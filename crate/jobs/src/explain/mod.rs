@@ -1,5 +1,6 @@
 //! Turns what a walk recorded into a cell's report. This runs only for the rows on show.
 
+mod cell;
 mod diff;
 mod groups;
 
@@ -9,14 +10,13 @@ use ajar_engine::{
     issues::{Diagnosis, EXCERPT},
     json::{Change, Edit, Kind, NodeId, Paths, Positions, Tape, abridge, value_of},
     judge::Plan,
-    report::{
-        Cell, Conversion, ConversionKind, Issue, ListCounts, OpenObject, OpenReason, Outcome, Place, Problem,
-        SurpriseAt, Verdict,
-    },
+    report::{Issue, Outcome, Problem, Verdict},
     schema::Schema,
 };
 use hashbrown::{HashMap, HashSet};
 
+pub use cell::{Cell, Conversion, ConversionKind, ListCounts, OpenObject, OpenReason, Place, SurpriseAt};
+pub use diff::{DiffLine, DiffMark};
 pub use groups::Occurrence;
 
 pub struct Explainer<'a> {

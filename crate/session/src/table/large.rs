@@ -21,7 +21,7 @@ impl Session {
         let text = &self.payloads;
         let boundary =
             |at: usize| (0..=at.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0);
-        let row_start = self.table.rows.get(row).map_or(0, |entry| entry.record.span.start as usize);
+        let row_start = self.judged.rows.get(row).map_or(0, |location| location.record.span.start as usize);
         let earliest = boundary(row_start.saturating_sub(BEFORE));
         let line_start = text[earliest..row_start].find('\n').map_or(row_start, |at| earliest + at + 1);
         let start = if earliest == 0 { 0 } else { line_start };

@@ -3,7 +3,7 @@
 use ajar_engine::report::{Verdict, plain_data};
 use hashbrown::HashMap;
 
-use super::{Panel, Session};
+use super::{RowJudge, Session};
 use crate::scenario::Pin;
 
 plain_data! {
@@ -61,7 +61,7 @@ impl Session {
     }
 
     fn verdict(&self, row: usize, column: usize) -> Verdict {
-        self.table.outcomes[row * self.columns.len() + column].verdict()
+        self.judged.outcomes[row * self.columns.len() + column].verdict()
     }
 
     pub(super) fn pin_totals(&self) -> PinTotals {
@@ -109,17 +109,17 @@ impl Session {
 
     /// Each row's text, as it was typed.
     fn row_texts(&self) -> Vec<&str> {
-        let mut panel = Panel::new(self);
-        let text = |entry: &super::Entry| {
-            let _judged_or_not = panel.load(*entry);
-            let span = panel
+        let mut row_judge = RowJudge::new(self);
+        let text = |location: &super::RowLocation| {
+            let _judged_or_not = row_judge.load(*location);
+            let span = row_judge
                 .loader
                 .payloads
-                .get(entry.part as usize)
-                .map_or(entry.record.span, |payload| payload.span);
+                .get(location.part as usize)
+                .map_or(location.record.span, |payload| payload.span);
             &self.payloads[span.bytes()]
         };
-        self.table.rows.iter().map(text).collect()
+        self.judged.rows.iter().map(text).collect()
     }
 
     /// For each of this session's rows, which row of a later one it became. A row is known by its text, and one that

@@ -61,7 +61,7 @@ impl Tools {
     }
 
     /// Makes room for these providers' copies, and keeps those that are made.
-    pub fn reserve_copies(&mut self, profiles: Vec<&Profile>) {
+    pub fn keep_copies(&mut self, profiles: Vec<&Profile>) {
         self.copies.retain(|known| profiles.contains(&&known.0));
         for profile in profiles {
             if self.copies.iter().all(|known| known.0 != *profile) {

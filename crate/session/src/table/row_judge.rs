@@ -1,7 +1,7 @@
 //! Puts one payload at a time before the columns: loads it, routes it to its schema, and judges it.
 
 use ajar_engine::{
-    json::{Span, Tape},
+    json::{Span, Tape, next_row},
     judge::{Judge, Plan},
     report::{Hint, Outcome, Problem},
     runtime::Runtime,
@@ -10,9 +10,9 @@ use ajar_engine::{
 use ajar_input::payloads::{Content, Loader};
 use ajar_jobs::{column::Column, export::provider::Provider};
 
-use super::{Entry, Session};
+use super::{RowLocation, Session};
 
-pub struct Panel<'session> {
+pub struct RowJudge<'session> {
     session: &'session Session,
     pub judge: Judge<'session>,
     pub loader: Loader<'session>,
@@ -28,7 +28,7 @@ pub struct Unjudged {
     pub hint: Option<Hint>,
 }
 
-impl<'session> Panel<'session> {
+impl<'session> RowJudge<'session> {
     pub fn new(session: &'session Session) -> Self {
         let mut judge = Judge::new(&session.no_schema, session.payloads.clone());
         judge.evaluator.matcher = session.matcher.clone();
@@ -41,10 +41,10 @@ impl<'session> Panel<'session> {
     }
 
     /// Puts a row's payload at the root of the tape, and says which tool it is for.
-    pub fn load(&mut self, entry: Entry) -> Result<usize, Box<Unjudged>> {
+    pub fn load(&mut self, location: RowLocation) -> Result<usize, Box<Unjudged>> {
         let (tape, tools) = (self.judge.next_tape(), &self.session.tools);
-        self.loader.load(tape, entry.record);
-        let Some(payload) = self.loader.payloads.get(entry.part as usize) else { return Ok(tools.picked) };
+        self.loader.load(tape, location.record);
+        let Some(payload) = self.loader.payloads.get(location.part as usize) else { return Ok(tools.picked) };
         let unjudged = |outcome, span, problem, hint| Box::new(Unjudged { outcome, span, problem, hint });
         let routed = payload.tool.as_deref().map(|name| {
             tools.route(name).map_err(|hint| {
@@ -88,19 +88,26 @@ impl<'session> Panel<'session> {
         self.judge.add_outcomes(&self.plans[tool], outcomes);
     }
 
-    /// The same for a run of JSON rows that start before `stop`, as long as each is simply a payload for the picked tool.
-    pub fn judge_run(
+    /// The same for each row `within` a span that starts before `stop`, for as long as it is valid JSON and is itself
+    /// a payload for the picked tool. `add_row` is given each one's span.
+    pub fn judge_plain_rows(
         &mut self,
-        within: Span,
+        mut within: Span,
         stop: usize,
-        spans: &mut Vec<Span>,
         outcomes: &mut Vec<Outcome>,
+        mut add_row: impl FnMut(Span),
     ) {
         let tool = self.session.tools.picked;
         self.make_plans(tool);
-        self.loader.while_bypassed(|needs_loading| {
-            self.judge.add_run(&self.plans[tool], (within, stop), needs_loading, (spans, outcomes))
-        });
+        self.loader.forget_record();
+        while (within.start as usize) < stop
+            && let Some((span, true)) = next_row(self.judge.next_tape(), within)
+            && !self.session.layout.wraps_payloads(self.tape())
+        {
+            self.judge.add_outcomes(&self.plans[tool], outcomes);
+            add_row(span);
+            within.start = span.end;
+        }
     }
 
     fn make_plans(&mut self, tool: usize) {
@@ -122,6 +129,13 @@ impl<'session> Panel<'session> {
 }
 
 impl Session {
+    /// For each row that can be judged, the index of its tool and its payload as JSON.
+    pub fn payloads_by_row(&self) -> Vec<Option<(usize, String)>> {
+        let mut row_judge = RowJudge::new(self);
+        let load = |&location| Some((row_judge.load(location).ok()?, row_judge.tape().to_json(Tape::ROOT)));
+        self.judged.rows.iter().map(load).collect()
+    }
+
     fn plan(&self, tool: usize, column: &Column) -> Result<Plan<'_>, Problem> {
         let standard = self.tools.schema(tool).ok_or(Problem::BadSchema)?;
         match column {
