@@ -4,6 +4,7 @@ mod files;
 mod options;
 mod print;
 mod references;
+mod scan;
 mod subcommand;
 mod words;
 
@@ -148,7 +149,9 @@ fn run(out: &mut impl Write, Arguments { command, json }: Arguments) -> Result<b
         Command::Audit { paths, advice, draft, limit } => {
             audit::audit(out, &paths, draft, limit, json, advice)
         }
-        Command::Close { schema, limit } => audit::close(out, &schema.schema, &schema.source()?, limit),
+        Command::Close { schema, limit } => {
+            subcommand::close::close(out, &schema.schema, &schema.workspace()?, limit)
+        }
         Command::Export(export) => export.run(out, json),
     }
 }

@@ -10,9 +10,9 @@ use ajar_engine::{
 };
 use ajar_input::{
     reading::{Read, Reading, YamlVersion},
-    workspace::SchemaSource,
+    workspace::{SchemaSource, Workspace},
 };
-use ajar_jobs::{audit::Effort, column::Column};
+use ajar_jobs::{column::Column, work_budget::WorkBudget};
 use ajar_session::scenario::Scenario;
 use clap::Args;
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
@@ -52,8 +52,8 @@ pub struct WorkLimit {
 }
 
 impl WorkLimit {
-    pub fn effort(self) -> Effort {
-        Effort::new(self.max_work.saturating_mul(1_000_000))
+    pub fn budget(self) -> WorkBudget {
+        WorkBudget::new(self.max_work.saturating_mul(1_000_000))
     }
 }
 
@@ -112,8 +112,12 @@ impl ColumnOptions {
 
 impl SchemaFile {
     pub fn source(&self) -> Result<SchemaSource, String> {
+        Ok(self.workspace()?.source)
+    }
+
+    pub fn workspace(&self) -> Result<Workspace, String> {
         let resources = self.resource.chunks(2).map(|pair| Ok((pair[0].clone(), files::text(&pair[1])?)));
-        let mut source = SchemaSource {
+        let source = SchemaSource {
             schema: files::text(&self.schema)?,
             draft: self.draft,
             resources: resources.collect::<Result<_, String>>()?,
@@ -125,8 +129,7 @@ impl SchemaFile {
         if let Some(name) = self.tool.as_ref().filter(|&name| !files::tool_names(&source).contains(name)) {
             return Err(words::say("cli.noSuchTool", &json!({ "name": name, "file": self.schema })));
         }
-        references::load(&mut source, Path::new(&self.schema), &Default::default());
-        Ok(source)
+        Ok(references::load(&source, Path::new(&self.schema), &Default::default()))
     }
 }
 

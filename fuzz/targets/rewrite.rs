@@ -21,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some(mut scenario) = scenario(data) else { return };
     let source = scenario.source();
     audit::audit(&source);
-    let Ok(closed) = audit::close_schema(&source, None) else { return };
+    let Ok(closed) = ajar_jobs::close::close_schema(&source, None) else { return };
     SchemaSource { schema: closed.text, ..source.clone() }.compile().expect("closing keeps a schema sound");
     audit::try_to_break(&source).unwrap();
     for provider in Provider::NAMED.into_iter().chain([Provider::Generic]) {

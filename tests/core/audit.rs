@@ -4,7 +4,8 @@ use ajar_engine::{
     mode::{Keys, Types},
     report::Outcome,
 };
-use ajar_jobs::audit::{Finding, Severity, audit, looks_like_a_schema, try_to_break};
+use ajar_input::schemas::looks_like_a_schema;
+use ajar_jobs::audit::{Finding, Severity, audit, try_to_break};
 use serde_json::{Value, json};
 
 use crate::support::{cell, edited, source};
@@ -358,13 +359,13 @@ fn other_json_is_not_taken_for_a_schema() {
         json!([{ "type": "object" }]),
         json!({}),
     ] {
-        assert_eq!(looks_like_a_schema(&other.to_string()), Some(false), "{other}");
+        assert_eq!(looks_like_a_schema(&source(&other).schema_text()), Some(false), "{other}");
     }
     for schema in [
         json!({ "$schema": DRAFT_7 }),
         json!({ "type": "object" }),
         json!({ "properties": { "a": { "type": "string" } }, "x": 1 }),
     ] {
-        assert_eq!(looks_like_a_schema(&schema.to_string()), Some(true), "{schema}");
+        assert_eq!(looks_like_a_schema(&source(&schema).schema_text()), Some(true), "{schema}");
     }
 }

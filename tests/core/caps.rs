@@ -2,8 +2,8 @@
 
 use ajar_engine::mode::{Keys, Types};
 use ajar_jobs::{
-    audit::{Flaw, Severity, audit, close_schema},
-    close::Obstacle,
+    audit::{Flaw, Severity, audit},
+    close::{Obstacle, close_schema},
     export::{
         code::{CodeLossKind, Language, generate},
         provider::{Form, Profile, Provider, convert},

@@ -21,7 +21,7 @@ fn a_list_in_place_of_one_subschema_is_a_schema_error() {
 fn closing_follows_every_kind_of_line_break() {
     let yaml = "properties:\n  a:\n    properties:\n      b: {}  # note\n  c: {}\n";
     let json = "{\n  \"properties\": {\n    \"a\": {}\n  }\n}\n";
-    let close = |text: &str| ajar_jobs::audit::close_schema(&source(text), None).unwrap().text;
+    let close = |text: &str| ajar_jobs::close::close_schema(&source(text), None).unwrap().text;
     for (text, line_break) in [yaml, json].into_iter().flat_map(|text| [(text, "\r"), (text, "\r\n")]) {
         assert_ne!(close(text), text);
         assert_eq!(close(&text.replace('\n', line_break)), close(text).replace('\n', line_break));

@@ -9,7 +9,7 @@ use ajar_input::{
     reading::{Read, Reading, Wrapper, YamlVersion},
     workspace::SchemaSource,
 };
-use ajar_jobs::audit::{audit, close_schema};
+use ajar_jobs::{audit::audit, close::close_schema};
 use ajar_session::{Session, Summary, scenario::Scenario};
 use serde_json::{Value, json};
 

@@ -7,8 +7,8 @@ use ajar_engine::{
 };
 use ajar_input::workspace::SchemaSource;
 use ajar_jobs::{
-    audit::{Severity, audit, close_schema, try_to_break},
-    close::Obstacle,
+    audit::{Severity, audit, try_to_break},
+    close::{Obstacle, close_schema},
 };
 use ajar_session::Session;
 use serde_json::{Value, json};

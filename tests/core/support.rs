@@ -2,10 +2,14 @@ use std::{io::Write, path::PathBuf};
 
 use ajar_engine::{
     mode::{Keys, Mode, Types},
-    report::{TextEdit, Verdict},
+    report::Verdict,
 };
 use ajar_input::{reading::Read, workspace::SchemaSource};
-use ajar_jobs::{column::Column, explain::Cell};
+use ajar_jobs::{
+    column::Column,
+    edit::{Patch, apply_to_source},
+    explain::Cell,
+};
 use ajar_session::{Detail, Row, Session, scenario::Scenario};
 use serde_json::{Value, json};
 
@@ -52,12 +56,8 @@ pub fn source(schema: impl ToString) -> SchemaSource {
 }
 
 /// A text with an edit applied, as the page applies it.
-pub fn edited(text: &str, edit: &TextEdit) -> String {
-    let mut units: Vec<u16> = text.encode_utf16().collect();
-    for splice in edit.splices.iter().rev() {
-        units.splice(splice.from..splice.to, splice.insert.encode_utf16());
-    }
-    String::from_utf16(&units).unwrap()
+pub fn edited(text: &str, patch: &Patch) -> String {
+    apply_to_source(&source(text), patch).unwrap()
 }
 
 pub fn cell(schema: &Value, payload: &str, keys: Keys, types: Types) -> Cell {

@@ -1,7 +1,7 @@
 // Changes that Ajar makes to the user's texts. Each can be undone, and the larger ones are shown as a diff first.
 
 import { batch, effect, signal } from "@preact/signals";
-import type { Finding, LeftOpen, Solution, TextEdit } from "../core/types.ts";
+import type { Finding, LeftOpen, Patch, Solution } from "../core/types.ts";
 import type { ModuleName } from "../core/worker.ts";
 import { backgroundWorker, type Task } from "../core/workers.ts";
 import { revealInPayloads } from "../editor/reveal.ts";
@@ -58,11 +58,13 @@ function setText(resource: string | null, text: string): void {
   });
 }
 
-function spliced({ resource, splices }: TextEdit): string {
-  return splices.reduceRight(
-    (text, { from, to, insert }) => text.slice(0, from) + insert + text.slice(to),
-    textOf(resource),
-  );
+/** The text with a patch applied. The core reads the result back first, and the user is told if it refuses it. */
+async function patched(patch: Patch): Promise<string | undefined> {
+  const source = sourceOf(scenario.peek());
+  const result = await request("audit", async (api) => api.applyPatch(source, patch));
+  if (result === undefined || "Ok" in result) return result?.Ok;
+  notify({ tone: "error", message: parts(`refusal.${result.Err}`) });
+  return undefined;
 }
 
 /** Offers to take a change back, but never over the user's later typing. */
@@ -79,10 +81,11 @@ function offerUndo(message: Part[], isUntouched: () => boolean, undo: () => void
   notify({ tone: "info", message, action: { label: t("action.undo"), run } });
 }
 
-/** The edit must be one for the present text. */
-export function applyEdit(edit: TextEdit, message: Part[]): void {
-  const { resource } = edit;
-  const [before, after] = [textOf(resource), spliced(edit)];
+/** The patch must be one for the present text. */
+export async function applyPatch(patch: Patch, message: Part[]): Promise<void> {
+  const { resource } = patch;
+  const [before, after] = [textOf(resource), await patched(patch)];
+  if (after === undefined) return;
   setText(resource, after);
   offerUndo(
     message,
@@ -91,19 +94,12 @@ export function applyEdit(edit: TextEdit, message: Part[]): void {
   );
 }
 
-export function applyFix({ flaw, fix }: Finding): void {
+export async function applyFix({ flaw, fix }: Finding): Promise<void> {
   if (!fix) return;
-  if (!REPAIRS.includes(flaw.rule)) {
-    applyEdit(fix, parts("notice.fixed"));
-    return;
-  }
-  proposal.value = {
-    kind: "repair",
-    resource: fix.resource,
-    before: textOf(fix.resource),
-    after: spliced(fix),
-    leftOpen: [],
-  };
+  if (!REPAIRS.includes(flaw.rule)) return applyPatch(fix, parts("notice.fixed"));
+  const { resource } = fix;
+  const [before, after] = [textOf(resource), await patched(fix)];
+  if (after !== undefined) proposal.value = { kind: "repair", resource, before, after, leftOpen: [] };
 }
 
 export function proposeSolution(solution: Solution): void {

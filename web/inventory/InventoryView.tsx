@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { applyEdit } from "../changes/changes.ts";
+import { applyPatch } from "../changes/changes.ts";
 import type { Group, Inventory } from "../core/types.ts";
 import { counted, formatNumber, listed, parts, problemParts, t, withHint } from "../language/catalogue.ts";
 import { updateView } from "../scenario/scenario.ts";
@@ -60,7 +60,7 @@ function GroupRow({ group }: { group: Group }): JSX.Element {
           {declare && (
             <button
               type="button"
-              onClick={() => applyEdit(declare, parts("notice.declared", { path, types }))}
+              onClick={() => applyPatch(declare, parts("notice.declared", { path, types }))}
             >
               {t("action.declare")}
             </button>

@@ -77,12 +77,6 @@ plain_data! {
 
     pub struct KeyValue { pub key: String, pub value: String }
 
-    /// Changes to the schema's text, or to a referenced schema's.
-    pub struct TextEdit { pub resource: Option<String>, pub splices: Vec<Splice> }
-
-    /// In order and apart. `from` and `to` count UTF-16 units of the text before any change.
-    pub struct Splice { pub from: usize, pub to: usize, pub insert: String }
-
     pub struct SchemaError { pub place: SchemaPlace, pub problem: Problem, pub hint: Option<Hint> }
 
     /// A bound, and the number or count that missed it.

@@ -8,4 +8,6 @@ pub mod edit;
 pub mod explain;
 pub mod export;
 pub mod handler;
+mod leaks;
 pub mod predict;
+pub mod work_budget;

@@ -3,11 +3,11 @@
 use ajar_analysis::graph::Ordered;
 use ajar_engine::{
     json::{Kind, Tree},
-    report::{Issue, TextEdit, plain_data},
+    report::{Issue, plain_data},
     schema::{Flavour, Schema, SchemaId, Types},
 };
 use ajar_jobs::{
-    edit::Patch,
+    edit::{Patch, PatchBuilder},
     explain::{Explainer, Occurrence},
 };
 
@@ -35,7 +35,7 @@ plain_data! {
         /// The first occurrence, whose hint names the nearest declared key.
         pub example: Issue,
         /// For an undeclared key, the edit that declares it with the types seen.
-        pub declare: Option<TextEdit>,
+        pub declare: Option<Patch>,
     }
 }
 
@@ -111,7 +111,7 @@ impl Entry {
     }
 }
 
-fn declaration(schema: &Schema, id: SchemaId, name: &str, kinds: Types) -> Option<TextEdit> {
+fn declaration(schema: &Schema, id: SchemaId, name: &str, kinds: Types) -> Option<Patch> {
     let (document, node) = (schema.document_of(id), schema.get(id).location.node);
     // OpenAPI 3.0 and Gemini have no lists of types, and no `null` type.
     let is_restricted = matches!(schema.dialect(id).flavour, Flavour::OpenApi | Flavour::Gemini);
@@ -131,7 +131,7 @@ fn declaration(schema: &Schema, id: SchemaId, name: &str, kinds: Types) -> Optio
         }
         false => Tree::pair("type", types),
     };
-    let mut patch = Patch::default();
-    patch.extend(&document.tape, node, "properties", Tree::pair(name, declared));
-    (schema.is_given(id) && document.tape.kind(node) == Kind::Object).then(|| patch.edit_of(document))?
+    let mut patch = PatchBuilder::new(document);
+    patch.extend(node, "properties", &Tree::pair(name, declared));
+    (schema.is_given(id) && document.tape.kind(node) == Kind::Object).then(|| patch.finish())?
 }

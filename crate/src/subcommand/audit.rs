@@ -1,41 +1,34 @@
-//! `ajar audit` and `ajar close`.
+//! `ajar audit`.
 
 use std::{
     collections::HashMap,
     io::{self, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
-use ajar_engine::{
-    json::abridge,
-    schema::{Draft, Schema},
-};
+use ajar_engine::{json::abridge, schema::Draft};
 use ajar_input::workspace::SchemaSource;
-use ajar_jobs::audit::{Effort, Finding, Severity, audit_each, close_each, looks_like_a_schema};
+use ajar_jobs::{
+    audit::{Finding, Severity, audit_each},
+    work_budget::WorkBudget,
+};
 use serde_json::json;
 
 use crate::{
-    Failure, files,
+    Failure,
     options::WorkLimit,
     references,
+    scan::Scan,
     words::{self, inert, say},
 };
 
-const SUFFIXES: [&str; 6] = ["json", "jsonc", "yaml", "yml", "schema", "jsonschema"];
 const EXCERPT_WIDTH: usize = 100;
 
-struct Found {
-    path: PathBuf,
+struct Audited {
+    file: String,
+    /// With the files that it refers to.
     source: SchemaSource,
-}
-
-#[derive(Default)]
-struct Scan {
-    schemas: Vec<Found>,
-    /// JSON and YAML files that hold something else.
-    skipped: usize,
-    /// Files that may be schemas but could not be read, or not audited whole, each with the reason.
-    unreadable: Vec<String>,
+    findings: Vec<Finding>,
 }
 
 /// Whether nothing but advice was found.
@@ -48,22 +41,23 @@ pub fn audit(
     with_advice: bool,
 ) -> Result<bool, Failure> {
     let mut scan = Scan::of(paths, draft)?;
-    let library = references::by_id(scan.schemas.iter().map(|found| found.source.schema.as_str()));
-    let mut findings = Vec::new();
-    for found in &mut scan.schemas {
-        references::load(&mut found.source, &found.path, &library);
-    }
+    let by_id =
+        scan.schemas.iter().filter_map(|found| Some((found.id.as_deref()?, found.source.schema.as_str())));
+    let by_id = HashMap::from_iter(by_id);
+    let mut audited = Vec::new();
     for found in &scan.schemas {
         // A referenced file's own flaws are reported when it is audited itself.
         let is_own = |finding: &Finding| {
             finding.place.resource.is_none() || words::name_of(&finding.flaw, "rule") == "invalid-schema"
         };
-        let mut effort = limit.effort();
-        findings.extend(
-            audit_each(&found.source, &mut effort).into_iter().filter(is_own).map(|finding| (found, finding)),
-        );
-        scan.unreadable.extend(skipped(&found.path.display().to_string(), &effort));
+        let (workspace, mut budget) = (references::load(&found.source, &found.path, &by_id), limit.budget());
+        let findings = audit_each(&workspace, &mut budget).into_iter().filter(is_own).collect();
+        let file = found.path.display().to_string();
+        scan.unreadable.extend(skipped(&file, &budget));
+        audited.push(Audited { file, source: workspace.source, findings });
     }
+    let findings: Vec<_> =
+        audited.iter().flat_map(|found| found.findings.iter().map(move |finding| (found, finding))).collect();
     let count = |severity| findings.iter().filter(|(_, finding)| finding.severity == severity).count();
     let totals = json!({
         "schemas": scan.schemas.len(),
@@ -87,7 +81,7 @@ pub fn audit(
             let text =
                 place.resource.as_ref().and_then(|uri| source.resources.get(uri)).unwrap_or(&source.schema);
             let lines = lines
-                .entry((&found.path, &place.resource))
+                .entry((&found.file, &place.resource))
                 .or_insert_with(|| text.lines().map(Line::new).collect::<Vec<_>>());
             print_finding(out, found, finding, lines.get(place.range.line as usize - 1))?;
         }
@@ -106,97 +100,15 @@ pub fn audit(
     }
 }
 
-/// Whether it was closed exactly.
-pub fn close(
-    out: &mut impl Write,
-    file: &str,
-    source: &SchemaSource,
-    limit: WorkLimit,
-) -> Result<bool, Failure> {
-    let mut effort = limit.effort();
-    let closed = close_each(source, &mut effort).map_err(|errors| Failure::schema(file, &errors))?;
-    write!(
-        out,
-        "{}{}",
-        words::inert_json(&closed.text),
-        if closed.text.ends_with('\n') { "" } else { "\n" }
-    )?;
-    for open in &closed.left_open {
-        let message = say(&format!("obstacle.{}", words::name(&open.reason)), &json!({}));
-        eprintln!(
-            "ajar: {}",
-            inert(&words::at(file, &open.place, &say("cli.leftOpen", &json!({ "reason": message }))))
-        );
-    }
-    skipped(file, &effort).map_or(Ok(closed.left_open.is_empty()), |message| Err(message.into()))
-}
-
 /// What to say if the work limit left some components out.
-fn skipped(file: &str, effort: &Effort) -> Option<String> {
-    let fields = json!({ "file": file, "count": effort.skipped.len(), "name": effort.skipped.first()? });
+pub fn skipped(file: &str, budget: &WorkBudget) -> Option<String> {
+    let fields = json!({ "file": file, "count": budget.skipped.len(), "name": budget.skipped.first()? });
     Some(say("cli.skipped", &fields))
 }
 
-impl Scan {
-    fn of(paths: &[PathBuf], draft: Draft) -> Result<Self, Failure> {
-        let mut scan = Self::default();
-        for path in paths {
-            if path == Path::new("-") {
-                scan.add(path, draft, true);
-                continue;
-            }
-            let mut walk = ignore::WalkBuilder::new(path);
-            // A project's ignore files count even where it is not a git checkout, and schemas do live in hidden folders.
-            walk.require_git(false).hidden(false).sort_by_file_path(Path::cmp);
-            walk.filter_entry(|entry| {
-                entry.depth() == 0 || ![".git", "node_modules"].iter().any(|name| entry.file_name() == *name)
-            });
-            for entry in walk.build() {
-                let entry = entry.map_err(|error| Failure::Input(vec![error.to_string()]))?;
-                let is_data = entry
-                    .path()
-                    .extension()
-                    .is_some_and(|suffix| SUFFIXES.iter().any(|known| suffix.eq_ignore_ascii_case(known)));
-                if (entry.depth() == 0 || is_data) && !entry.path().is_dir() {
-                    scan.add(entry.path(), draft, entry.depth() == 0);
-                }
-            }
-        }
-        Ok(scan)
-    }
-
-    fn add(&mut self, path: &Path, draft: Draft, is_named: bool) {
-        let name = path.display().to_string();
-        let is_meant =
-            path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("schema"));
-        let source = match files::text(&name) {
-            Ok(schema) => SchemaSource { schema, draft, ..SchemaSource::default() },
-            Err(message) if is_named || is_meant => return self.unreadable.push(message),
-            Err(_) => return self.skipped += 1,
-        };
-        match looks_like_a_schema(&source.schema) {
-            Some(is_schema) if is_schema || ((is_named || is_meant) && checks_something(&source)) => {
-                self.schemas.push(Found { path: path.to_owned(), source })
-            }
-            None if is_named || is_meant || source.schema.contains("json-schema.org") => {
-                let errors = source.compile().err().unwrap_or_default();
-                self.unreadable.extend(errors.iter().map(|error| words::schema_error(&name, error)));
-            }
-            _ => self.skipped += 1,
-        }
-    }
-}
-
-/// The benefit of the doubt, for a file that was named or is named like a schema.
-fn checks_something(source: &SchemaSource) -> bool {
-    source.compile().is_ok_and(|schema| {
-        schema.get(Schema::ROOT).has_own_rules() || !schema.get(Schema::ROOT).in_place.is_empty()
-    })
-}
-
-fn as_data(found: &Found, finding: &Finding) -> serde_json::Value {
+fn as_data(found: &Audited, finding: &Finding) -> serde_json::Value {
     json!({
-        "file": found.path.display().to_string(),
+        "file": found.file,
         "rule": words::name_of(&finding.flaw, "rule"),
         "severity": finding.severity,
         "tool": finding.place.tool,
@@ -208,35 +120,36 @@ fn as_data(found: &Found, finding: &Finding) -> serde_json::Value {
     })
 }
 
-/// A minified schema is one line, which has many findings.
+/// A line from which excerpts can be cut without going through it each time. A minified schema is one long line with
+/// many findings.
 struct Line<'text> {
     text: &'text str,
     /// Where every [`EXCERPT_WIDTH`]th character starts.
-    marks: Vec<usize>,
+    starts: Vec<usize>,
 }
 
 impl<'text> Line<'text> {
     fn new(text: &'text str) -> Self {
-        Self { text, marks: text.char_indices().step_by(EXCERPT_WIDTH).map(|(at, _)| at).collect() }
+        Self { text, starts: text.char_indices().step_by(EXCERPT_WIDTH).map(|(at, _)| at).collect() }
     }
 
     /// From a little before a column, if the line is long.
     fn around(&self, column: usize) -> String {
         let skipped = if self.text.len() > EXCERPT_WIDTH { column.saturating_sub(20) } else { 0 };
-        let rest = self.marks.get(skipped / EXCERPT_WIDTH).map_or("", |&at| &self.text[at..]);
+        let rest = self.starts.get(skipped / EXCERPT_WIDTH).map_or("", |&at| &self.text[at..]);
         rest.chars().skip(skipped % EXCERPT_WIDTH).take(2 * EXCERPT_WIDTH).collect()
     }
 }
 
 fn print_finding(
     out: &mut impl Write,
-    found: &Found,
+    found: &Audited,
     finding: &Finding,
     line: Option<&Line>,
 ) -> io::Result<()> {
     let (place, rule) = (&finding.place, words::name_of(&finding.flaw, "rule"));
     let headline = format!("{} [{rule}]: {}", words::name(&finding.severity), words::flaw(&finding.flaw));
-    writeln!(out, "{}", inert(&words::at(&found.path.display().to_string(), place, &headline)))?;
+    writeln!(out, "{}", inert(&words::at(&found.file, place, &headline)))?;
 
     let excerpt = line.map(|line| line.around(place.range.column as usize)).unwrap_or_default();
     writeln!(

@@ -1,5 +1,6 @@
-//! One module per subcommand, or pair of them.
+//! One module per subcommand.
 
 pub mod audit;
 pub mod check;
+pub mod close;
 pub mod export;

@@ -1,8 +1,8 @@
-//! The module that audits and closes a schema, and makes payloads that try to break it.
+//! The module that audits, closes and edits a schema, and makes payloads that try to break it.
 #![cfg(target_arch = "wasm32")]
 
-use ajar_jobs::audit;
-use ajar_wasm::{source_from_js, to_js};
+use ajar_jobs::{audit, close, edit};
+use ajar_wasm::{from_js, source_from_js, to_js};
 use js_sys::Object;
 use wasm_bindgen::prelude::*;
 
@@ -19,7 +19,16 @@ pub fn close_schema(
     #[wasm_bindgen(unchecked_param_type = "Data.SchemaSource")] source: &Object,
     only: Option<usize>,
 ) -> Result<JsValue, JsValue> {
-    to_js(&audit::close_schema(&source_from_js(source)?, only).ok())
+    to_js(&close::close_schema(&source_from_js(source)?, only).ok())
+}
+
+/// The text that the patch is for, once it is applied, or why it was not.
+#[wasm_bindgen(js_name = applyPatch, unchecked_return_type = "{ Ok: string } | { Err: Data.Refusal }")]
+pub fn apply_patch(
+    #[wasm_bindgen(unchecked_param_type = "Data.SchemaSource")] source: &Object,
+    #[wasm_bindgen(unchecked_param_type = "Data.Patch")] patch: JsValue,
+) -> Result<JsValue, JsValue> {
+    to_js(&edit::apply_to_source(&source_from_js(source)?, &from_js(patch)?))
 }
 
 #[wasm_bindgen(js_name = tryToBreak, unchecked_return_type = "Data.Attempt[]")]

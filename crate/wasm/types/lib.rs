@@ -5,7 +5,7 @@ use std::{any::TypeId, collections::BTreeMap};
 
 use ajar_input::workspace::SchemaSource;
 use ajar_jobs::{
-    audit, close, complete,
+    audit, close, complete, edit,
     export::{code, provider},
 };
 use ajar_session::{Excerpt, Inspection, PinChange, Summary, inventory, lesson, scenario};
@@ -28,6 +28,7 @@ pub fn declarations() -> String {
     all.visit::<lesson::Miss>();
     all.visit::<audit::Audit>();
     all.visit::<close::Closed>();
+    all.visit::<edit::Refusal>();
     all.visit::<audit::Attempt>();
     all.visit::<provider::Acceptance>();
     all.visit::<provider::Converted>();

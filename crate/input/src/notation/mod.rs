@@ -4,6 +4,7 @@ pub mod fence;
 mod jsonc;
 pub mod python;
 pub mod yaml;
+mod yaml_scalar;
 
 use ajar_engine::{
     fits,

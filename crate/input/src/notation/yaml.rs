@@ -1,12 +1,10 @@
-//! YAML, by `saphyr-parser`. What a plain scalar means differs between 1.1 and 1.2, so that part is here.
+//! YAML, by `saphyr-parser`.
 
-use ajar_engine::{
-    fits,
-    json::{Builder, Kind, NodeId, Span, SyntaxCause, SyntaxError, Tape, value_of},
-};
+use ajar_engine::json::{Builder, Kind, NodeId, Span, SyntaxCause, SyntaxError, Tape, value_of};
 use hashbrown::HashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
+use super::yaml_scalar::{old_boolean, resolve};
 use crate::reading::YamlVersion;
 
 /// Aliases may add this many nodes, and a few more for each byte of text.
@@ -42,7 +40,8 @@ pub fn read(
         anchors: HashMap::new(),
         open: Vec::new(),
         merge: None,
-        documents: 0,
+        has_begun: false,
+        key_end: None,
     };
     for event in Parser::new_from_str(text) {
         let (event, marks) = event.map_err(|error| {
@@ -51,13 +50,15 @@ pub fn read(
             let from =
                 source[start..at].rmatch_indices('\n').nth(1).map_or(start, |(line, _)| start + line + 1);
             let to = at + source[at..span.end as usize].lines().next().map_or(0, str::len);
-            false_layout(source, Span::new(from, to), true).unwrap_or_else(|| SyntaxError {
+            look_alike_layout(source, Span::new(from, to), true).unwrap_or_else(|| SyntaxError {
                 span: Span::new(at, at),
                 cause: SyntaxCause::Yaml { reason: error.info().to_owned() },
             })
         })?;
         let (from, to) = (offset(marks.start.index()), offset(marks.end.index()));
-        reader.take(event, Span::new(from, from + source[from..to.max(from)].trim_end().len()), source)?;
+        let span =
+            written_span(&event, &source[..span.end as usize], Span::new(from, to.max(from)), reader.key_end);
+        reader.take(event, span, source)?;
         if reader.builder.tape.node_count() > ALIASED_NODES + 4 * text.len()
             || reader.builder.text_size() > ALIASED_BYTES + 4 * text.len()
         {
@@ -71,9 +72,47 @@ pub fn read(
     }
 }
 
+/// The text that an event stands for. The parser's marks may take in what follows it, and an edit needs the exact end.
+fn written_span(event: &Event, source: &str, marked: Span, key_end: Option<u32>) -> Span {
+    let text = &source[marked.bytes()];
+    let ending_at = |length: usize| Span { end: marked.start + length as u32, ..marked };
+    match (event, key_end) {
+        // A block scalar may keep its last lines although they are blank. It then ends with the last of them.
+        (Event::Scalar(value, ScalarStyle::Literal | ScalarStyle::Folded, ..), _)
+            if value == "\n"
+                || value.ends_with("\n\n")
+                || value.trim_end_matches('\n').ends_with([' ', '\t']) =>
+        {
+            let is_last = marked.end as usize == source.len();
+            let lines = if is_last { text } else { text.trim_end_matches(' ') };
+            ending_at(lines.strip_suffix("\r\n").or(lines.strip_suffix(['\n', '\r'])).unwrap_or(lines).len())
+        }
+        // A key's value that is left out is its colon, or nothing if there is none.
+        (Event::Scalar(value, ScalarStyle::Plain, 0, None), Some(key_end)) if value.is_empty() => {
+            let rest = source[key_end as usize..].trim_ascii_start();
+            let colon = source.len() - rest.len();
+            if rest.starts_with(':') {
+                Span::new(colon, colon + 1)
+            } else {
+                Span { start: key_end, end: key_end }
+            }
+        }
+        // After a trailing comma, the parser marks the comma and not the bracket.
+        (Event::SequenceEnd | Event::MappingEnd, _) if text.starts_with(',') => {
+            let mut rest = source[marked.start as usize + 1..].trim_ascii_start();
+            while rest.starts_with('#') {
+                rest = rest[rest.find(['\n', '\r']).unwrap_or(rest.len())..].trim_ascii_start();
+            }
+            let bracket = source.len() - rest.len();
+            Span::new(bracket, source.len().min(bracket + 1))
+        }
+        _ => ending_at(text.trim_ascii_end().len()),
+    }
+}
+
 /// A no-break space where a space was meant, as copying from a web page leaves. In text that is known to be broken,
 /// also a full-width colon on a line with no other.
-fn false_layout(source: &str, span: Span, is_broken: bool) -> Option<SyntaxError> {
+fn look_alike_layout(source: &str, span: Span, is_broken: bool) -> Option<SyntaxError> {
     let mut at = span.start as usize;
     for line in source[span.bytes()].split_inclusive('\n') {
         let space = line
@@ -103,15 +142,18 @@ struct Reader<'a, 'tape> {
     open: Vec<usize>,
     /// After the key `<<`: whether its value is a list.
     merge: Option<bool>,
-    documents: usize,
+    has_begun: bool,
+    /// Where the key ends whose value comes next.
+    key_end: Option<u32>,
 }
 
 impl Reader<'_, '_> {
     fn take(&mut self, event: Event, span: Span, source: &str) -> Result<(), SyntaxError> {
         let unsupported =
             |reason: &str| Err(SyntaxError { span, cause: SyntaxCause::Yaml { reason: reason.to_owned() } });
+        self.key_end = (matches!(event, Event::Scalar(..)) && self.builder.awaits_key()).then_some(span.end);
         match (event, self.merge) {
-            (Event::DocumentStart(_), _) if std::mem::replace(&mut self.documents, 1) == 1 => {
+            (Event::DocumentStart(_), _) if std::mem::replace(&mut self.has_begun, true) => {
                 return unsupported("a second document");
             }
             (Event::SequenceStart(..), Some(false)) => self.merge = Some(true),
@@ -136,7 +178,7 @@ impl Reader<'_, '_> {
             }
             (Event::Scalar(text, style, anchor, tag), _) => {
                 if style == ScalarStyle::Plain
-                    && let Some(error) = false_layout(source, span, false)
+                    && let Some(error) = look_alike_layout(source, span, false)
                 {
                     return Err(error);
                 }
@@ -144,8 +186,8 @@ impl Reader<'_, '_> {
                 self.words.extend((is_plain && old_boolean(&text).is_some()).then_some(span));
                 let resolved = if is_plain { resolve(&text, self.version) } else { Ok(None) };
                 if self.builder.awaits_key() {
-                    let boolean = resolved.ok().flatten().filter(|resolved| resolved.0 == Kind::Boolean);
-                    self.builder.key(boolean.as_ref().map_or(&text, |boolean| &boolean.1), span, false);
+                    let boolean = resolved.ok().flatten().filter(|(kind, _)| *kind == Kind::Boolean);
+                    self.builder.key(boolean.as_ref().map_or(&text, |(_, json)| json), span, false);
                 } else {
                     let (kind, json) = resolved
                         .map_err(|cause| SyntaxError { span, cause })?
@@ -184,73 +226,6 @@ impl Reader<'_, '_> {
         }
         Ok(())
     }
-}
-
-/// As PyYAML reads them, which leaves out the specification's `y` and `n`.
-fn old_boolean(text: &str) -> Option<bool> {
-    match text {
-        "yes" | "Yes" | "YES" | "on" | "On" | "ON" => Some(true),
-        "no" | "No" | "NO" | "off" | "Off" | "OFF" => Some(false),
-        _ => None,
-    }
-}
-
-/// A plain scalar's kind and JSON, or nothing if it is a string.
-fn resolve(text: &str, version: YamlVersion) -> Result<Option<(Kind, String)>, SyntaxCause> {
-    let is_old = version == YamlVersion::V1_1;
-    let (sign, unsigned) =
-        (if text.starts_with('-') { "-" } else { "" }, text.trim_start_matches(['+', '-']).replace('_', ""));
-    let in_radix = |digits: &str, radix| {
-        let value = u128::from_str_radix(digits, radix).map_err(|_| SyntaxCause::HugeNumber)?;
-        Ok(Some((Kind::Integer, format!("{sign}{value}"))))
-    };
-    let is_decimal = match is_old {
-        true => fits!(
-            text,
-            r"^(?:[+\-]?(?:0|[1-9][\d_]*|\d[\d_]*\.[\d_]*(?:[eE][+\-]\d+)?)|\.\d[\d_]*(?:[eE][+\-]\d+)?)$"
-        ),
-        false => fits!(text, r"^[+\-]?(?:\.\d+|\d+(?:\.\d*)?)(?:[eE][+\-]?\d+)?$"),
-    };
-    match text {
-        "" | "~" | "null" | "Null" | "NULL" => Ok(Some((Kind::Null, "null".to_owned()))),
-        "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => {
-            Ok(Some((Kind::Boolean, text.to_ascii_lowercase())))
-        }
-        _ if is_old && old_boolean(text).is_some() => {
-            Ok(old_boolean(text).map(|value| (Kind::Boolean, value.to_string())))
-        }
-        _ if !text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) => Ok(None),
-        _ if is_decimal => decimal(sign, &unsigned).map(Some),
-        _ if fits!(text, r"^(?:[+\-]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$") => {
-            Err(SyntaxCause::NotFinite { found: text.to_owned() })
-        }
-        _ if !is_old && fits!(text, r"^0o[0-7]+$") => in_radix(&unsigned[2..], 8),
-        _ if fits!(text, r"^0x\p{AHex}+$") || (is_old && fits!(text, r"^[+\-]?0x\p{AHex}[\p{AHex}_]*$")) => {
-            in_radix(&unsigned[2..], 16)
-        }
-        _ if is_old && fits!(text, r"^[+\-]?0b[01][01_]*$") => in_radix(&unsigned[2..], 2),
-        _ if is_old && fits!(text, r"^[+\-]?0[0-7_]+$") => in_radix(&unsigned, 8),
-        _ if is_old && fits!(text, r"^[+\-]?[1-9]\d{0,9}(?::[0-5]?\d){1,4}$") => {
-            let value =
-                unsigned.split(':').fold(0, |value, part| value * 60 + part.parse::<u64>().unwrap_or(0));
-            Ok(Some((Kind::Integer, format!("{sign}{value}"))))
-        }
-        _ => Ok(None),
-    }
-}
-
-/// Respells `007`, `1.` and `.5` as JSON has them.
-fn decimal(sign: &str, unsigned: &str) -> Result<(Kind, String), SyntaxCause> {
-    let (mantissa, exponent) = unsigned.split_at(unsigned.find(['e', 'E']).unwrap_or(unsigned.len()));
-    let (whole, fraction) = mantissa.split_at(mantissa.find('.').unwrap_or(mantissa.len()));
-    let json = format!(
-        "{sign}{:0>1}{fraction}{}{exponent}",
-        whole.trim_start_matches('0'),
-        if fraction == "." { "0" } else { "" }
-    );
-    let mut number = Tape::new(json.as_str());
-    number.read_document().map_err(|error| error.cause)?;
-    Ok((number.kind(Tape::ROOT), json))
 }
 
 /// The documents of a stream, cut at their markers so that a broken one spoils no other. Empty ones are left out.

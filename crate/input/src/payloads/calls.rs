@@ -1,7 +1,7 @@
 //! Finds the tool calls and JSON output in an API response, and hears when it was refused or cut short.
 
 use ajar_engine::{
-    json::{Kind, NodeId, Span, SyntaxError, Tape, value_of},
+    json::{Kind, NodeId, Span, SyntaxError, Tape, key_of, value_of},
     report::Problem,
 };
 
@@ -298,7 +298,7 @@ fn arguments(tape: &mut Tape, call: NodeId) -> Payload {
 }
 
 fn is_mcp_call(tape: &Tape, call: NodeId) -> bool {
-    call > 0 && tape.string(call - 1) == Some("params")
+    call != Tape::ROOT && tape.string(key_of(call)) == Some("params")
 }
 
 fn held(tape: &mut Tape, string: NodeId, within: Option<Span>, tool: Option<String>) -> Payload {

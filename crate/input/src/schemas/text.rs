@@ -1,7 +1,7 @@
 //! A schema's text, in whatever notation and wrapping.
 
 use ajar_engine::{
-    json::{Notation, Span, SyntaxError, Tape},
+    json::{NodeId, Notation, Span, SyntaxError, Tape},
     report::{Problem, SchemaError},
     schema::{Document, Flavour},
 };
@@ -113,6 +113,27 @@ impl SchemaText {
             yaml_words: yaml_words.into_iter().take(MAX_YAML_WORDS).map(|word| whole.range(word)).collect(),
         };
         Self { whole, tools, how, error, settings }
+    }
+
+    /// All of the text as one document.
+    pub fn whole(&self) -> &Document {
+        &self.whole
+    }
+
+    /// The component in which a byte of the text lies, given that it lies in one.
+    pub fn component_around(&self, offset: u32) -> Option<usize> {
+        self.tools.partition_point(|tool| self.tape().node(tool.node).span().start <= offset).checked_sub(1)
+    }
+
+    /// The component that a node is, in a document made from this text.
+    pub fn component_at(&self, document: &Document, node: NodeId) -> Option<usize> {
+        let start = document.tape.node(node).span().start;
+        let index = self.component_around(start)?;
+        let tool = &self.tools[index];
+        // With YAML's aliases, several values may start at one place.
+        let is_it = self.tape().node(tool.node).span().start == start
+            && *tool.entry.as_ref()? == document.paths().pointer(&document.tape, node);
+        is_it.then_some(index)
     }
 
     /// All of the text, as it is written.

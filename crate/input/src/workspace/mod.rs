@@ -1,21 +1,27 @@
-//! A schema's text together with the files that it refers to.
+//! A schema's text together with the files that it refers to, and the references among them.
+//!
+//! The core reads no files. An edge hands them over in a [`SchemaSource`], or answers the requests of
+//! [`Workspace::load`].
 
-mod components;
+mod excerpt;
+mod files;
+mod graph;
+mod inline;
+mod references;
 mod source;
 
-use std::cell::OnceCell;
+use std::sync::{Arc, OnceLock};
 
 use ajar_engine::{
-    json::{Kind, NodeId, Notation, Span, Tape},
     meta,
     report::SchemaError,
     schema::{Dialect, Document, Draft, Flavour, Location, Registry, Schema, compile},
 };
 
 use crate::schemas::{SchemaText, Tool};
-use components::Components;
 
-pub use components::{node_at, walk_compositions};
+pub use files::FileRequest;
+pub use graph::{Group, ReferenceGraph};
 pub use source::SchemaSource;
 
 pub struct Workspace {
@@ -24,7 +30,13 @@ pub struct Workspace {
     pub text: SchemaText,
     /// The source's resources, as they read.
     files: Vec<SchemaText>,
-    components: OnceCell<Components>,
+    graph: OnceLock<Arc<ReferenceGraph>>,
+}
+
+/// A schema that has not been checked against its meta-schema, and from which what could not be compiled is left out.
+pub struct PartlyCompiled {
+    pub schema: Schema,
+    errors: Vec<SchemaError>,
 }
 
 impl Workspace {
@@ -34,7 +46,13 @@ impl Workspace {
 
     fn new(source: SchemaSource, text: SchemaText) -> Self {
         let files = source.resources.iter().map(|(uri, text)| source.resource_text(uri, text)).collect();
-        Self { source, text, files, components: OnceCell::new() }
+        Self { source, text, files, graph: OnceLock::new() }
+    }
+
+    /// This workspace after an edit of its text that leaves each schema using the same others, as closing does.
+    pub fn after_edit(&self, text: SchemaText) -> Self {
+        let source = SchemaSource { schema: text.tape().source().to_owned(), ..self.source.clone() };
+        Self { graph: self.graph.clone(), ..Self::new(source, text) }
     }
 
     /// For a text that is not the user's: its places say this name.
@@ -57,17 +75,78 @@ impl Workspace {
         }
     }
 
+    /// Which schema uses which. It is worked out when it is first needed.
+    pub fn graph(&self) -> &ReferenceGraph {
+        self.graph.get_or_init(|| Arc::new(references::find(self)))
+    }
+
     /// Compiles one of the text's schemas, as the library of this flavour would read it if one is given.
     pub fn compile(&self, tool: usize, library: Option<Flavour>) -> Result<Schema, Vec<SchemaError>> {
         let tool = self.tool(tool)?;
-        self.compile_from(self.document(tool), tool, library)
+        self.compile_from(self.text.document(tool), tool, library)
+    }
+
+    /// The same schema, for a job that takes many in turn: it is compiled from its [excerpt](Self::excerpt).
+    pub fn compile_excerpt(&self, tool: usize) -> Result<Schema, Vec<SchemaError>> {
+        let found = self.tool(tool)?;
+        self.compile_from(self.document_for(tool, found), found, None)
+    }
+
+    /// As much of the text as one of its schemas needs. Nothing if there is no such schema.
+    pub fn excerpt(&self, tool: usize) -> Option<Document> {
+        Some(self.document_for(tool, self.text.tools.get(tool)?))
+    }
+
+    fn document_for(&self, index: usize, tool: &Tool) -> Document {
+        let cut_down = || {
+            let kept = self.graph().reached_from([index]);
+            // It is quicker to copy a whole document than to pick out most of it.
+            let is_worthwhile = 2 * kept.len() < self.text.tools.len();
+            let kept: Vec<&Tool> =
+                kept.iter().map(|&index| self.text.tools.get(index)).collect::<Option<_>>()?;
+            is_worthwhile.then(|| excerpt::with_components(self.text.tape(), &kept).ok())?
+        };
+        match tool.is_component().then(cut_down).flatten() {
+            Some(tape) => self.text.document_with(tape),
+            None => self.text.document(tool),
+        }
+    }
+
+    /// Compiles several schemas of an OpenAPI document, given by their pointers, as one: an object whose keys are their
+    /// positions in the list. What has errors is compiled as far as it can be.
+    pub fn compile_together(&self, pointers: &[String]) -> Result<PartlyCompiled, Vec<SchemaError>> {
+        let (registry, root) = self.registry_for_all(pointers)?;
+        Ok(self.compile_past_errors(registry, root))
+    }
+
+    /// Whether these components compile. They are checked as one, so that what they share is checked once.
+    pub fn check_components(&self, components: &[usize]) -> Result<(), Vec<SchemaError>> {
+        let pointers = components.iter().filter_map(|&index| self.text.tools.get(index)?.entry.clone());
+        let (mut registry, root) = self.registry_for_all(&Vec::from_iter(pointers))?;
+        compile(&mut registry, root, &self.source.overrides);
+        let errors = self.errors(&mut registry);
+        if errors.is_empty() { Ok(()) } else { Err(errors) }
+    }
+
+    fn registry_for_all(&self, pointers: &[String]) -> Result<(Registry, Location), Vec<SchemaError>> {
+        let first = self.tool(0)?;
+        let mut registry = self.registry(self.text.document(first), self.dialect(first, None))?;
+        let root = registry.object_of_components(pointers);
+        Ok((registry, root))
+    }
+
+    fn compile_past_errors(&self, mut registry: Registry, root: Location) -> PartlyCompiled {
+        let linker = compile(&mut registry, root, &self.source.overrides);
+        let errors = std::mem::take(&mut registry.errors);
+        PartlyCompiled { schema: linker.finish(registry), errors }
     }
 
     fn tool(&self, index: usize) -> Result<&Tool, Vec<SchemaError>> {
         self.text.tools.get(index).ok_or_else(|| self.text.error.iter().cloned().collect())
     }
 
-    fn dialect(&self, tool: &Tool, library: Option<Flavour>) -> Dialect {
+    /// How a tool is read where it has no `$schema`.
+    pub fn dialect(&self, tool: &Tool, library: Option<Flavour>) -> Dialect {
         let draft = if library == Some(Flavour::Ajv) {
             Draft::Draft7
         } else {
@@ -112,55 +191,5 @@ impl Workspace {
             meta::check(registry, &|main| self.registry(main, Dialect::standard(self.source.draft)));
         errors.append(&mut registry.errors);
         errors
-    }
-
-    pub fn document(&self, tool: &Tool) -> Document {
-        self.part_for(tool).map_or_else(|| self.text.document(tool), |tape| self.text.document_with(tape))
-    }
-
-    /// How many keys and values it has.
-    pub fn size(&self) -> usize {
-        self.text.whole.tape.node_count()
-    }
-
-    /// The tool whose text is changed by an edit that was made for `tool`. Nothing if the edit is outside them all.
-    pub fn edited_by(&self, tool: usize, edit: Span) -> Option<usize> {
-        if self.components().is_none() {
-            return Some(tool);
-        }
-        let span = |tool: &Tool| self.text.whole.tape.node(tool.node).span();
-        let last = self.text.tools.partition_point(|tool| span(tool).start <= edit.start).checked_sub(1)?;
-        // What is added to a block of YAML goes after any comment on its last line.
-        let after =
-            self.text.whole.tape.source().get(span(&self.text.tools[last]).end as usize..edit.start as usize);
-        let is_inside = after.is_none_or(|after| {
-            after.is_empty() || (self.text.how.notation == Notation::Yaml && !after.contains(['\n', '{']))
-        });
-        is_inside.then_some(last)
-    }
-
-    /// The component that a node of a [`document`](Self::document) is.
-    pub fn component_at(&self, document: &Document, node: NodeId) -> Option<usize> {
-        let start = document.tape.node(node).span().start;
-        let index = self
-            .text
-            .tools
-            .binary_search_by_key(&start, |tool| self.text.whole.tape.node(tool.node).span().start)
-            .ok()?;
-        (*self.text.tools[index].entry.as_ref()? == document.place(node).pointer).then_some(index)
-    }
-
-    pub fn components(&self) -> Option<&Components> {
-        self.text.tools.first()?.entry.as_ref()?;
-        Some(self.components.get_or_init(|| Components::new(&self.text.whole.tape, &self.text.tools)))
-    }
-
-    /// As much of an OpenAPI document as one component needs, unless that is most of it.
-    fn part_for(&self, tool: &Tool) -> Option<Tape> {
-        let (components, whole) = (self.components()?, &self.text.whole.tape);
-        let index = self.text.tools.binary_search_by_key(&tool.node, |tool| tool.node).ok()?;
-        let kept = components.reach(index).filter(|kept| 2 * kept.len() < self.text.tools.len())?;
-        (whole.kind(tool.node) == Kind::Object)
-            .then(|| components.extract(whole, &self.text.tools, &kept).ok())?
     }
 }

@@ -1,31 +1,34 @@
 //! What a schema lets through, said from the schema alone: findings, their proofs and their fixes.
 
-mod closing;
-mod effort;
 mod outline;
 mod rules;
-mod text;
+mod written;
 
 use ajar_analysis::{
     graph::Graph,
-    objects::{Guard, Members, Sites},
+    objects::Sites,
     sample::{self, Sampler},
 };
 use ajar_engine::{
     json::NodeId,
-    report::{Hint, Problem, SchemaError, SchemaPlace, TextEdit, plain_data},
+    report::{Hint, Problem, SchemaError, SchemaPlace, plain_data},
     schema::{Document, Draft, Schema, SchemaId},
 };
 use ajar_input::workspace::{SchemaSource, Workspace};
 use hashbrown::HashSet;
 
-use crate::{close::MARKER, edit::Patch};
+use crate::{
+    edit::{Patch, PatchBuilder},
+    leaks::{Leaks, covered_components},
+    work_budget::WorkBudget,
+};
+use written::WrittenSchema;
 
-pub use ajar_analysis::sample::{Attempt, Mistake};
-pub use closing::{close_each, close_schema};
-pub use effort::Effort;
+pub use ajar_analysis::sample::Attempt;
 pub use outline::{ObjectNode, Standing};
-pub use text::looks_like_a_schema;
+
+/// An audit takes about as long as going through the schema so many times.
+const PASSES_PER_AUDIT: usize = 2;
 
 plain_data! {
     pub struct Audit {
@@ -41,9 +44,9 @@ plain_data! {
         pub place: SchemaPlace,
         /// For a leak, a payload that passes as written and fails closed, if one was found.
         pub witness: Option<String>,
-        /// For a leak, the object to give to [`close_schema`].
+        /// For a leak, the object to give to [`close_schema`](crate::close::close_schema).
         pub object: Option<usize>,
-        pub fix: Option<TextEdit>,
+        pub fix: Option<Patch>,
     }
 
     #[derive(Copy, PartialOrd, Ord)]
@@ -78,60 +81,72 @@ pub enum Flaw {
     UnusedOpenDefinition { name: String },
 }
 
+/// The findings and the outline of the picked schema.
 pub fn audit(source: &SchemaSource) -> Audit {
-    let text = Workspace::open(source);
-    audit_tool(&text, text.picked(), source, None, &mut Effort::new(0)).0
+    let workspace = Workspace::open(source);
+    let compiled = workspace.compile(workspace.picked(), None);
+    let mut findings = in_text(&workspace, workspace.picked(), &compiled);
+    let mut objects = Vec::new();
+    if let Ok(schema) = &compiled {
+        let graph = Graph::new(schema);
+        let sites = Sites::new(&graph);
+        let leaks = Leaks::find(&sites, |_| true);
+        rules::in_sites(&sites, &leaks, &mut findings);
+        objects = outline::outline(&sites, &leaks);
+    }
+    sort(&mut findings);
+    findings.retain(first_of_each());
+    Audit { findings, objects }
 }
 
-/// The findings of the tool that a source names, or else of every schema in its text.
-pub fn audit_each(source: &SchemaSource, effort: &mut Effort) -> Vec<Finding> {
-    let text = Workspace::open(source);
-    let (mut findings, mut covered, mut is_new) = (Vec::new(), HashSet::new(), first_of_each());
-    let mut reported = HashSet::new();
-    effort.allow_for(&text);
-    for tool in text.asked_for() {
-        if !covered.contains(&tool) && !effort.skips(&text, tool) {
-            let (audit, components) = audit_tool(&text, tool, source, Some(&reported), effort);
-            let leaks = audit.findings.iter().filter(|finding| finding.severity == Severity::Leak);
-            reported.extend(leaks.map(|leak| leak.place.address()));
-            // An OpenAPI document's schemas refer to each other, so several may lead to one flaw.
-            findings.extend(audit.findings.into_iter().filter(&mut is_new));
-            covered.extend(components);
+/// The findings of the tool that a workspace's source names, or else of every schema in its text.
+pub fn audit_each(workspace: &Workspace, budget: &mut WorkBudget) -> Vec<Finding> {
+    // An OpenAPI document's components refer to each other, so several may lead to one flaw. A leak is proved once, and
+    // a component is passed over if the audit of another has covered it.
+    let (mut all, mut is_new) = (Vec::new(), first_of_each());
+    let (mut known_leaks, mut covered) = (HashSet::new(), HashSet::new());
+    budget.allow_for(&workspace.text);
+    for tool in workspace.asked_for() {
+        if covered.contains(&tool) || budget.skips(&workspace.text, tool) {
+            continue;
         }
+        let compiled = workspace.compile_excerpt(tool);
+        let mut findings = in_text(workspace, tool, &compiled);
+        if let Ok(schema) = &compiled {
+            let graph = Graph::new(schema);
+            let sites = Sites::new(&graph);
+            let address = |site: usize| schema.place(sites.all[site].subschema(), &[]).address();
+            let leaks = Leaks::find(&sites, |site| !known_leaks.contains(&address(site)));
+            known_leaks.extend((0..sites.all.len()).filter(|&site| leaks.open[site]).map(address));
+            rules::in_sites(&sites, &leaks, &mut findings);
+            covered.extend(covered_components(&workspace.text, &sites));
+            budget.spend(PASSES_PER_AUDIT, &schema.document().tape);
+        } else if let Some(document) = workspace.excerpt(tool) {
+            budget.spend(PASSES_PER_AUDIT, &document.tape);
+        }
+        sort(&mut findings);
+        all.extend(findings.into_iter().filter(&mut is_new));
+    }
+    all
+}
+
+/// What can be found in a schema as it is written, and its errors if it does not compile.
+fn in_text(workspace: &Workspace, tool: usize, compiled: &Result<Schema, Vec<SchemaError>>) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let uncompiled = compiled.is_err().then(|| workspace.excerpt(tool)).flatten();
+    let document = compiled.as_ref().ok().map(Schema::document).or(uncompiled.as_ref());
+    let written =
+        document.and_then(|document| WrittenSchema::new(workspace, tool, document, compiled.as_ref().ok()));
+    if let Some(written) = &written {
+        rules::in_text(written, &mut findings);
+    }
+    if let Err(errors) = compiled {
+        rules::invalid_schema::check(document, errors, &mut findings);
     }
     findings
 }
 
-/// With the components whose own audits would find nothing more. In a series of audits, `reported` has the addresses
-/// of the leaks so far, which are not proved again, and there is no outline.
-fn audit_tool(
-    whole: &Workspace,
-    tool: usize,
-    source: &SchemaSource,
-    reported: Option<&HashSet<String>>,
-    effort: &mut Effort,
-) -> (Audit, Vec<usize>) {
-    let compiled = whole.compile(tool, None);
-    let (mut findings, mut objects, mut covered) = (Vec::new(), Vec::new(), Vec::new());
-    let text = text::Text::read(whole, tool, source.draft, compiled.as_ref().ok());
-    if let Some(text) = &text {
-        effort.spend(2, &text.document);
-        rules::in_text(text, &mut findings);
-    }
-    match &compiled {
-        Err(errors) => rules::invalid_schema::check(text.as_ref(), errors, &mut findings),
-        Ok(schema) => {
-            let graph = Graph::new(schema);
-            let sites = Sites::new(&graph);
-            let leaks = Leaks::find(&sites, reported);
-            rules::open_object::check(&sites, &leaks, &mut findings);
-            rules::in_sites(&sites, &mut findings);
-            if reported.is_none() {
-                objects = outline::outline(&sites, &leaks);
-            }
-            covered = components_among(whole, &sites);
-        }
-    }
+fn sort(findings: &mut [Finding]) {
     findings.sort_by_key(|finding| {
         (
             finding.severity,
@@ -140,8 +155,6 @@ fn audit_tool(
             finding.witness.is_none(),
         )
     });
-    findings.retain(first_of_each());
-    (Audit { findings, objects }, covered)
 }
 
 /// A filter by which a subschema that several sites share is reported once per rule.
@@ -150,61 +163,11 @@ fn first_of_each() -> impl FnMut(&Finding) -> bool {
     move |finding| seen.insert((finding.place.address(), std::mem::discriminant(&finding.flaw)))
 }
 
-/// The OpenAPI components that are sites here just as they are on their own, so that the work on them is done.
-/// A free-form object is not, since it is a worse flaw at the top. Nor is any, where what leaks depends on a witness.
-fn components_among(text: &Workspace, sites: &Sites) -> Vec<usize> {
-    let schema = sites.graph.schema;
-    let needs_proof = || has_been_closed(schema) && sites.all.iter().any(|site| !site.leaks.is_empty());
-    if !schema.is_a_component() || sites.all.iter().any(|site| site.opaque) || needs_proof() {
-        return Vec::new();
-    }
-    let is_free_form = |members: &Members| members.when_unlisted(&members.roots, &[]) == Guard::Always;
-    let alone: HashSet<_> = sites
-        .plain()
-        .filter(|(_, site)| site.sources.len() == 1 && !site.object.as_ref().is_some_and(is_free_form))
-        .map(|(_, site)| site.subschema())
-        .collect();
-    (0..)
-        .zip(schema.subschemas())
-        .filter(|&(id, subschema)| {
-            subschema.location.document == 0 && alone.contains(&sites.graph.resolve(id))
-        })
-        .filter_map(|(_, subschema)| text.component_at(schema.document(), subschema.location.node))
-        .collect()
-}
-
 /// A valid payload, and payloads with the mistakes that models make.
 pub fn try_to_break(source: &SchemaSource) -> Result<Vec<Attempt>, Vec<SchemaError>> {
     let schema = source.compile()?;
     let graph = Graph::new(&schema);
     Ok(sample::mistakes(&mut Sampler::new(&graph), &Sites::new(&graph)))
-}
-
-/// The constraints that closing writes for unions are too involved to prove closed, so there only a witness counts.
-fn has_been_closed(schema: &Schema) -> bool {
-    let tape = &schema.document().tape;
-    (0..tape.node_count() as NodeId).any(|node| tape.string(node) == Some(MARKER))
-}
-
-/// For each site, whether it leaks, and the proof.
-struct Leaks {
-    open: Vec<bool>,
-    witnesses: Vec<Option<String>>,
-}
-
-impl Leaks {
-    fn find(sites: &Sites, reported: Option<&HashSet<String>>) -> Self {
-        let (mut sampler, needs_proof) = (Sampler::new(sites.graph), has_been_closed(sites.graph.schema));
-        let mut leaks = Self { open: vec![false; sites.all.len()], witnesses: vec![None; sites.all.len()] };
-        let is_new =
-            |id| reported.is_none_or(|known| !known.contains(&sites.graph.schema.place(id, &[]).address()));
-        for (index, _) in sites.plain().filter(|(_, site)| !site.leaks.is_empty() && is_new(site.subschema()))
-        {
-            leaks.witnesses[index] = sampler.witness(sites, index);
-            leaks.open[index] = !needs_proof || leaks.witnesses[index].is_some();
-        }
-        leaks
-    }
 }
 
 impl Finding {
@@ -216,8 +179,8 @@ impl Finding {
         Self::new(Severity::Warning, flaw, document.place(node))
     }
 
-    fn with_fix(self, document: &Document, patch: &Patch) -> Self {
-        Self { fix: patch.edit_of(document), ..self }
+    fn with_fix(self, patch: PatchBuilder) -> Self {
+        Self { fix: patch.finish(), ..self }
     }
 
     fn at(severity: Severity, flaw: Flaw, schema: &Schema, id: SchemaId) -> Self {

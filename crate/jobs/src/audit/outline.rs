@@ -9,7 +9,7 @@ use ajar_engine::{
     schema::{Force, Schema, SchemaId},
 };
 
-use super::Leaks;
+use crate::leaks::Leaks;
 
 const MAX_NODES: usize = 2000;
 
@@ -27,7 +27,7 @@ plain_data! {
         /// Where it is used, which is also the address that forces it.
         pub place: SchemaPlace,
         pub address: String,
-        /// The object to give to [`close_schema`](super::close_schema).
+        /// The object to give to [`close_schema`](crate::close::close_schema).
         pub object: usize,
     }
 

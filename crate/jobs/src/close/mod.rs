@@ -1,100 +1,102 @@
 //! Rewrites a schema so that any standard validator gives the verdicts of the `closed` column.
 //!
 //! Constraints are only ever added, so nothing that was rejected can pass, provided that no edit changes the answer
-//! to a question: an `if`, a `not`, or which branches of a union pass. [`hosts`] finds the subschemas that can be
-//! edited. [`plan`] gives each object's rule to one of them, or failing that to an ancestor, and [`write`] turns the
-//! plan into text.
+//! to a question: an `if`, a `not`, or which branches of a union pass. The steps are:
+//!
+//! 1. [`subject`] decides what is compiled. Components that build on one another are compiled as one schema, so that the
+//!    later steps see every use of each subschema.
+//! 2. [`editable`] finds the subschemas that can be edited, [`plan`] gives each object's rule to one of them or failing
+//!    that to an ancestor, and [`write`] turns the plan into a patch of [`keywords`] and [`constraints`].
+//!    [`attempt`] runs these.
+//! 3. [`rounds`] applies the patches, and goes on while that makes room to close more.
+//! 4. [`left_open`] says what still leaks in the final text.
 
-mod hosts;
+mod attempt;
+mod constraints;
+mod editable;
+mod keywords;
+mod left_open;
 mod plan;
+mod rounds;
+mod subject;
 mod write;
 
-use ajar_analysis::objects::{Sites, Uncertainty};
-use ajar_engine::report::{SchemaPlace, plain_data};
+use ajar_engine::report::{SchemaError, SchemaPlace, plain_data};
+use ajar_input::workspace::{SchemaSource, Workspace};
 
-use crate::edit::Patch;
-
-pub use write::MARKER;
+use crate::work_budget::WorkBudget;
+use rounds::Closer;
+use subject::{Selection, Subject};
 
 plain_data! {
     pub struct Closed {
         pub text: String,
         pub changed: bool,
-        /// The leaks that could not be closed exactly, and so were not touched.
+        /// The objects that still leak in `text`, each at its place in the text that was given.
         pub left_open: Vec<LeftOpen>,
     }
 
     pub struct LeftOpen { pub path: String, pub place: SchemaPlace, pub reason: Obstacle }
 
     #[derive(Copy)]
-    pub enum Obstacle { Tangled, TooManyCases, OverlappingPatterns, Unevaluated, NoPlace, NotEditable }
+    pub enum Obstacle {
+        Tangled,
+        TooManyCases,
+        OverlappingPatterns,
+        Unevaluated,
+        NoPlace,
+        NotEditable,
+        /// The edited text did not read back as intended.
+        EditRefused,
+        /// A component that others extend. Like a definition, it is closed at each of its uses.
+        Extended,
+    }
 }
 
-/// Closes the sites that are `wanted`.
-pub fn close(sites: &Sites, wanted: &[bool]) -> Closed {
-    let (patch, left_open) = edits(sites, wanted);
-    Closed { text: patch.apply(&sites.graph.schema.document().tape), changed: !patch.is_empty(), left_open }
+impl Closed {
+    /// Whether every payload that the text describes is now judged as `closed` judges it.
+    pub fn is_exact(&self) -> bool {
+        self.left_open.iter().all(|open| open.reason == Obstacle::Extended)
+    }
 }
 
-/// The edits that close them, and what those leave open.
-pub fn edits(sites: &Sites, wanted: &[bool]) -> (Patch, Vec<LeftOpen>) {
-    let attempt = |trusting| {
-        let hosts = hosts::Hosts::new(sites, wanted, trusting);
-        write::write(sites, &plan::Plan::new(sites, &hosts, wanted))
-    };
-    // Editing inside a union's branch may lean on another rule being written too. If one was not, lean on none.
-    let (mut patch, mut failures) = attempt(true);
-    if !failures.is_empty() {
-        (patch, failures) = attempt(false);
-    }
-    (patch, left_open(sites, wanted, &failures))
+/// Closes every object of the picked schema that leaks, or only the one that an audit of the same source numbered so.
+pub fn close_schema(source: &SchemaSource, only: Option<usize>) -> Result<Closed, Vec<SchemaError>> {
+    let workspace = Workspace::open(source);
+    let only = only.map(|object| Selection::of_object(&workspace, object)).transpose()?;
+    close(&workspace, &[workspace.picked()], only, &mut WorkBudget::new(usize::MAX))
 }
 
-/// The wanted leaks that a failure, or a child whose cases are not all known, cuts off.
-fn left_open(sites: &Sites, wanted: &[bool], failures: &[plan::Failure]) -> Vec<LeftOpen> {
-    let mut cut_off = vec![None; sites.all.len()];
-    for failure in failures {
-        let reason = if sites.graph.schema.document().tape.is_editable {
-            failure.reason
-        } else {
-            Obstacle::NotEditable
-        };
-        failure.sites.iter().for_each(|&site| cut_off[site] = Some(reason));
-    }
-    let mut pending = Vec::new();
-    let doubted = sites
-        .all
-        .iter()
-        .flat_map(|site| &site.edges)
-        .filter_map(|&edge| Some((edge.to, sites.child(edge).uncertainty?)));
-    pending.extend(doubted.map(|(site, doubt)| {
-        (
-            site,
-            match doubt {
-                Uncertainty::TooManyCases => Obstacle::TooManyCases,
-                Uncertainty::OverlappingPatterns => Obstacle::OverlappingPatterns,
-                Uncertainty::Unevaluated => Obstacle::Unevaluated,
-            },
-        )
-    }));
-    let mut seen = vec![false; sites.all.len()];
-    while let Some((site, reason)) = pending.pop() {
-        if !std::mem::replace(&mut seen[site], true) {
-            cut_off[site] = Some(reason);
-            pending.extend(sites.all[site].edges.iter().map(|edge| (edge.to, reason)));
-        }
-    }
-    let mut found: Vec<LeftOpen> = Vec::new();
-    for (index, site) in sites.all.iter().enumerate().filter(|(index, _)| wanted[*index]) {
-        let reason = if site.opaque {
-            Some(Obstacle::Tangled)
-        } else {
-            cut_off[index].filter(|_| !site.leaks.is_empty())
-        };
-        let place = || sites.graph.schema.place(site.subschema(), &[]);
-        found.extend(reason.map(|reason| LeftOpen { path: sites.path(index), place: place(), reason }));
-    }
-    let mut places = hashbrown::HashSet::new();
-    found.retain(|open| places.insert(open.place.address()));
-    found
+/// Closes the objects of the picked schema that `closed-root` closes.
+pub fn close_root(source: &SchemaSource) -> Result<Closed, Vec<SchemaError>> {
+    let workspace = Workspace::open(source);
+    close(
+        &workspace,
+        &[workspace.picked()],
+        Some(Selection::of_root(&workspace)?),
+        &mut WorkBudget::new(usize::MAX),
+    )
+}
+
+/// Closes the tool that a workspace's source names, or else every schema in its text.
+pub fn close_each(workspace: &Workspace, budget: &mut WorkBudget) -> Result<Closed, Vec<SchemaError>> {
+    close(workspace, &workspace.asked_for(), None, budget)
+}
+
+fn close(
+    workspace: &Workspace,
+    tools: &[usize],
+    only: Option<Selection>,
+    budget: &mut WorkBudget,
+) -> Result<Closed, Vec<SchemaError>> {
+    budget.allow_for(&workspace.text);
+    let mut closer = Closer::new(workspace, only.as_ref(), budget);
+    let unfinished = closer.close_all(Subject::divide(workspace, tools)?)?;
+    let edited = closer.into_edited();
+    let last = edited.as_ref().unwrap_or(workspace);
+    Ok(Closed {
+        left_open: left_open::in_final_text(workspace, last, &unfinished, only.as_ref())?,
+        text: last.source.schema.clone(),
+        changed: edited.is_some(),
+    })
 }

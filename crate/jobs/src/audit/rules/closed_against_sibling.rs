@@ -12,7 +12,7 @@ use ajar_engine::{
 use super::Object;
 use crate::{
     audit::{Finding, Flaw, Severity},
-    edit::Patch,
+    edit::PatchBuilder,
 };
 
 pub(super) fn check(object: &Object, findings: &mut Vec<Finding>) {
@@ -68,11 +68,10 @@ pub(super) fn declaring(
     flaw: Flaw,
     keyword: &str,
 ) -> Finding {
-    let (document, mut patch) = (object.schema.document_of(closed.id), Patch::default());
+    let mut patch = PatchBuilder::new(object.schema.document_of(closed.id));
     let stubs = keys.iter().map(|key| (key.clone(), Tree::EMPTY)).collect();
     if object.schema.is_given(closed.id) {
-        patch.extend(&document.tape, closed.subschema.location.node, "properties", Tree::Object(stubs));
+        patch.extend(closed.subschema.location.node, "properties", &Tree::Object(stubs));
     }
-    Finding::new(Severity::Warning, flaw, object.schema.place(closed.id, &[keyword]))
-        .with_fix(document, &patch)
+    Finding::new(Severity::Warning, flaw, object.schema.place(closed.id, &[keyword])).with_fix(patch)
 }

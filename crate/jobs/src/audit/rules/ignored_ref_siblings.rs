@@ -2,39 +2,43 @@
 //!
 //! Bad: `{"$ref": "#/definitions/name", "maxLength": 9}`. Good: `{"allOf": [{"$ref": "#/definitions/name"}], "maxLength": 9}`.
 
-use ajar_engine::json::Tree;
+use ajar_engine::json::{Tree, key_of};
 
 use crate::{
     audit::{
         Finding, Flaw,
-        text::{Spot, Text},
+        written::{WrittenSchema, WrittenSubschema},
     },
-    edit::Patch,
+    edit::PatchBuilder,
 };
 
-pub(super) fn check(text: &Text, spot: Spot, findings: &mut Vec<Finding>) {
+pub(super) fn check(text: &WrittenSchema, subschema: WrittenSubschema, findings: &mut Vec<Finding>) {
     let tape = text.tape();
-    let Some(target) = tape.get(spot.node, "$ref").filter(|_| spot.dialect.draft.ignores_ref_siblings())
+    let Some(target) =
+        tape.get(subschema.node, "$ref").filter(|_| subschema.dialect.draft.ignores_ref_siblings())
     else {
         return;
     };
     let ignored: Vec<_> = tape
-        .keys(spot.node)
-        .filter(|&key| spot.dialect.keyword(tape.text(key)).is_some_and(|keyword| keyword.asserts()))
+        .keys(subschema.node)
+        .filter(|&key| subschema.dialect.keyword(tape.text(key)).is_some_and(|keyword| keyword.asserts()))
         .collect();
     let Some(&first) = ignored.first() else { return };
     let (mut patch, wrapped) =
-        (Patch::default(), Tree::Array(vec![Tree::pair("$ref", Tree::copy(tape, target))]));
-    match tape.get(spot.node, "allOf") {
-        None => patch.replace_member(target, "allOf", wrapped),
+        (PatchBuilder::new(text.document), Tree::Array(vec![Tree::pair("$ref", Tree::copy(tape, target))]));
+    match tape.get(subschema.node, "allOf") {
+        None => {
+            patch.rename(key_of(target), "allOf");
+            patch.replace(target, &wrapped);
+        }
         Some(_) => {
-            patch.remove(spot.node, target - 1);
-            patch.extend(tape, spot.node, "allOf", wrapped);
+            patch.remove(key_of(target));
+            patch.extend(subschema.node, "allOf", &wrapped);
         }
     }
     let flaw = Flaw::IgnoredRefSiblings {
         keywords: ignored.iter().map(|&key| tape.text(key).to_owned()).collect(),
-        draft: spot.dialect.draft,
+        draft: subschema.dialect.draft,
     };
-    findings.push(Finding::in_text(flaw, &text.document, first).with_fix(&text.document, &patch));
+    findings.push(Finding::in_text(flaw, text.document, first).with_fix(patch));
 }

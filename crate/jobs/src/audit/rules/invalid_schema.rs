@@ -3,17 +3,21 @@
 //! Bad: `"additionalProperties": "false"`. Good: `"additionalProperties": false`.
 
 use ajar_engine::{
-    json::{Tape, Tree},
+    json::Tree,
     report::{Hint, Problem, SchemaError},
+    schema::Document,
 };
-use ajar_input::workspace::node_at;
 
 use crate::{
-    audit::{Finding, Flaw, Severity, text::Text},
-    edit::Patch,
+    audit::{Finding, Flaw, Severity},
+    edit::{Patch, PatchBuilder},
 };
 
-pub(in crate::audit) fn check(text: Option<&Text>, errors: &[SchemaError], findings: &mut Vec<Finding>) {
+pub(in crate::audit) fn check(
+    document: Option<&Document>,
+    errors: &[SchemaError],
+    findings: &mut Vec<Finding>,
+) {
     for SchemaError { place, problem, hint } in errors {
         let explains = |finding: &Finding| {
             matches!(finding.flaw, Flaw::BooleanRequired | Flaw::KeywordInsideProperties { .. })
@@ -25,17 +29,19 @@ pub(in crate::audit) fn check(text: Option<&Text>, errors: &[SchemaError], findi
                 Flaw::InvalidSchema { problem: problem.clone(), hint: hint.clone() },
                 place.clone(),
             );
-            let edit = |text: &Text| fix(text.tape(), &place.pointer, problem, hint)?.edit_of(&text.document);
-            findings
-                .push(Finding { fix: text.filter(|_| place.resource.is_none()).and_then(edit), ..finding });
+            let own = document.filter(|_| place.resource.is_none());
+            findings.push(Finding {
+                fix: own.and_then(|document| fix(document, &place.pointer, problem, hint)),
+                ..finding
+            });
         }
     }
 }
 
 /// Takes the quotes off a boolean or number, or writes the value that was evidently meant.
-fn fix(tape: &Tape, pointer: &str, problem: &Problem, hint: &Option<Hint>) -> Option<Patch> {
-    let node = node_at(tape, pointer)?;
-    let text = tape.string(node)?;
+fn fix(document: &Document, pointer: &str, problem: &Problem, hint: &Option<Hint>) -> Option<Patch> {
+    let node = document.tape.node_at(pointer)?;
+    let text = document.tape.string(node)?;
     let json = match (problem, hint) {
         (_, Some(Hint::DidYouMean { name })) => name.as_str(),
         (Problem::Type { expected, .. }, _) => {
@@ -48,7 +54,7 @@ fn fix(tape: &Tape, pointer: &str, problem: &Problem, hint: &Option<Hint>) -> Op
         }
         _ => return None,
     };
-    let mut patch = Patch::default();
-    patch.replace(node, Tree::scalar(json));
-    Some(patch)
+    let mut patch = PatchBuilder::new(document);
+    patch.replace(node, &Tree::scalar(json));
+    patch.finish()
 }

@@ -7,14 +7,14 @@ use ajar_engine::json::{Kind, Tree, value_of};
 use crate::{
     audit::{
         Finding, Flaw,
-        text::{Spot, Text},
+        written::{WrittenSchema, WrittenSubschema},
     },
-    edit::Patch,
+    edit::PatchBuilder,
 };
 
-pub(super) fn check(text: &Text, spot: Spot, findings: &mut Vec<Finding>) {
+pub(super) fn check(text: &WrittenSchema, subschema: WrittenSubschema, findings: &mut Vec<Finding>) {
     let tape = text.tape();
-    let Some(properties) = tape.get(spot.node, "properties") else { return };
+    let Some(properties) = tape.get(subschema.node, "properties") else { return };
     for key in tape.keys(properties) {
         let (keyword, value) = (tape.text(key), value_of(key));
         // Real keys may have these names too, but their schemas do not look like this.
@@ -25,17 +25,17 @@ pub(super) fn check(text: &Text, spot: Spot, findings: &mut Vec<Finding>) {
             _ => false,
         };
         if is_misplaced {
-            let mut patch = Patch::default();
-            match tape.get(spot.node, keyword) {
+            let mut patch = PatchBuilder::new(text.document);
+            match tape.get(subschema.node, keyword) {
                 None => {
-                    patch.remove(properties, key);
-                    patch.add(spot.node, keyword, Tree::copy(tape, value));
+                    patch.remove(key);
+                    patch.add(subschema.node, keyword, &Tree::copy(tape, value));
                 }
-                Some(outer) if tape.to_json(outer) == tape.to_json(value) => patch.remove(properties, key),
+                Some(outer) if tape.to_json(outer) == tape.to_json(value) => patch.remove(key),
                 Some(_) => {}
             }
             let flaw = Flaw::KeywordInsideProperties { keyword: keyword.to_owned() };
-            findings.push(Finding::in_text(flaw, &text.document, key).with_fix(&text.document, &patch));
+            findings.push(Finding::in_text(flaw, text.document, key).with_fix(patch));
         }
     }
 }

@@ -10,20 +10,19 @@ use ajar_engine::{
 use crate::{
     audit::{
         Finding, Flaw,
-        text::{Spot, Text},
+        written::{WrittenSchema, WrittenSubschema},
     },
-    edit::Patch,
+    edit::PatchBuilder,
 };
 
-pub(super) fn check(text: &Text, spot: Spot, findings: &mut Vec<Finding>) {
+pub(super) fn check(text: &WrittenSchema, subschema: WrittenSubschema, findings: &mut Vec<Finding>) {
     let tape = text.tape();
-    for key in tape.keys(spot.node) {
+    for key in tape.keys(subschema.node) {
         let (name, value) = (tape.text(key), value_of(key));
         let checks = |keyword: &&Keyword| keyword.asserts() || keyword.name.ends_with("Ref");
-        if Keyword::named(name)
-            .filter(checks)
-            .is_none_or(|keyword| spot.dialect.knows(keyword) && !keyword.is_retired_in(spot.dialect.draft))
-        {
+        if Keyword::named(name).filter(checks).is_none_or(|keyword| {
+            subschema.dialect.knows(keyword) && !keyword.is_retired_in(subschema.dialect.draft)
+        }) {
             continue;
         }
         let lists = || tape.children(value).map(|child| tape.kind(child) == Kind::Array);
@@ -35,14 +34,14 @@ pub(super) fn check(text: &Text, spot: Spot, findings: &mut Vec<Finding>) {
             "dependencies" if !lists().any(|is_list| is_list) => Some("dependentSchemas"),
             _ => None,
         };
-        let mut patch = Patch::default();
-        if let Some(counterpart) = counterpart.filter(|name| tape.get(spot.node, name).is_none()) {
-            patch.replace(key, Tree::string(counterpart));
+        let mut patch = PatchBuilder::new(text.document);
+        if let Some(counterpart) = counterpart.filter(|name| tape.get(subschema.node, name).is_none()) {
+            patch.rename(key, counterpart);
             if name == "const" {
-                patch.replace(value, Tree::Array(vec![Tree::copy(tape, value)]));
+                patch.replace(value, &Tree::Array(vec![Tree::copy(tape, value)]));
             }
         }
-        let flaw = Flaw::KeywordOfAnotherDraft { keyword: name.to_owned(), draft: spot.dialect.draft };
-        findings.push(Finding::in_text(flaw, &text.document, key).with_fix(&text.document, &patch));
+        let flaw = Flaw::KeywordOfAnotherDraft { keyword: name.to_owned(), draft: subschema.dialect.draft };
+        findings.push(Finding::in_text(flaw, text.document, key).with_fix(patch));
     }
 }

@@ -2,14 +2,15 @@
 //!
 //! Bad: `{"type": "array", "maxLength": 3}`. Good: `{"type": "array", "maxItems": 3}`.
 
-use ajar_engine::json::{Kind, Tree, key_of};
+use ajar_engine::json::{Kind, key_of};
+use ajar_input::schemas::stated_types;
 
 use crate::{
     audit::{
         Finding, Flaw,
-        text::{Spot, Text, stated_types},
+        written::{WrittenSchema, WrittenSubschema},
     },
-    edit::Patch,
+    edit::PatchBuilder,
 };
 
 const BY_KIND: [(&str, Kind, &[&str]); 4] = [
@@ -30,30 +31,30 @@ const BY_KIND: [(&str, Kind, &[&str]); 4] = [
     ),
 ];
 
-pub(super) fn check(text: &Text, spot: Spot, findings: &mut Vec<Finding>) {
+pub(super) fn check(text: &WrittenSchema, subschema: WrittenSubschema, findings: &mut Vec<Finding>) {
     let tape = text.tape();
-    let Some(types) = stated_types(tape, spot.node) else { return };
+    let Some(types) = stated_types(tape, subschema.node) else { return };
     let (own, foreign): (Vec<_>, Vec<_>) = BY_KIND.iter().partition(|entry| types.has(entry.1));
     for &(applies, _, keywords) in foreign {
         for (index, keyword) in keywords.iter().enumerate() {
             // A boolean `required` has a rule of its own.
             let Some(value) = tape
-                .get(spot.node, keyword)
+                .get(subschema.node, keyword)
                 .filter(|&value| *keyword != "required" || tape.kind(value) == Kind::Array)
             else {
                 continue;
             };
             // Each list starts with its least and its most. Between sizes, the right one is plain; for a number it is a guess.
-            let mut patch = Patch::default();
+            let mut patch = PatchBuilder::new(text.document);
             if let [(name, _, counterparts)] = own.as_slice()
                 && index < 2
                 && ![*name, applies].contains(&"number")
-                && tape.get(spot.node, counterparts[index]).is_none()
+                && tape.get(subschema.node, counterparts[index]).is_none()
             {
-                patch.replace(key_of(value), Tree::string(counterparts[index]));
+                patch.rename(key_of(value), counterparts[index]);
             }
             let flaw = Flaw::KeywordOfAnotherType { keyword: (*keyword).to_owned(), applies };
-            findings.push(Finding::in_text(flaw, &text.document, value).with_fix(&text.document, &patch));
+            findings.push(Finding::in_text(flaw, text.document, value).with_fix(patch));
         }
     }
 }

@@ -4,7 +4,7 @@
 
 use crate::audit::{
     Finding, Flaw,
-    text::{Spot, Text},
+    written::{WrittenSchema, WrittenSubschema},
 };
 
 const PARTNERS: [(&str, &str); 5] = [
@@ -15,17 +15,18 @@ const PARTNERS: [(&str, &str); 5] = [
     ("additionalItems", "items"),
 ];
 
-pub(super) fn check(text: &Text, spot: Spot, findings: &mut Vec<Finding>) {
+pub(super) fn check(text: &WrittenSchema, subschema: WrittenSubschema, findings: &mut Vec<Finding>) {
     let tape = text.tape();
     for (keyword, partner) in PARTNERS {
-        let Some(value) = spot.dialect.keyword(keyword).and_then(|_| tape.get(spot.node, keyword)) else {
+        let Some(value) = subschema.dialect.keyword(keyword).and_then(|_| tape.get(subschema.node, keyword))
+        else {
             continue;
         };
         // `additionalItems` follows a list of `items`. Beside a single schema it is idle, but nothing goes unchecked.
-        if tape.get(spot.node, partner).is_none() && tape.boolean(value) != Some(true) {
+        if tape.get(subschema.node, partner).is_none() && tape.boolean(value) != Some(true) {
             findings.push(Finding::in_text(
                 Flaw::KeywordWithoutPartner { keyword: keyword.to_owned(), partner },
-                &text.document,
+                text.document,
                 value,
             ));
         }

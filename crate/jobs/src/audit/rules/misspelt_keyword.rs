@@ -4,24 +4,25 @@
 
 use ajar_engine::{
     issues::distance,
-    json::{Kind, NodeId, Tape, Tree, value_of},
+    json::{Kind, NodeId, Tape, value_of},
     schema::{Holds, Keyword},
 };
+use ajar_input::schemas::{describes_a_value, stated_types};
 
 use crate::{
     audit::{
         Finding, Flaw,
-        text::{Spot, Text, describes_a_value, stated_types},
+        written::{WrittenSchema, WrittenSubschema},
     },
-    edit::Patch,
+    edit::PatchBuilder,
 };
 
 /// Common annotations that happen to look like a keyword.
 const NOT_MISTAKES: [&str; 3] = ["note", "notes", "contents"];
 
-pub(super) fn check(text: &Text, spot: Spot, findings: &mut Vec<Finding>) {
+pub(super) fn check(text: &WrittenSchema, subschema: WrittenSubschema, findings: &mut Vec<Finding>) {
     let tape = text.tape();
-    for key in tape.keys(spot.node) {
+    for key in tape.keys(subschema.node) {
         let found = tape.text(key);
         if Keyword::named(found).is_some()
             || found.starts_with("x-")
@@ -32,18 +33,20 @@ pub(super) fn check(text: &Text, spot: Spot, findings: &mut Vec<Finding>) {
         }
         let checking = Keyword::ALL.iter().filter(|keyword| keyword.asserts() || keyword.name == "$ref");
         let near = checking.filter_map(|keyword| Some((distance(found, keyword.name)?, keyword)));
-        let nearest =
-            near.min_by_key(|near| near.0).map(|near| near.1).or_else(|| synonym(tape, spot.node, found));
+        let nearest = near
+            .min_by_key(|near| near.0)
+            .map(|near| near.1)
+            .or_else(|| synonym(tape, subschema.node, found));
         // A field that was left outside `properties` may be called anything.
         let fits =
             |keyword: &&Keyword| keyword.holds == Holds::Schemas || !describes_a_value(tape, value_of(key));
         if let Some(keyword) = nearest.filter(fits) {
-            let mut patch = Patch::default();
-            if tape.get(spot.node, keyword.name).is_none() {
-                patch.replace(key, Tree::string(keyword.name));
+            let mut patch = PatchBuilder::new(text.document);
+            if tape.get(subschema.node, keyword.name).is_none() {
+                patch.rename(key, keyword.name);
             }
             let flaw = Flaw::MisspeltKeyword { found: found.to_owned(), keyword: keyword.name };
-            findings.push(Finding::in_text(flaw, &text.document, key).with_fix(&text.document, &patch));
+            findings.push(Finding::in_text(flaw, text.document, key).with_fix(patch));
         }
     }
 }

@@ -15,7 +15,7 @@ mod missing_properties_wrapper;
 mod misspelt_keyword;
 mod name_without_unit;
 mod nullable;
-pub(super) mod open_object;
+mod open_object;
 mod optional_keys;
 mod too_tangled;
 mod unbounded_values;
@@ -30,10 +30,11 @@ use ajar_engine::schema::{Schema, SchemaId};
 
 use super::{
     Finding,
-    text::{Spot, Text},
+    written::{WrittenSchema, WrittenSubschema},
 };
+use crate::leaks::Leaks;
 
-const TEXT_RULES: &[fn(&Text, Spot, &mut Vec<Finding>)] = &[
+const TEXT_RULES: &[fn(&WrittenSchema, WrittenSubschema, &mut Vec<Finding>)] = &[
     misspelt_keyword::check,
     missing_properties_wrapper::check,
     keyword_inside_properties::check,
@@ -56,13 +57,14 @@ const OBJECT_RULES: &[fn(&Object, &mut Vec<Finding>)] = &[
     name_without_unit::check,
 ];
 
-pub(super) fn in_text(text: &Text, findings: &mut Vec<Finding>) {
-    for &spot in &text.spots {
-        TEXT_RULES.iter().for_each(|rule| rule(text, spot, findings));
+pub(super) fn in_text(text: &WrittenSchema, findings: &mut Vec<Finding>) {
+    for &subschema in &text.subschemas {
+        TEXT_RULES.iter().for_each(|rule| rule(text, subschema, findings));
     }
 }
 
-pub(super) fn in_sites(sites: &Sites, findings: &mut Vec<Finding>) {
+pub(super) fn in_sites(sites: &Sites, leaks: &Leaks, findings: &mut Vec<Finding>) {
+    open_object::check(sites, leaks, findings);
     for (index, site) in sites.plain() {
         too_tangled::check(sites.graph.schema, site, findings);
         array_without_items::check(site, findings);

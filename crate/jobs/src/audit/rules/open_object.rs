@@ -4,9 +4,12 @@
 
 use ajar_analysis::objects::Sites;
 
-use crate::audit::{Finding, Flaw, Leaks, Severity};
+use crate::{
+    audit::{Finding, Flaw, Severity},
+    leaks::Leaks,
+};
 
-pub(in crate::audit) fn check(sites: &Sites, leaks: &Leaks, findings: &mut Vec<Finding>) {
+pub(super) fn check(sites: &Sites, leaks: &Leaks, findings: &mut Vec<Finding>) {
     for (index, site) in sites.plain().filter(|(index, _)| leaks.open[*index]) {
         let finding = Finding::at(
             Severity::Leak,

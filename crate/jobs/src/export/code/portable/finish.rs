@@ -1,6 +1,5 @@
 //! What is done to the rewritten schema as a whole: closing it, and then translating its patterns.
 
-use ajar_analysis::{graph::Graph, objects::Sites};
 use ajar_engine::{
     json::{Change, Tape, Tree, pointer_steps},
     mode::Keys,
@@ -9,8 +8,7 @@ use ajar_engine::{
 
 use super::Writer;
 use crate::{
-    audit::close_schema,
-    close::close,
+    close::{close_root, close_schema},
     export::code::{CodeLoss, CodeLossKind, pattern},
 };
 
@@ -33,13 +31,7 @@ impl Writer<'_, '_> {
             self.job.lose(id as SchemaId, "", CodeLossKind::Unevaluated { keyword: "unevaluatedProperties" });
         }
         let closed = if self.job.mode.keys == Keys::ClosedRoot {
-            let schema = self.source.compile().ok()?;
-            let graph = Graph::new(&schema);
-            let sites = Sites::new(&graph);
-            let is_forced = |site: usize| {
-                sites.all[site].object.as_ref().is_some_and(|members| members.force().is_some())
-            };
-            close(&sites, &(0..sites.all.len()).map(|site| site == 0 || is_forced(site)).collect::<Vec<_>>())
+            close_root(&self.source).ok()?
         } else {
             close_schema(&self.source, None).ok()?
         };

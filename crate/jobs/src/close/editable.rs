@@ -8,13 +8,17 @@ use ajar_engine::{
     json::{Kind, Tape},
     schema::{InPlace, Schema, SchemaId},
 };
-use ajar_input::workspace::walk_compositions;
 use hashbrown::HashMap;
 
-pub struct Hosts<'s> {
-    /// It must keep its verdicts: something asks about it, or it applies somewhere that is not understood.
+use super::subject::Scope;
+
+/// Each field has an entry for each subschema.
+pub struct Editable<'s> {
+    /// It must keep its verdicts: an `if` or the like asks about it, or it applies somewhere that is not understood.
     frozen: Vec<bool>,
+    /// The rule that it would have to enforce, if its site can be closed there.
     rules: Vec<Shared<Option<KeyRule<'s>>>>,
+    /// The site at which it applies.
     sites: Vec<Shared<usize>>,
     /// It somewhere applies under a condition.
     conditional: Vec<bool>,
@@ -39,12 +43,12 @@ impl<T: PartialEq> Shared<T> {
     }
 }
 
-impl<'s> Hosts<'s> {
-    /// If `trusting`, every wanted rule is taken to be enforced, which makes more edits safe.
-    pub fn new(sites: &Sites<'s>, wanted: &[bool], trusting: bool) -> Self {
+impl<'s> Editable<'s> {
+    /// The rules of the sites that are `relied_on` are taken to be enforced, which makes more edits safe.
+    pub fn new(sites: &Sites<'s>, scope: &Scope, wanted: &[bool], relied_on: &[bool]) -> Self {
         let schema = sites.graph.schema;
         let count = schema.subschemas().len();
-        let mut hosts = Self {
+        let mut editable = Self {
             frozen: vec![false; count],
             rules: vec![Shared::Unused; count],
             sites: vec![Shared::Unused; count],
@@ -52,26 +56,27 @@ impl<'s> Hosts<'s> {
             schema,
         };
         for subschema in schema.subschemas() {
-            subschema.questions().into_iter().for_each(|id| hosts.freeze(id));
+            subschema.questions().into_iter().for_each(|id| editable.freeze(id));
         }
-        composed_elsewhere(schema).into_iter().for_each(|id| hosts.freeze(id));
-        hosts.add_wrappers(sites, Schema::ROOT, 0);
+        scope.unsound.iter().for_each(|&id| editable.freeze(id));
+        editable.add_wrappers(sites, Schema::ROOT, 0);
         for (index, site) in sites.all.iter().enumerate() {
-            let enforced = trusting
-                && wanted[index]
+            let is_enforced = relied_on[index]
                 && site
                     .object
                     .as_ref()
                     .and_then(|members| members.rule(&[]))
                     .is_none_or(|rule| rule.is_expressible(&sites.graph.matcher));
-            hosts.add_site(index, site, wanted[index], enforced);
-            hosts.add_children(sites, site, enforced);
+            // Another component need not be closed, but may be, where it needs the same rule as this one.
+            let may_close = wanted[index] || !scope.contains[index];
+            editable.add_site(index, site, may_close, is_enforced);
+            editable.add_children(sites, site, is_enforced);
         }
-        hosts
+        editable
     }
 
     /// The rule that every use of a subschema needs, if it can be written there.
-    pub fn rule(&self, id: SchemaId) -> Option<&KeyRule<'s>> {
+    pub fn shared_rule(&self, id: SchemaId) -> Option<&KeyRule<'s>> {
         let Shared::Same(Some(rule)) = &self.rules[id as usize] else { return None };
         // A rule with conditions refers to branches, so inside one it would refer to itself.
         (self.is_editable(id) && (rule.is_simple() || !self.conditional[id as usize])).then_some(rule)
@@ -88,8 +93,8 @@ impl<'s> Hosts<'s> {
         let subschema = self.schema.get(id);
         let (tape, node, dialect) =
             (self.schema.tape(subschema), subschema.location.node, self.schema.dialect(id));
-        // Making room beside a `$ref` would bring its ignored siblings to life.
-        let would_wake = |key| match tape.text(key) {
+        // An edit moves a `$ref` into an `allOf`, and the siblings that a draft ignores beside it would start to count.
+        let would_start_to_count = |key| match tape.text(key) {
             "id" | "$id" => node != Tape::ROOT,
             name => dialect.keyword(name).is_some_and(|keyword| keyword.asserts()),
         };
@@ -100,7 +105,7 @@ impl<'s> Hosts<'s> {
             && dialect.keyword("allOf").is_some()
             && !(dialect.draft.ignores_ref_siblings()
                 && tape.get(node, "$ref").is_some()
-                && tape.keys(node).any(would_wake))
+                && tape.keys(node).any(would_start_to_count))
     }
 
     fn freeze(&mut self, start: SchemaId) {
@@ -114,15 +119,15 @@ impl<'s> Hosts<'s> {
 
     /// Records the wrappers, such as a bare `$ref`, through which `id` leads to a site.
     fn add_wrappers(&mut self, sites: &Sites, mut id: SchemaId, site: usize) {
-        let essence = sites.graph.resolve(id);
-        while id != essence {
+        let resolved = sites.graph.resolve(id);
+        while id != resolved {
             self.sites[id as usize].add(site);
             self.rules[id as usize] = Shared::Mixed;
-            id = self.schema.get(id).in_place.iter().flat_map(InPlace::branches).next().unwrap_or(essence);
+            id = self.schema.get(id).in_place.iter().flat_map(InPlace::branches).next().unwrap_or(resolved);
         }
     }
 
-    fn add_site(&mut self, index: usize, site: &Site<'s>, wanted: bool, enforced: bool) {
+    fn add_site(&mut self, index: usize, site: &Site<'s>, may_close: bool, is_enforced: bool) {
         if site.opaque {
             return site.sources.iter().for_each(|source| self.freeze(source.id));
         }
@@ -131,12 +136,13 @@ impl<'s> Hosts<'s> {
             self.conditional[member.id as usize] |= !member.route.is_empty();
         }
         let Some(members) = &site.object else { return };
-        let safe: Vec<_> =
-            (0..members.switches.len()).map(|switch| closes_by_branch(members, switch, enforced)).collect();
+        let are_safe: Vec<_> = (0..members.switches.len())
+            .map(|switch| can_close_by_branch(members, switch, is_enforced))
+            .collect();
         let mut rules = HashMap::new();
         for member in members.applying() {
             let takes_rule =
-                wanted && !site.leaks.is_empty() && member.route.iter().all(|step| safe[step.switch]);
+                may_close && !site.leaks.is_empty() && member.route.iter().all(|step| are_safe[step.switch]);
             let rule = takes_rule.then(|| {
                 rules
                     .entry(&member.route)
@@ -147,21 +153,23 @@ impl<'s> Hosts<'s> {
         }
     }
 
-    fn add_children(&mut self, sites: &Sites, site: &Site, enforced: bool) {
+    fn add_children(&mut self, sites: &Sites, site: &Site, is_enforced: bool) {
         for (index, child) in site.children.iter().enumerate() {
             let Some(members) = site.members(child.selector.parent_kind()) else { continue };
             let is_fixed = members.applying().any(|member| !member.subschema.choices.is_empty());
+            // A site's edges are in the order of its children.
+            let edges = &site.edges[site.edges.partition_point(|edge| edge.child < index)..];
+            let edges = &edges[..edges.partition_point(|edge| edge.child == index)];
             for &Handed { member, id } in &child.handed {
-                let essence = sites.graph.resolve(id);
+                let resolved = sites.graph.resolve(id);
                 let has_it = |to: usize| {
-                    sites.all[to].sources.iter().any(|source| !source.inside_if && source.id == essence)
+                    sites.all[to].sources.iter().any(|source| !source.inside_if && source.id == resolved)
                 };
-                let targets: Vec<_> =
-                    site.edges.iter().filter(|edge| edge.child == index && has_it(edge.to)).collect();
+                let targets: Vec<_> = edges.iter().filter(|edge| has_it(edge.to)).collect();
                 if is_fixed
                     || child.uncertainty.is_some()
                     || targets.is_empty()
-                    || can_escape(members, child, member, essence, enforced)
+                    || could_pass_by_another_branch(members, child, member, resolved, is_enforced)
                 {
                     self.freeze(id);
                 }
@@ -171,34 +179,16 @@ impl<'s> Hosts<'s> {
     }
 }
 
-/// The subschemas that another of an OpenAPI document's schemas builds on. Closing one would break that other.
-fn composed_elsewhere(schema: &Schema) -> Vec<SchemaId> {
-    if !schema.is_a_component() {
-        return Vec::new();
-    }
-    let own: HashMap<_, _> = (0..)
-        .zip(schema.subschemas())
-        .filter(|entry| entry.1.location.document == 0)
-        .map(|(id, own)| (own.location.node, id))
-        .collect();
-    let mut found = Vec::new();
-    walk_compositions(&schema.document().tape, |node, is_composed| {
-        found.extend(own.get(&node).filter(|_| is_composed));
-        !own.contains_key(&node)
-    });
-    found
-}
-
 /// Whether closing each branch of a switch keeps the count that a `oneOf` relies on: a value that passes one closed
 /// branch must fail the others even as they were.
-fn closes_by_branch(members: &Members, switch: usize, enforced: bool) -> bool {
+fn can_close_by_branch(members: &Members, switch: usize, is_enforced: bool) -> bool {
     let (owner, arms) = (&members.all[members.switches[switch].owner], &members.switches[switch].arms);
     let branch = |arm: usize| arms[arm].member.map(|member| members.all[member].id);
     !members.switches[switch].exclusive
         || (0..arms.len()).all(|arm| {
             let assumed = members.literals(&[&owner.route[..], &[ArmId { switch, arm }]].concat());
             let rule = std::cell::LazyCell::new(|| {
-                members.rule(&assumed).filter(|rule| enforced && rule.unless == Guard::Never)
+                members.rule(&assumed).filter(|rule| is_enforced && rule.unless == Guard::Never)
             });
             let forbids = |name: &str| {
                 rule.as_ref()
@@ -214,7 +204,13 @@ fn closes_by_branch(members: &Members, switch: usize, enforced: bool) -> bool {
 }
 
 /// Whether a value could still pass, by another branch, once closing inside a child has made its own branch fail.
-fn can_escape(members: &Members, child: &Child, member: usize, essence: SchemaId, enforced: bool) -> bool {
+fn could_pass_by_another_branch(
+    members: &Members,
+    child: &Child,
+    member: usize,
+    resolved: SchemaId,
+    is_enforced: bool,
+) -> bool {
     let unions = members.all[member].route.iter().filter(|step| members.switches[step.switch].is_union);
     unions.copied().any(|ArmId { switch, arm: own }| {
         let arms = &members.switches[switch].arms;
@@ -223,10 +219,10 @@ fn can_escape(members: &Members, child: &Child, member: usize, essence: SchemaId
                 && members
                     .handed_by(member, child.selector)
                     .iter()
-                    .any(|&id| members.graph.resolve(id) == essence);
+                    .any(|&id| members.graph.resolve(id) == resolved);
             if same { vec![((), Guard::Always)] } else { Vec::new() }
         };
-        // An arm is no way out if it fails too, or could never have passed.
+        // The value cannot pass by an arm that fails too, or that it could never have passed.
         let fails_too = |arm: usize| {
             let ids =
                 arms[own].member.zip(arms[arm].member).map(|(a, b)| (members.all[a].id, members.all[b].id));
@@ -235,18 +231,18 @@ fn can_escape(members: &Members, child: &Child, member: usize, essence: SchemaId
                 || members.gather(arms[arm].member.as_slice(), &[], &hands_it).get(&())
                     == Some(&Guard::Always)
         };
-        let ways_out: Vec<_> = (0..arms.len()).filter(|&arm| !fails_too(arm)).collect();
-        let Selector::Key(name) = child.selector else { return !ways_out.is_empty() };
-        // Nor is it if the key itself is then undeclared, in an object that is being closed.
+        let other_ways: Vec<_> = (0..arms.len()).filter(|&arm| !fails_too(arm)).collect();
+        let Selector::Key(name) = child.selector else { return !other_ways.is_empty() };
+        // Nor can it if the key itself is then undeclared, in an object that is being closed.
         let keeps_key = |other: &Member| {
             other
                 .route
                 .iter()
                 .find(|step| step.switch == switch)
-                .is_none_or(|step| ways_out.contains(&step.arm))
+                .is_none_or(|step| other_ways.contains(&step.arm))
                 && declared_keys(other).iter().any(|(key, _)| Key::covers(*key, name, &members.graph.matcher))
         };
-        !ways_out.is_empty()
-            && (!enforced || members.when_open(&[]) != Guard::Never || members.all.iter().any(keeps_key))
+        !other_ways.is_empty()
+            && (!is_enforced || members.when_open(&[]) != Guard::Never || members.all.iter().any(keeps_key))
     })
 }
