@@ -5,14 +5,13 @@ use std::path::Path;
 use ajar_engine::{
     json::Notation,
     mode::{Keys, Mode, Types},
-    runtime::Runtime,
     schema::Draft,
 };
 use ajar_input::{
     reading::{Read, Reading, YamlVersion},
     workspace::{SchemaSource, Workspace},
 };
-use ajar_jobs::{column::Column, work_budget::WorkBudget};
+use ajar_jobs::{column::Column, predict::Runtime, work_budget::WorkBudget};
 use ajar_session::scenario::Scenario;
 use clap::Args;
 use serde::de::{DeserializeOwned, IntoDeserializer, value};

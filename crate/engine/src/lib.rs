@@ -13,5 +13,4 @@ pub mod judge;
 pub mod meta;
 pub mod mode;
 pub mod report;
-pub mod runtime;
 pub mod schema;

@@ -1,6 +1,6 @@
 //! Checks a schema against its meta-schema, with the same evaluator that judges payloads.
 
-use std::{cell::OnceCell, collections::BTreeMap, rc::Rc};
+use std::{collections::BTreeMap, sync::OnceLock};
 
 use crate::{
     eval::{Evaluator, Policy},
@@ -32,10 +32,14 @@ pub fn check(
         if root.document as usize >= registry.given {
             continue;
         }
+        let custom;
         let meta = match &resource.custom_meta {
             None => official(resource.dialect.draft),
             Some(uri) => match registry_around(blank()).and_then(|registry| compile_meta(registry, uri)) {
-                Ok(meta) => Rc::new(meta),
+                Ok(meta) => {
+                    custom = meta;
+                    &custom
+                }
                 Err(failures) => return failures,
             },
         };
@@ -45,24 +49,24 @@ pub fn check(
             let blank = document.tape.push_leaf(Kind::Object, "");
             document.tape.replace(inner, blank, Change::Converted, Schema::ROOT);
         }
-        let mut found = errors_under(&meta, document, root.node);
+        let mut found = errors_under(meta, document, root.node);
         document.tape.undo(0);
         if !found.is_empty() && document.tape.get(root.node, "$schema").is_none() {
             suggest_draft(&mut found, document, root.node);
         }
         errors.extend(found);
     }
-    for stray in std::mem::take(&mut registry.strays) {
-        errors.extend(stray_errors(registry, stray));
+    for target in std::mem::take(&mut registry.unchecked_targets) {
+        errors.extend(unchecked_target_errors(registry, target));
     }
     errors
 }
 
 /// No meta-schema covers a target such as `#/components/schemas/Pet`, so only keywords that cannot be read are errors.
-fn stray_errors(registry: &mut Registry, stray: Location) -> Vec<SchemaError> {
-    let owner = registry.owner(stray).map_or(0, |owner| owner as usize);
+fn unchecked_target_errors(registry: &mut Registry, target: Location) -> Vec<SchemaError> {
+    let owner = registry.owner(target).map_or(0, |owner| owner as usize);
     let meta = official(registry.resources[owner].dialect.draft);
-    let mut errors = errors_under(&meta, &mut registry.documents[stray.document as usize], stray.node);
+    let mut errors = errors_under(meta, &mut registry.documents[target.document as usize], target.node);
     errors.retain(|error| {
         matches!(
             error.problem,
@@ -75,9 +79,9 @@ fn stray_errors(registry: &mut Registry, stray: Location) -> Vec<SchemaError> {
 fn errors_under(meta: &Schema, document: &mut Document, root: NodeId) -> Vec<SchemaError> {
     let mut evaluator = Evaluator::new(meta, std::mem::take(&mut document.tape));
     let mut found = Vec::new();
-    evaluator.marks_every_step = false;
+    evaluator.annotates_every_subschema = false;
     if !evaluator.passes_at(root, Policy::default()) {
-        evaluator.marks_every_step = true;
+        evaluator.annotates_every_subschema = true;
         evaluator.examine_at(root, Policy::default());
         let issues = Diagnosis::new(&evaluator, &document.positions).issues(&[], MAX_ERRORS).0;
         found.extend(issues.into_iter().map(|issue| (issue.node, issue.problem, issue.hint)));
@@ -96,26 +100,18 @@ fn errors_under(meta: &Schema, document: &mut Document, root: NodeId) -> Vec<Sch
 /// A schema that names no draft may be sound in another than the one assumed.
 fn suggest_draft(errors: &mut [SchemaError], document: &mut Document, root: NodeId) {
     let fits =
-        Draft::ALL.into_iter().rev().find(|&draft| errors_under(&official(draft), document, root).is_empty());
+        Draft::ALL.into_iter().rev().find(|&draft| errors_under(official(draft), document, root).is_empty());
     for error in errors {
         error.hint = error.hint.take().or(fits.map(|draft| Hint::ValidInDraft { draft }));
     }
 }
 
-fn official(draft: Draft) -> Rc<Schema> {
-    thread_local! {
-        static COMPILED: [OnceCell<Rc<Schema>>; Draft::ALL.len()] = Default::default();
-    }
-    let build = || {
-        Rc::new(
-            compile_meta(
-                Registry::new(blank(), Vec::new(), Dialect::standard(Draft::default())),
-                draft.meta_uri(),
-            )
-            .expect("the official meta-schemas compile"),
-        )
-    };
-    COMPILED.with(|compiled| compiled[draft as usize].get_or_init(build).clone())
+fn official(draft: Draft) -> &'static Schema {
+    static COMPILED: [OnceLock<Schema>; Draft::ALL.len()] = [const { OnceLock::new() }; Draft::ALL.len()];
+    COMPILED[draft as usize].get_or_init(|| {
+        let registry = Registry::new(blank(), Vec::new(), Dialect::standard(Draft::default()));
+        compile_meta(registry, draft.meta_uri()).expect("the official meta-schemas compile")
+    })
 }
 
 /// A document to start from where the schema that is wanted is only referred to.

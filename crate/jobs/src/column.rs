@@ -10,7 +10,7 @@ use crate::export::provider::{Profile, Provider};
 #[serde(untagged, try_from = "Fields")]
 pub enum Column {
     Mode(Mode),
-    /// A library, by the name of a [`Runtime`](ajar_engine::runtime::Runtime). Under any other name, its cells are `unknown`.
+    /// A library, by the name of a [`Runtime`](crate::predict::Runtime). Under any other name, its cells are `unknown`.
     Runtime {
         runtime: String,
     },

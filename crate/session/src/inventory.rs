@@ -4,7 +4,7 @@ use ajar_analysis::graph::Ordered;
 use ajar_engine::{
     json::{Kind, Tree},
     report::{Issue, plain_data},
-    schema::{Flavour, Schema, SchemaId, Types},
+    schema::{Nullable, Schema, SchemaId, Types},
 };
 use ajar_jobs::{
     edit::{Patch, PatchBuilder},
@@ -114,7 +114,7 @@ impl Entry {
 fn declaration(schema: &Schema, id: SchemaId, name: &str, kinds: Types) -> Option<Patch> {
     let (document, node) = (schema.document_of(id), schema.get(id).location.node);
     // OpenAPI 3.0 and Gemini have no lists of types, and no `null` type.
-    let is_restricted = matches!(schema.dialect(id).flavour, Flavour::OpenApi | Flavour::Gemini);
+    let is_restricted = schema.dialect(id).options.nullable != Nullable::Ignored;
     let mut names: Vec<_> = kinds
         .names()
         .into_iter()

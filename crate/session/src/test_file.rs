@@ -3,7 +3,6 @@
 use ajar_engine::{
     json::{Decimal, Kind, Tape, abridge},
     report::{SchemaError, SchemaPlace, Verdict},
-    runtime::Runtime,
     schema::{Draft, Schema},
 };
 use ajar_input::workspace::Workspace;
@@ -14,6 +13,7 @@ use ajar_jobs::{
         file::{File, pascal, snake, string},
         survey::is_rounded,
     },
+    predict::Runtime,
 };
 
 use crate::{Session, scenario::Scenario};

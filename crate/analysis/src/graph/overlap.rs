@@ -191,7 +191,7 @@ impl Graph<'_> {
                 matches!(rules.properties.as_slice(), [only] if only.required && *only.name == *name)
                     && !rules.lists_keys
                     && rules.names.is_none()
-                    && rules.needs.is_empty()
+                    && rules.dependent_required.is_empty()
                     && rules.count == Counts::default()
             })
     }
@@ -203,7 +203,7 @@ fn declares(subschema: &Subschema, name: &str, matcher: &Matcher) -> bool {
         rules.named(name).is_some()
             || rules.declared_schemas(name, matcher).next().is_some()
             || rules
-                .needs
+                .dependent_required
                 .iter()
                 .flat_map(|needs| needs.names.iter().chain([&needs.trigger]))
                 .any(|key| **key == *name)

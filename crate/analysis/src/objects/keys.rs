@@ -177,7 +177,7 @@ pub fn declared_keys<'s>(member: &Member<'s>) -> Vec<(Key<'s>, Guard<'s>)> {
     if let Some(rules) = &member.subschema.object {
         keys.extend(rules.properties.iter().map(|property| (Key::Name(&property.name), Guard::Always)));
         keys.extend(rules.patterns.iter().map(|(pattern, _)| (Key::Pattern(pattern), Guard::Always)));
-        for needs in &rules.needs {
+        for needs in &rules.dependent_required {
             keys.push((Key::Name(&needs.trigger), Guard::Always));
             keys.extend(
                 needs.names.iter().map(|name| (Key::Name(name), Guard::holds(Fact::Has(&needs.trigger)))),

@@ -130,7 +130,10 @@ impl<'s> Sampler<'s> {
         }
         let mut next = 0;
         while let Some(name) = names.get(next).cloned() {
-            let needs = rules.iter().flat_map(|rules| &rules.needs).filter(|needs| *needs.trigger == name);
+            let needs = rules
+                .iter()
+                .flat_map(|rules| &rules.dependent_required)
+                .filter(|needs| *needs.trigger == name);
             needs.flat_map(|needs| &needs.names).for_each(|needed| add(&mut names, needed));
             next += 1;
         }

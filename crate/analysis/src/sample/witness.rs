@@ -22,9 +22,14 @@ impl<'s> Sampler<'s> {
                 let evaluator = self.passes(&[Schema::ROOT], &payload).then_some(&self.evaluator)?;
                 let paths = ajar_engine::json::Paths::new(&evaluator.tape);
                 let depth = |key| std::iter::successors(Some(key), |&node| paths.parent(node)).count() - 1;
-                if closing::undeclared(self.schema, &evaluator.tape, &evaluator.matcher, &evaluator.trail)
-                    .iter()
-                    .any(|stray| depth(stray.key) == goal.len())
+                if closing::undeclared(
+                    self.schema,
+                    &evaluator.tape,
+                    &evaluator.matcher,
+                    &evaluator.annotations,
+                )
+                .iter()
+                .any(|found| depth(found.key) == goal.len())
                 {
                     return Some(payload.inline(" "));
                 }

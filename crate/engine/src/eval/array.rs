@@ -1,20 +1,19 @@
 //! The keywords of arrays.
 
-use super::{Cause, Context, Evaluator, Step};
+use super::{Cause, Context, Evaluator, Result};
 use crate::{
     json::{Kind, NodeId, first_repeat},
-    schema::{Contains, SchemaId, Subschema, Types},
+    schema::{Contains, SchemaId, Subschema},
 };
 
 impl Evaluator<'_> {
-    #[inline(never)]
     pub(super) fn array<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,
         subschema: &Subschema,
         node: NodeId,
         context: Context,
-    ) -> Step {
+    ) -> Result {
         let Some(rules) = &subschema.array else { return Ok(()) };
         let mut items = self.tape.cursor_inside(node);
         let count = items.remaining();
@@ -22,53 +21,44 @@ impl Evaluator<'_> {
         self.count::<THOROUGH>(id, node, rules.count, count, ["minItems", "maxItems"])?;
         for &schema in &rules.prefix {
             let Some(item) = items.item(&self.tape) else { break };
-            self.descend::<THOROUGH>(schema, item)?;
-            self.note_evaluated(item, context);
+            self.apply_to_value::<THOROUGH>(schema, item)?;
+            self.record_evaluated(item, context);
         }
         if let Some(schema) = rules.rest {
-            let plain = if self.editing_runtime::<THOROUGH>().is_some() {
-                Types::NONE
-            } else {
-                self.schema.get(schema).plain_for
-            };
+            let skipped = self.kinds_to_skip(schema);
             while let Some(item) = items.item(&self.tape) {
-                let kind = self.tape.kind(item);
-                if !plain.has(kind) {
-                    self.hand_down::<THOROUGH>(schema, item, kind)?;
+                if !skipped.has(self.tape.kind(item)) {
+                    self.apply_to_value::<THOROUGH>(schema, item)?;
                 }
-                self.note_evaluated(item, context);
+                self.record_evaluated(item, context);
             }
         }
         if let Some(contains) = &rules.contains {
             self.contains::<THOROUGH>(id, contains, node, context)?;
         }
-        if rules.unique && count > 1 {
-            self.unique::<THOROUGH>(id, node)?;
+        if rules.unique
+            && count > 1
+            && let Some((item, first)) = first_repeat(&self.tape, node)
+        {
+            self.fail::<THOROUGH>(id, item, || Cause::Repeated { first })?;
         }
         Ok(())
     }
 
-    #[inline(never)]
-    fn unique<const THOROUGH: bool>(&mut self, id: SchemaId, node: NodeId) -> Step {
-        first_repeat(&self.tape, node)
-            .map_or(Ok(()), |(item, first)| self.fail::<THOROUGH>(id, item, |_| Cause::Repeated { first }))
-    }
-
-    #[inline(never)]
     fn contains<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,
         rule: &Contains,
         node: NodeId,
         context: Context,
-    ) -> Step {
+    ) -> Result {
         let mut items = self.tape.cursor(node, Kind::Array);
         let mut matches = 0;
         while let Some(item) = items.item(&self.tape) {
             if self.satisfies(rule.schema, item, Context::default()) {
                 matches += 1;
                 if rule.evaluates {
-                    self.note_evaluated(item, context);
+                    self.record_evaluated(item, context);
                 }
             }
         }

@@ -2,9 +2,9 @@
 
 use std::{cmp::Reverse, rc::Rc};
 
-use super::{Cause, Context, Evaluator, FailedUnion, Fault, Shape, union::Attempt};
+use super::{Branch, Cause, Context, Coverage, Evaluator, FailedBranch, FailedUnion, Fault, rescue::Attempt};
 use crate::{
-    closing::{Mark, Role},
+    closing::{Annotation, AnnotationKind},
     json::NodeId,
     schema::{SchemaId, Types, Union},
 };
@@ -17,6 +17,7 @@ enum Blame {
 }
 
 impl Evaluator<'_> {
+    /// Records the faults that explain why no branch passes. `attempts` are in the order of the branches.
     pub(super) fn blame(
         &mut self,
         id: SchemaId,
@@ -24,21 +25,25 @@ impl Evaluator<'_> {
         node: NodeId,
         context: Context,
         mut attempts: Vec<Attempt>,
-    ) -> Shape {
+    ) -> Coverage {
         let keyword = union.keyword();
-        let shared = |node, cause| vec![Fault { schema: id, node, cause, unions: Vec::new() }];
-        let (mut faults, meant, tag, shape) = match self.find_blame(union, node, &attempts) {
-            Blame::Shared(at, cause) => (shared(at, cause), None, None, Shape::default()),
+        let branch = |index| Branch { index, schema: union.branches[index] };
+        let shared = |node, cause| vec![Fault::new(id, node, cause)];
+        let (mut faults, meant, tag, coverage) = match self.find_blame(union, node, &attempts) {
+            Blame::Shared(at, cause) => (shared(at, cause), None, None, Coverage::default()),
             Blame::Branch(index, tag) => {
                 let attempt =
                     attempts.remove(attempts.iter().position(|attempt| attempt.index == index).unwrap_or(0));
-                let shape = self.adopt(&attempt, self.policy.keep_closest);
+                if self.policy.keep_closest {
+                    self.tape.redo(&attempt.edits);
+                }
+                let coverage = self.adopt(&attempt);
                 let blameless = attempt.faults.is_empty();
                 (
                     if blameless { shared(node, Cause::NoBranch { keyword }) } else { attempt.faults },
-                    Some((index, union.branches[index])),
+                    Some(branch(index)),
                     tag,
-                    shape,
+                    coverage,
                 )
             }
         };
@@ -47,19 +52,19 @@ impl Evaluator<'_> {
         }
         // Stripping by a branch that failed could drop the very key that another one failed on.
         if self.policy.strip && !self.policy.keep_closest {
-            self.trail.push(Mark { node, role: Role::Fixed });
+            self.annotate(node, AnnotationKind::Fixed);
         }
         // A list of what is allowed already says all that the branches would.
         if meant.is_some() || !matches!(faults[0].cause, Cause::Expected { .. }) {
             let others = attempts
                 .into_iter()
-                .map(|other| (other.index, union.branches[other.index], other.faults))
+                .map(|other| FailedBranch { branch: branch(other.index), faults: other.faults })
                 .collect();
             let failed = Rc::new(FailedUnion { schema: id, keyword, meant, tag, others });
             faults.iter_mut().for_each(|fault| fault.unions.push(failed.clone()));
         }
         self.faults.append(&mut faults);
-        shape
+        coverage
     }
 
     fn find_blame(&self, union: &Union, node: NodeId, attempts: &[Attempt]) -> Blame {
@@ -75,15 +80,15 @@ impl Evaluator<'_> {
         let is_tagged = |attempt: &&Attempt| self.schema.tag_schema(union, attempt.index).is_some();
         match tag {
             Some(value) if plausible.iter().any(is_tagged) => {
-                // A runtime tries every branch in full, so one that the tag rules out is still here.
+                // A behaviour tries every branch in full, so one that the tag rules out is still here.
                 let admits = |attempt: &&Attempt| {
                     is_tagged(attempt) && attempt.faults.iter().all(|fault| fault.node != value)
                 };
-                plausible.retain(if plausible.iter().any(admits) {
-                    &admits as &dyn Fn(&&Attempt) -> bool
+                if plausible.iter().any(admits) {
+                    plausible.retain(admits)
                 } else {
-                    &is_tagged
-                });
+                    plausible.retain(is_tagged)
+                }
             }
             Some(value)
                 if plausible.is_empty()
@@ -106,11 +111,15 @@ impl Evaluator<'_> {
         }
         let scores: Vec<_> = plausible
             .iter()
-            .map(|attempt| (Reverse(self.known_keys(&attempt.trail)), attempt.faults.len()))
+            .map(|attempt| (Reverse(self.known_keys(&attempt.annotations)), attempt.faults.len()))
             .collect();
         let best = scores.iter().min();
-        let closest: Vec<&Attempt> =
-            plausible.iter().zip(&scores).filter(|pair| Some(pair.1) == best).map(|pair| *pair.0).collect();
+        let closest: Vec<&Attempt> = plausible
+            .iter()
+            .zip(&scores)
+            .filter(|&(_, score)| Some(score) == best)
+            .map(|(&attempt, _)| attempt)
+            .collect();
         let lacks_one_key =
             |attempt: &&Attempt| attempt.faults.len() == 1 && missing_keys(attempt, node).next().is_some();
         if closest.len() > 1 && closest.iter().all(lacks_one_key) {
@@ -122,14 +131,16 @@ impl Evaluator<'_> {
         Blame::Branch(closest[0].index, tag)
     }
 
-    /// How many of the keys sent, at any depth, the subschemas on a trail name.
-    fn known_keys(&self, trail: &[Mark]) -> usize {
+    /// How many of the keys sent, at any depth, the annotated subschemas name.
+    fn known_keys(&self, annotations: &[Annotation]) -> usize {
         let mut known = Vec::new();
-        for mark in trail {
-            if let Role::Applies(id) = mark.role
+        for annotation in annotations {
+            if let AnnotationKind::Applies(id) = annotation.kind
                 && let Some(rules) = &self.schema.get(id).object
             {
-                known.extend(self.tape.keys(mark.node).filter(|&key| rules.find(&self.tape, key).is_some()));
+                known.extend(
+                    self.tape.keys(annotation.node).filter(|&key| rules.find(&self.tape, key).is_some()),
+                );
             }
         }
         known.sort_unstable();
@@ -156,7 +167,7 @@ fn anything_allowed(keyword: &'static str, node: NodeId, attempts: &[Attempt]) -
             });
         // A list of values says more than the type beside it.
         if let Some((types, choices)) = wishes.min_by_key(|(_, choices)| choices.is_empty()) {
-            all_types.0 |= types.0;
+            all_types |= *types;
             all_choices.extend(choices);
         }
     }

@@ -8,8 +8,8 @@ use crate::{
 };
 
 impl Evaluator<'_> {
-    /// Whether there is any value on the tape that the policy could convert, whatever the schema.
-    pub fn may_convert(&self, policy: Policy) -> bool {
+    /// Whether the policy could convert any value on the tape, whatever the schema. If not, a walk to repair it is skipped.
+    pub(crate) fn may_convert(&self, policy: Policy) -> bool {
         let is_convertible = |node| match self.tape.kind(node) {
             Kind::Null => policy.convert.nulls,
             Kind::String => {
@@ -19,7 +19,9 @@ impl Evaluator<'_> {
             }
             _ => false,
         };
-        policy.guess || (0..self.tape.node_count() as NodeId).any(is_convertible)
+        policy.guess
+            || !self.schema.has_shortcuts()
+            || (0..self.tape.node_count() as NodeId).any(is_convertible)
     }
 
     /// Replaces a value with the first conversion to one of the `wanted` kinds that `fits`.
@@ -56,7 +58,7 @@ impl Evaluator<'_> {
     /// Whether a value that fails a subschema passes it once converted. If not, it is left as it was.
     pub(super) fn convert_to_match(&mut self, id: SchemaId, node: NodeId) -> bool {
         let start = self.checkpoint();
-        let _stopped_only_by_a_halt = self.descend::<true>(id, node);
+        let _stopped_only_by_a_halt = self.apply_to_value::<true>(id, node);
         self.forget(start);
         self.faults.truncate(start.faults);
         let matches = self.tape.edits().len() > start.edits && self.satisfies(id, node, Context::default());
@@ -98,7 +100,6 @@ impl Evaluator<'_> {
     }
 
     /// Hides a declared optional key whose value is a `null` that it may not be.
-    #[inline(always)]
     pub(super) fn read_null_as_absent(&mut self, rules: &ObjectRules, key: NodeId) -> bool {
         self.policy.convert.nulls && self.tape.kind(value_of(key)) == Kind::Null && self.hide_null(rules, key)
     }
@@ -116,7 +117,7 @@ impl Evaluator<'_> {
 }
 
 /// The kind of value that a string seems to hold as JSON, if it may be converted. The parser decides the rest.
-#[inline(always)]
+#[inline]
 fn held_kind(text: &[u8], switches: Conversions) -> Option<Kind> {
     match text {
         [b'0'..=b'9'] | [b'-' | b'0'..=b'9', .., b'0'..=b'9'] => switches.numbers.then_some(Kind::Integer),

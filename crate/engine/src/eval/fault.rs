@@ -18,6 +18,12 @@ pub struct Fault {
     pub unions: Vec<Rc<FailedUnion>>,
 }
 
+impl Fault {
+    pub(super) fn new(schema: SchemaId, node: NodeId, cause: Cause) -> Self {
+        Self { schema, node, cause, unions: Vec::new() }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cause {
     /// The schema is `false`.
@@ -54,7 +60,7 @@ pub enum Cause {
         keyword: &'static str,
     },
     KeyName,
-    /// A runtime's own reason.
+    /// A behaviour rejects the value for a reason that only its note gives.
     Runtime,
     Not,
     /// Two branches of a `oneOf` pass.
@@ -68,17 +74,35 @@ pub enum Cause {
     },
 }
 
+impl Cause {
+    pub(super) fn wrong_type(types: Types) -> Self {
+        Self::Expected { keyword: "type", types, choices: Vec::new() }
+    }
+}
+
 /// A union with no passing branch.
 #[derive(Debug)]
 pub struct FailedUnion {
     pub schema: SchemaId,
     pub keyword: &'static str,
-    /// The index and subschema of the branch that was evidently meant.
-    pub meant: Option<(usize, SchemaId)>,
+    /// The branch that was evidently meant.
+    pub meant: Option<Branch>,
     /// The tag's value, if that is what singled it out.
     pub tag: Option<NodeId>,
-    /// The other branches: index, subschema and faults.
-    pub others: Vec<(usize, SchemaId, Vec<Fault>)>,
+    pub others: Vec<FailedBranch>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Branch {
+    /// Its position in the union.
+    pub index: usize,
+    pub schema: SchemaId,
+}
+
+#[derive(Debug)]
+pub struct FailedBranch {
+    pub branch: Branch,
+    pub faults: Vec<Fault>,
 }
 
 /// Why a walk could not reach a verdict.

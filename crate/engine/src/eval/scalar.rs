@@ -1,159 +1,111 @@
 //! `type`, `const`, `enum`, and the keywords of numbers and strings.
 
-use super::{Cause, Evaluator, Step};
+use super::{Cause, Evaluator, Result};
 use crate::{
-    closing::{Mark, Role},
+    closing::AnnotationKind,
     json::{Decimal, Kind, NodeId, small_integer},
-    schema::{Choices, Counts, NumberTest, SchemaId, StringRules, Subschema, Types},
+    schema::{Choices, Counts, NumberRule, NumberTest, SchemaId, Subschema, Types},
 };
 
 impl Evaluator<'_> {
-    /// The keywords of strings and numbers.
-    #[inline(always)]
-    pub(super) fn scalar<const THOROUGH: bool>(
-        &mut self,
-        id: SchemaId,
-        subschema: &Subschema,
-        node: NodeId,
-    ) -> Step {
-        match (self.tape.kind(node), &subschema.string) {
-            (Kind::String, Some(rules)) => self.string::<THOROUGH>(id, rules, node),
-            (Kind::Integer | Kind::Decimal, _) if !subschema.number.is_empty() => {
-                self.number::<THOROUGH>(id, subschema, node)
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// The value's kind is not one that `type` lists.
-    pub(super) fn other_type<const THOROUGH: bool>(
-        &mut self,
-        id: SchemaId,
-        subschema: &Subschema,
-        node: NodeId,
-    ) -> Step {
+    /// `type`, and the schema `false`, which allows no type.
+    #[inline]
+    pub(super) fn check_type<const THOROUGH: bool>(&mut self, id: SchemaId, node: NodeId) -> Result {
+        let subschema = self.schema.get(id);
         if subschema.never {
-            return self.fail::<THOROUGH>(id, node, |_| Cause::Never);
+            return self.fail::<THOROUGH>(id, node, || Cause::Never);
         }
         let fits = |evaluator: &Self, node| evaluator.has_type(subschema, node);
         if fits(self, node) || (THOROUGH && self.convert(id, node, subschema.types, &fits)) {
             return Ok(());
         }
-        self.fail::<THOROUGH>(id, node, |_| Cause::Expected {
-            keyword: "type",
-            types: subschema.types,
-            choices: Vec::new(),
-        })
+        self.fail::<THOROUGH>(id, node, || Cause::wrong_type(subschema.types))
     }
 
+    #[inline]
     pub(super) fn has_type(&self, subschema: &Subschema, node: NodeId) -> bool {
         let kind = self.tape.kind(node);
-        let takes_whole_decimals =
-            subschema.types.has(Kind::Integer) && !subschema.strict_integers && !self.policy.strict_integers;
-        !self.typed
-            || subschema.types.has(kind)
+        let takes_whole_decimals = || {
+            subschema.types.has(Kind::Integer) && !subschema.strict_integers && !self.policy.strict_integers
+        };
+        subschema.types.has(kind)
+            || !self.checks_type
             || (kind == Kind::Decimal
-                && takes_whole_decimals
+                && takes_whole_decimals()
                 && Decimal::parse(self.tape.text(node)).is_integer())
     }
 
-    #[inline(always)]
-    pub(super) fn choices<const THOROUGH: bool>(
-        &mut self,
-        id: SchemaId,
-        subschema: &Subschema,
-        choices: &Choices,
-        node: NodeId,
-    ) -> Step {
-        let mut allowed = self.is_among(subschema, choices, node);
-        if THOROUGH && !allowed && self.policy.converts() {
-            allowed = self.convert(id, node, choices.kinds, &|evaluator, candidate| {
-                evaluator.has_type(subschema, candidate) && evaluator.is_among(subschema, choices, candidate)
-            });
-        }
-        if self.tape.kind(node).is_container() {
-            self.trail.push(Mark { node, role: Role::Fixed });
-        }
-        if allowed {
-            return Ok(());
-        }
-        self.fail::<THOROUGH>(id, node, |_| Cause::Expected {
-            keyword: choices.keyword,
-            types: Types::NONE,
-            choices: vec![id],
-        })
-    }
-
-    #[inline(never)]
-    pub(super) fn is_among(&self, subschema: &Subschema, choices: &Choices, node: NodeId) -> bool {
-        choices.allow(self.schema.tape(subschema), &self.tape, node)
-    }
-
-    #[inline(never)]
-    pub(super) fn number<const THOROUGH: bool>(
-        &mut self,
-        id: SchemaId,
-        subschema: &Subschema,
-        node: NodeId,
-    ) -> Step {
-        for rule in &subschema.number {
-            let text = self.tape.text(node);
-            let order = match (rule.whole_limit, small_integer(text)) {
-                (Some(limit), Some(value)) => value.cmp(&limit),
-                _ => Decimal::parse(text).compare(&rule.limit),
-            };
-            let holds = match rule.test {
-                NumberTest::AtLeast => order.is_ge(),
-                NumberTest::Above => order.is_gt(),
-                NumberTest::AtMost => order.is_le(),
-                NumberTest::Below => order.is_lt(),
-                NumberTest::MultipleOf => Decimal::parse(text).is_multiple_of(&rule.limit),
-            };
-            if !self
-                .policy
-                .runtime
-                .map_or(Ok(holds), |runtime| self.holds_as(runtime, id, rule, node, holds))?
-            {
-                self.fail::<THOROUGH>(id, node, |_| Cause::Number {
-                    keyword: rule.keyword,
-                    test: rule.test,
-                })?;
+    /// `const` and `enum`.
+    #[inline]
+    pub(super) fn choices<const THOROUGH: bool>(&mut self, id: SchemaId, node: NodeId) -> Result {
+        let subschema = self.schema.get(id);
+        for choices in &subschema.choices {
+            let mut is_allowed = self.is_among(subschema, choices, node);
+            if THOROUGH && !is_allowed {
+                is_allowed = self.convert(id, node, choices.kinds, &|evaluator, candidate| {
+                    evaluator.has_type(subschema, candidate)
+                        && evaluator.is_among(subschema, choices, candidate)
+                });
+            }
+            if self.tape.kind(node).is_container() {
+                self.annotate(node, AnnotationKind::Fixed);
+            }
+            if !is_allowed {
+                let cause =
+                    || Cause::Expected { keyword: choices.keyword, types: Types::NONE, choices: vec![id] };
+                self.fail::<THOROUGH>(id, node, cause)?;
             }
         }
         Ok(())
     }
 
-    #[inline(always)]
-    pub(super) fn string<const THOROUGH: bool>(
+    pub(super) fn is_among(&self, subschema: &Subschema, choices: &Choices, node: NodeId) -> bool {
+        choices.allow(self.schema.tape(subschema), &self.tape, node)
+    }
+
+    pub(super) fn number<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,
-        rules: &StringRules,
+        subschema: &Subschema,
         node: NodeId,
-    ) -> Step {
-        // A character is one to four bytes, which usually settles the length without counting.
-        let (least, most) = self.tape.size(node);
-        if most > rules.length.max || least.div_ceil(4) < rules.length.min {
-            self.length::<THOROUGH>(id, rules, node)?;
-        }
-        if let Some(pattern) = &rules.pattern
-            && !self.matches(id, pattern, node)?
-        {
-            self.fail::<THOROUGH>(id, node, |_| Cause::Pattern)?;
-        }
-        let asserted = rules.format.filter(|_| self.policy.assert_format || rules.asserts_format);
-        if asserted.is_some_and(|format| !format.accepts(self.tape.text(node))) {
-            self.fail::<THOROUGH>(id, node, |_| Cause::Format)?;
+    ) -> Result {
+        for rule in &subschema.number {
+            let mut holds = holds_exactly(rule, self.tape.text(node));
+            if let Some(arithmetic) = &self.behaviour(id).doubles {
+                holds = self.holds_in_doubles(id, rule, node, arithmetic, holds)?;
+            }
+            if !holds {
+                self.fail::<THOROUGH>(id, node, || Cause::Number { keyword: rule.keyword, test: rule.test })?;
+            }
         }
         Ok(())
     }
 
-    #[inline(never)]
-    fn length<const THOROUGH: bool>(&mut self, id: SchemaId, rules: &StringRules, node: NodeId) -> Step {
-        let length = self.tape.text(node).chars().count();
-        self.count::<THOROUGH>(id, node, rules.length, length, ["minLength", "maxLength"])
+    pub(super) fn string<const THOROUGH: bool>(
+        &mut self,
+        id: SchemaId,
+        subschema: &Subschema,
+        node: NodeId,
+    ) -> Result {
+        let Some(rules) = &subschema.string else { return Ok(()) };
+        if !self.length_surely_fits(rules.length, node) {
+            let length = self.tape.text(node).chars().count();
+            self.count::<THOROUGH>(id, node, rules.length, length, ["minLength", "maxLength"])?;
+        }
+        if let Some(pattern) = &rules.pattern
+            && !self.matches(id, pattern, &self.behaviour(id).pattern, node)?
+        {
+            self.fail::<THOROUGH>(id, node, || Cause::Pattern)?;
+        }
+        let asserted = rules.format.filter(|_| self.policy.assert_format || rules.asserts_format);
+        if asserted.is_some_and(|format| !format.accepts(self.tape.text(node))) {
+            self.fail::<THOROUGH>(id, node, || Cause::Format)?;
+        }
+        Ok(())
     }
 
-    #[inline(always)]
+    /// Holds a count to the bounds that the keywords `min` and `max` set.
+    #[inline]
     pub(super) fn count<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,
@@ -161,13 +113,28 @@ impl Evaluator<'_> {
         bounds: Counts,
         count: usize,
         [min, max]: [&'static str; 2],
-    ) -> Step {
+    ) -> Result {
         if count < bounds.min {
-            self.fail::<THOROUGH>(id, node, |_| Cause::Count { keyword: min, limit: bounds.min, count })?;
+            self.fail::<THOROUGH>(id, node, || Cause::Count { keyword: min, limit: bounds.min, count })?;
         }
         if count > bounds.max {
-            self.fail::<THOROUGH>(id, node, |_| Cause::Count { keyword: max, limit: bounds.max, count })?;
+            self.fail::<THOROUGH>(id, node, || Cause::Count { keyword: max, limit: bounds.max, count })?;
         }
         Ok(())
+    }
+}
+
+#[inline]
+fn holds_exactly(rule: &NumberRule, number: &str) -> bool {
+    let order = || match (rule.whole_limit, small_integer(number)) {
+        (Some(limit), Some(value)) => value.cmp(&limit),
+        _ => Decimal::parse(number).compare(&rule.limit),
+    };
+    match rule.test {
+        NumberTest::AtLeast => order().is_ge(),
+        NumberTest::Above => order().is_gt(),
+        NumberTest::AtMost => order().is_le(),
+        NumberTest::Below => order().is_lt(),
+        NumberTest::MultipleOf => Decimal::parse(number).is_multiple_of(&rule.limit),
     }
 }

@@ -94,7 +94,7 @@ impl Diagnosis<'_> {
             rules.any(|rules| rules.named(name).is_some())
                 && !self.applied.subschemas(object).any(|id| id == branch)
         };
-        let mut needs = subschema.object.iter().flat_map(|rules| &rules.needs);
+        let mut needs = subschema.object.iter().flat_map(|rules| &rules.dependent_required);
         if let Some(needs) = needs.find(|needs| needs.names.iter().any(|needed| **needed == *name)) {
             return Some(Hint::DeclaredWith { key: needs.trigger.to_string() });
         }

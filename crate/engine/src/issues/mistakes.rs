@@ -6,8 +6,8 @@ use hashbrown::{HashMap, HashSet};
 
 use super::{Diagnosis, EXCERPT};
 use crate::{
-    closing::Stray,
-    eval::{Cause, FailedUnion, Fault},
+    closing::UndeclaredKey,
+    eval::{Cause, FailedBranch, FailedUnion, Fault},
     json::{NodeId, key_of},
     report::{Hint, Issue, KeyValue, OtherBranch, Problem, UnionNote},
     schema::SchemaId,
@@ -37,8 +37,8 @@ impl Mistake<'_> {
 
 impl Diagnosis<'_> {
     /// The first `limit` errors in the order they were sent, and how many there are.
-    pub fn issues(&self, strays: &[Stray], limit: usize) -> (Vec<Issue>, usize) {
-        let mistakes = self.mistakes(&self.evaluator.faults, strays);
+    pub fn issues(&self, undeclared: &[UndeclaredKey], limit: usize) -> (Vec<Issue>, usize) {
+        let mistakes = self.mistakes(&self.evaluator.faults, undeclared);
         let mut noted = HashSet::new();
         let describe = |mistake: &Mistake| match *mistake {
             Mistake::Undeclared(key) => self.undeclared_issue(key),
@@ -53,12 +53,12 @@ impl Diagnosis<'_> {
         (mistakes.iter().take(limit).map(describe).collect(), mistakes.len())
     }
 
-    pub fn mistakes<'f>(&self, faults: &'f [Fault], strays: &[Stray]) -> Vec<Mistake<'f>> {
+    pub fn mistakes<'f>(&self, faults: &'f [Fault], undeclared: &[UndeclaredKey]) -> Vec<Mistake<'f>> {
         let mut by_node: HashMap<NodeId, Vec<&Fault>> = HashMap::new();
         for fault in faults {
             by_node.entry(fault.node).or_default().push(fault);
         }
-        let mut extra_keys: HashSet<NodeId> = strays.iter().map(|stray| stray.key).collect();
+        let mut extra_keys: HashSet<NodeId> = undeclared.iter().map(|found| found.key).collect();
         extra_keys.extend(
             faults
                 .iter()
@@ -87,8 +87,8 @@ impl Diagnosis<'_> {
                 }
             }
         }
-        let unreported = strays.iter().filter(|stray| !by_node.contains_key(&stray.key));
-        mistakes.extend(unreported.map(|stray| (stray.key, Mistake::Undeclared(stray.key))));
+        let unreported = undeclared.iter().filter(|found| !by_node.contains_key(&found.key));
+        mistakes.extend(unreported.map(|found| (found.key, Mistake::Undeclared(found.key))));
         mistakes.sort_by_key(|&(node, _)| (self.tape.node(node).span().start, node));
         mistakes.into_iter().map(|(_, mistake)| mistake).collect()
     }
@@ -161,7 +161,7 @@ impl Diagnosis<'_> {
     }
 
     fn union_note(&self, union: &FailedUnion) -> UnionNote {
-        let other = |(index, branch, faults): &(usize, SchemaId, Vec<Fault>)| {
+        let other = |FailedBranch { branch, faults }: &FailedBranch| {
             let errors =
                 self.mistakes(faults, &[]).into_iter().take(ERRORS_PER_BRANCH).filter_map(|mistake| {
                     match mistake {
@@ -171,7 +171,7 @@ impl Diagnosis<'_> {
                         Mistake::Undeclared(_) => None,
                     }
                 });
-            OtherBranch { name: self.branch_name(*index, *branch), errors: errors.collect() }
+            OtherBranch { name: self.branch_name(branch.index, branch.schema), errors: errors.collect() }
         };
         let key_value = |value| KeyValue {
             key: self.tape.text(key_of(value)).to_owned(),
@@ -180,7 +180,7 @@ impl Diagnosis<'_> {
         UnionNote {
             keyword: union.keyword,
             schema: self.schema.place(union.schema, &[union.keyword]),
-            meant: union.meant.map(|(index, branch)| self.branch_name(index, branch)),
+            meant: union.meant.map(|branch| self.branch_name(branch.index, branch.schema)),
             tag: union.tag.map(key_value),
             others: union.others.iter().take(OTHER_BRANCHES).map(other).collect(),
             other_count: union.others.len(),

@@ -34,13 +34,13 @@ pub struct Diagnosis<'a> {
 
 impl<'a> Diagnosis<'a> {
     pub fn new(evaluator: &'a Evaluator<'a>, positions: &'a Positions) -> Self {
-        let Evaluator { schema, tape, matcher, trail, .. } = evaluator;
+        let Evaluator { schema, tape, matcher, annotations, .. } = evaluator;
         Self {
             evaluator,
             schema,
             tape,
             positions,
-            applied: Applied::new(schema, tape, matcher, trail),
+            applied: Applied::new(schema, tape, matcher, annotations),
             paths: OnceCell::new(),
             guesses: hint::MAX_GUESSES.into(),
         }

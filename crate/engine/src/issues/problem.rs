@@ -115,7 +115,7 @@ impl Diagnosis<'_> {
         if kind == Kind::Null {
             return Problem::UnexpectedNull { expected: types.names() };
         }
-        let actual = Types::NAMES.iter().find(|name| Types(name.1).has(kind)).map_or("", |name| name.0);
+        let actual = Types::NAMES.into_iter().find(|(_, types)| types.has(kind)).map_or("", |(name, _)| name);
         Problem::Type { expected: types.names(), actual, value }
     }
 

@@ -1,12 +1,14 @@
 //! The values of a `const` or an `enum`.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
+
+use hashbrown::HashTable;
 
 use super::Types;
 use crate::json::{Kind, Name, NodeId, Tape, equal, fingerprint};
 
-/// Up to this many values are gone through one by one.
-const SCANNED: usize = 4;
+/// Up to this many values are compared one by one, which is faster than hashing.
+const FEW: usize = 4;
 
 #[derive(Debug)]
 pub struct Choices {
@@ -14,65 +16,59 @@ pub struct Choices {
     /// Nodes of the subschema's own document.
     pub values: Vec<NodeId>,
     pub kinds: Types,
-    /// The same, once a value has been looked for: all in a row if they are few, or else each in the first free slot from
-    /// that of its fingerprint on.
-    slots: OnceCell<Vec<Slot>>,
+    /// It is built when a value is first looked for.
+    index: OnceLock<Index>,
 }
 
-/// A value, and its text if it is a string.
-type Slot = Option<(NodeId, Option<Name>)>;
+#[derive(Debug)]
+enum Index {
+    Few(Vec<Choice>),
+    /// By [`fingerprint`].
+    Many(HashTable<Choice>),
+}
+
+#[derive(Debug)]
+struct Choice {
+    node: NodeId,
+    /// Its text, if it is a string.
+    text: Option<Name>,
+}
 
 impl Choices {
     pub(super) fn new(keyword: &'static str, tape: &Tape, values: Vec<NodeId>) -> Self {
-        let kinds = Types(values.iter().fold(0, |kinds, &value| kinds | tape.kind(value) as u8));
-        Self { keyword, values, kinds, slots: OnceCell::new() }
+        let kinds = values.iter().map(|&value| tape.kind(value)).collect();
+        Self { keyword, values, kinds, index: OnceLock::new() }
     }
 
     /// Whether a value on `tape` is one of these, which are on `own`.
-    #[inline(always)]
+    #[inline]
     pub fn allow(&self, own: &Tape, tape: &Tape, value: NodeId) -> bool {
-        let (slots, node) = (self.slots.get_or_init(|| self.lay_out(own)), tape.node(value));
+        let node = tape.node(value);
         let is_plain = tape.is_plain_string(node);
-        for slot in slots.get(self.first_slot(tape, value)..).unwrap_or_default() {
-            let is_same = match slot {
-                None => break,
-                Some((_, name)) if is_plain => name.as_ref().is_some_and(|name| tape.is_plainly(node, name)),
-                Some((choice, _)) => equal(own, *choice, tape, value),
-            };
-            if is_same {
-                return true;
-            }
-        }
-        false
-    }
-
-    #[inline(always)]
-    fn first_slot(&self, tape: &Tape, value: NodeId) -> usize {
-        match self.values.len() {
-            ..=SCANNED => 0,
-            count => (((fingerprint(tape, value) >> 32) * 2 * count as u64) >> 32) as usize,
+        let is_value = |choice: &Choice| match is_plain {
+            true => choice.text.as_ref().is_some_and(|text| tape.is_plainly(node, text)),
+            false => equal(own, choice.node, tape, value),
+        };
+        match self.index.get_or_init(|| self.build_index(own)) {
+            Index::Few(choices) => choices.iter().any(is_value),
+            Index::Many(choices) => choices.find(fingerprint(tape, value), is_value).is_some(),
         }
     }
 
-    #[cold]
-    fn lay_out(&self, own: &Tape) -> Vec<Slot> {
-        let count = self.values.len();
-        let mut slots: Vec<Slot> =
-            Vec::with_capacity(if count > SCANNED { 2 * count + SCANNED } else { count });
-        for &value in &self.values {
-            let mut slot = self.first_slot(own, value);
-            while slots
-                .get(slot)
-                .is_some_and(|taken| taken.as_ref().is_some_and(|taken| !equal(own, taken.0, own, value)))
-            {
-                slot += 1;
-            }
-            while slots.len() <= slot {
-                slots.push(None);
-            }
-            slots[slot] =
-                Some((value, (own.kind(value) == Kind::String).then(|| Name::new(own.content(value)))));
+    fn build_index(&self, own: &Tape) -> Index {
+        let choices = self.values.iter().map(|&node| Choice {
+            node,
+            text: (own.kind(node) == Kind::String).then(|| Name::new(own.content(node))),
+        });
+        if self.values.len() <= FEW {
+            return Index::Few(choices.collect());
         }
-        slots
+        let mut table = HashTable::with_capacity(self.values.len());
+        let hash = |choice: &Choice| fingerprint(own, choice.node);
+        for choice in choices {
+            let is_same = |other: &Choice| equal(own, other.node, own, choice.node);
+            table.entry(hash(&choice), is_same, hash).or_insert(choice);
+        }
+        Index::Many(table)
     }
 }

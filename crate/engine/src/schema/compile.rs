@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{
-    ArrayRules, Choices, Conditional, Contains, Counts, Dialect, Draft, Flavour, Force, InPlace, Keyword,
-    Location, Needs, NumberRule, NumberTest, ObjectRules, Pattern, SchemaId, StringRules, Subschema, Types,
-    Union, link::Linker, registry::Registry,
+    ArrayRules, Choices, Conditional, Contains, Counts, DependentRequired, Dialect, Draft, Force, InPlace,
+    Keyword, Location, Nullable, NumberRule, NumberTest, ObjectRules, Pattern, SchemaId, StringRules,
+    Subschema, Types, Union, link::Linker, registry::Registry,
 };
 use crate::{
     format::Format,
@@ -73,27 +73,25 @@ impl Compiler<'_> {
         if tape.kind(node) == Kind::Boolean && tape.boolean(node) == Some(false) {
             (self.out.never, self.out.types) = (true, Types::NONE);
         }
-        if self.dialect.draft.ignores_ref_siblings()
-            && self.dialect.flavour != Flavour::Ajv
+        if self.dialect.ignores_ref_siblings()
             && let Some(value) = tape.get(node, "$ref")
         {
             return self.keyword("$ref", value);
         }
-        let mut keys = tape.cursor(node, Kind::Object);
-        while let Some((key, [name, _])) = keys.member(tape) {
-            if let Some(keyword) = Keyword::at(tape, key, name)
-                && (keyword.asserts() || keyword.name.as_bytes()[0] == b'$')
+        for member in tape.members(node) {
+            if let Some(keyword) = Keyword::named(member.name)
+                && (keyword.asserts() || keyword.name.starts_with('$'))
                 && self.dialect.knows(keyword)
             {
-                self.keyword(keyword.name, value_of(key));
+                self.keyword(keyword.name, member.value);
             }
         }
-        let honours_nullable =
-            matches!(self.dialect.flavour, Flavour::OpenApi | Flavour::Gemini | Flavour::Ajv);
-        if honours_nullable && tape.get(node, "nullable").is_some_and(|flag| tape.boolean(flag) == Some(true))
+        let nullable = self.dialect.options.nullable;
+        if nullable != Nullable::Ignored
+            && tape.get(node, "nullable").is_some_and(|flag| tape.boolean(flag) == Some(true))
         {
-            self.out.types.0 |= Kind::Null as u8;
-            self.out.admits_null = self.dialect.flavour == Flavour::Gemini;
+            self.out.types |= Types::NULL;
+            self.out.admits_null = nullable == Nullable::AdmitsNull;
         }
     }
 
@@ -165,12 +163,7 @@ impl Compiler<'_> {
                 let branches = self.schemas(value);
                 return self.out.in_place.extend(branches.into_iter().map(InPlace::AllOf));
             }
-            "anyOf" | "oneOf" => InPlace::Union(Union {
-                exclusive: name == "oneOf",
-                branches: self.schemas(value),
-                tag: Default::default(),
-                gates: Default::default(),
-            }),
+            "anyOf" | "oneOf" => InPlace::Union(Union::new(name == "oneOf", self.schemas(value))),
             "not" => InPlace::Not(self.schema(value)),
             "if" => InPlace::If(Conditional {
                 test: self.schema(value),
@@ -183,8 +176,8 @@ impl Compiler<'_> {
     }
 
     fn types(&mut self, value: NodeId) {
-        let bits = |name| self.tape.string(name).map_or(0, |name| Types::named(name).0);
-        self.out.types = Types(self.tape.items(value).fold(bits(value), |all, name| all | bits(name)));
+        let names = self.tape.items(value).chain([value]).filter_map(|name| self.tape.string(name));
+        self.out.types = names.map(Types::named).collect();
     }
 
     fn choices(&mut self, keyword: &'static str, values: Vec<NodeId>) {
@@ -204,6 +197,7 @@ impl Compiler<'_> {
             test,
             limit: limit.into_owned(),
             whole_limit: small_integer(self.tape.text(value)),
+            double_limit: self.tape.text(value).parse().unwrap_or(f64::NAN),
         });
         self.out.number.extend(rule);
     }
@@ -250,7 +244,7 @@ impl Compiler<'_> {
             if tape.kind(value_of(key)) == Kind::Array {
                 let names =
                     tape.items(value_of(key)).filter_map(|name| tape.string(name)).map(Into::into).collect();
-                self.object().needs.push(Needs { keyword, trigger, names });
+                self.object().dependent_required.push(DependentRequired { keyword, trigger, names });
             } else if keyword != "dependentRequired" {
                 let schema = self.schema(value_of(key));
                 self.out.in_place.push(InPlace::Dependent { trigger, schema });

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 
 use super::{
-    Force, InPlace, Location, Pattern, Reference, ResourceId, Schema, SchemaId, Subschema,
-    node_table::NodeTable, registry::Registry, shortcuts, uri,
+    DynamicAnchor, Force, InPlace, Location, Pattern, Reference, ResourceId, Schema, SchemaId, Subschema,
+    derive::derive, node_table::NodeTable, registry::Registry, shortcuts, uri, without_loops,
 };
 use crate::{json::NodeId, report::Problem};
 
@@ -19,7 +19,7 @@ pub struct Linker {
     /// Where the references so far have led, by the resource that they are written in. Most repeat an earlier one.
     resolved: HashMap<ResourceId, HashMap<String, Location>>,
     patterns: HashMap<Box<str>, Pattern>,
-    dynamic_anchors: Vec<Vec<(Box<str>, SchemaId)>>,
+    dynamic_anchors: Vec<Vec<DynamicAnchor>>,
     pub has_any_of: bool,
     pub idle_overrides: Vec<String>,
 }
@@ -54,10 +54,10 @@ impl Linker {
         let resource = &mut registry.resources[id as usize];
         resource.used = true;
         let root = resource.root;
-        let anchors = resource
-            .dynamic_anchors
-            .iter()
-            .map(|(name, node)| (name.clone(), self.id(Location { node: *node, ..root })));
+        let anchors = resource.dynamic_anchors.iter().map(|(name, node)| DynamicAnchor {
+            name: name.clone(),
+            target: self.id(Location { node: *node, ..root }),
+        });
         let anchors = anchors.collect();
         if self.dynamic_anchors.len() <= id as usize {
             self.dynamic_anchors.resize(id as usize + 1, Vec::new());
@@ -114,10 +114,10 @@ impl Linker {
         let anchors = &self.dynamic_anchors[self.subschemas[0].resource as usize];
         for rule in self.subschemas.iter_mut().flat_map(|subschema| &mut subschema.in_place) {
             if let InPlace::Ref(reference) = rule
-                && let Some((_, target)) =
-                    anchors.iter().find(|(name, _)| Some(name) == reference.anchor.as_ref())
+                && let Some(anchor) =
+                    anchors.iter().find(|anchor| Some(&anchor.name) == reference.anchor.as_ref())
             {
-                (reference.target, reference.anchor) = (*target, None);
+                (reference.target, reference.anchor) = (anchor.target, None);
             }
         }
     }
@@ -128,7 +128,7 @@ impl Linker {
             return false;
         }
         let mut counts = HashMap::new();
-        for (name, _) in self.dynamic_anchors.iter().flatten() {
+        for DynamicAnchor { name, .. } in self.dynamic_anchors.iter().flatten() {
             *counts.entry(&**name).or_insert(0_usize) += 1;
         }
         self.subschemas.iter().flat_map(|subschema| &subschema.in_place).any(|rule| {
@@ -148,8 +148,11 @@ impl Linker {
             subschemas: self.subschemas,
             dynamic_anchors: if needs_scope { self.dynamic_anchors } else { Vec::new() },
             idle_overrides: self.idle_overrides,
+            ..Schema::default()
         };
-        shortcuts::prepare(&mut schema);
+        let loop_free = without_loops(&schema);
+        derive(&mut schema, &loop_free);
+        shortcuts::add(&mut schema, &loop_free);
         schema
     }
 }

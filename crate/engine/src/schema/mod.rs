@@ -1,18 +1,23 @@
 //! From parsed schemas to the compiled form that the evaluator walks.
 
+pub mod behaviour;
 mod choices;
 mod compile;
+mod derive;
+mod dialect;
 mod document;
 mod draft;
-mod gate;
+mod keyword;
 mod link;
 mod node_table;
+mod object;
 mod pattern;
+mod reach;
 mod registry;
 mod resolve;
 mod rules;
-mod shape;
 mod shortcuts;
+mod tag;
 mod types;
 mod uri;
 
@@ -25,16 +30,22 @@ use crate::{
 
 pub use choices::Choices;
 pub use compile::compile;
+pub use dialect::{Dialect, DialectOptions, Nullable};
 pub use document::Document;
-pub use draft::{Dialect, Draft, Flavour, Holds, Keyword};
-pub use gate::Gate;
+pub use draft::Draft;
+pub use keyword::{Holds, Keyword};
+pub(crate) use object::OtherKeys;
+pub use object::{DependentRequired, ObjectRules, Property};
 pub use pattern::{FixedPattern, Matcher, Pattern, Piece};
+pub use reach::without_loops;
 pub use registry::Registry;
 pub use rules::{
-    ArrayRules, Conditional, Contains, Counts, InPlace, Needs, NumberRule, NumberTest, ObjectRules, Others,
-    Property, Reference, StringRules, Subschema, Tag, Types, Union,
+    ArrayRules, Conditional, Contains, Counts, InPlace, NumberRule, NumberTest, Reference, StringRules,
+    Subschema, Union,
 };
-pub use shortcuts::without_loops;
+pub(crate) use shortcuts::{BranchFilter, ValueSummary};
+pub use tag::Tag;
+pub use types::Types;
 
 /// An index into a [`Schema`]'s subschemas.
 pub type SchemaId = u32;
@@ -56,6 +67,13 @@ pub struct Location {
     pub node: NodeId,
 }
 
+#[derive(Clone, Debug)]
+struct DynamicAnchor {
+    name: Box<str>,
+    target: SchemaId,
+}
+
+/// A compiled schema. It never changes, so any number of evaluators and threads may share it.
 #[derive(Debug, Default)]
 pub struct Schema {
     documents: Vec<Document>,
@@ -64,7 +82,9 @@ pub struct Schema {
     subschemas: Vec<Subschema>,
     resources: Vec<registry::Resource>,
     /// For each resource, its dynamic anchors. Empty when no reference depends on the dynamic scope.
-    dynamic_anchors: Vec<Vec<(Box<str>, SchemaId)>>,
+    dynamic_anchors: Vec<Vec<DynamicAnchor>>,
+    behaviours: behaviour::Behaviours,
+    has_shortcuts: bool,
     pub draft: Draft,
     pub has_overrides: bool,
     pub has_any_of: bool,
@@ -80,9 +100,13 @@ impl Schema {
         self.get(Self::ROOT).location != Location::default()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, id: SchemaId) -> &Subschema {
         &self.subschemas[id as usize]
+    }
+
+    pub fn ids(&self) -> std::ops::Range<SchemaId> {
+        0..self.subschemas.len() as SchemaId
     }
 
     pub fn subschemas(&self) -> &[Subschema] {
@@ -90,12 +114,12 @@ impl Schema {
     }
 
     /// The parsed document that a subschema was written in.
-    #[inline(always)]
+    #[inline]
     pub fn tape(&self, subschema: &Subschema) -> &Tape {
         &self.documents[subschema.location.document as usize].tape
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn has_dynamic_references(&self) -> bool {
         !self.dynamic_anchors.is_empty()
     }
@@ -103,8 +127,8 @@ impl Schema {
     pub fn dynamic_anchor(&self, resource: ResourceId, name: &str) -> Option<SchemaId> {
         self.dynamic_anchors[resource as usize]
             .iter()
-            .find(|anchor| *anchor.0 == *name)
-            .map(|anchor| anchor.1)
+            .find(|anchor| *anchor.name == *name)
+            .map(|anchor| anchor.target)
     }
 
     /// Where a subschema is written, or the value that `steps` lead to from it, as far as they exist.

@@ -36,7 +36,7 @@ pub struct Registry {
     pub given: usize,
     pub resources: Vec<Resource>,
     /// Reference targets outside any keyword that holds schemas, which the meta-schema therefore never sees.
-    pub strays: Vec<Location>,
+    pub unchecked_targets: Vec<Location>,
     pub errors: Vec<SchemaError>,
     /// The resource that each subschema belongs to.
     owners: NodeTable<ResourceId>,
@@ -49,7 +49,7 @@ impl Registry {
         let documents = Vec::from_iter(std::iter::once(main).chain(resources));
         let mut registry = Self { given: documents.len(), documents, ..Self::default() };
         registry.index_document(0, uri::DEFAULT_BASE.to_owned(), dialect);
-        let dialect = Dialect::standard(registry.resources[0].dialect.draft).flavoured(dialect.flavour);
+        let dialect = Dialect::standard(registry.resources[0].dialect.draft).with_options(dialect.options);
         for document in 1..registry.given {
             let name = registry.documents[document].name.clone().unwrap_or_default();
             let (base, address) = (&registry.resources[0].base, uri::split(&name).0);
@@ -84,7 +84,7 @@ impl Registry {
         let found = named.map_or(Ok((inherited, None)), |uri| self.dialect_named(uri, inherited.draft));
         let fault = found.as_ref().err().cloned();
         let (dialect, custom_meta) = found.unwrap_or((inherited, None));
-        let dialect = dialect.flavoured(inherited.flavour);
+        let dialect = dialect.with_options(inherited.options);
         let stands_alone = root.node == Tape::ROOT || dialect != inherited || custom_meta.is_some();
         self.by_uri.entry(base.clone()).or_insert(id);
         let (anchors, dynamic_anchors) = Default::default();
@@ -138,8 +138,8 @@ impl Registry {
         while let Some((node, mut resource)) = pending.pop() {
             let (tape, mut has_name) = (self.tape(start), false);
             let mut keys = tape.cursor(node, Kind::Object);
-            while let Some((key, [name, _])) = keys.member(tape) {
-                match Keyword::at(tape, key, name) {
+            while let Some(key) = keys.key(tape) {
+                match Keyword::named(tape.text(key)) {
                     Some(keyword) if keyword.holds != Holds::Data => holders.push((keyword, value_of(key))),
                     keyword => has_name |= keyword.is_some_and(Keyword::identifies),
                 }

@@ -34,7 +34,7 @@ impl Registry {
         }
         if self.owner(target).is_none() {
             self.index(target, resource, false);
-            self.strays.push(target);
+            self.unchecked_targets.push(target);
         }
         Ok(target)
     }

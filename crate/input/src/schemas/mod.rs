@@ -9,4 +9,4 @@ mod tools;
 
 pub use recognise::{describes_a_value, looks_like_a_schema, stated_types};
 pub use text::{MAX_SCHEMA_BYTES, SchemaText};
-pub use tools::{Tool, holds_a_schema};
+pub use tools::{Flavour, Tool, holds_a_schema};

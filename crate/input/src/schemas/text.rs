@@ -3,10 +3,13 @@
 use ajar_engine::{
     json::{NodeId, Notation, Span, SyntaxError, Tape},
     report::{Problem, SchemaError},
-    schema::{Document, Flavour},
+    schema::Document,
 };
 
-use super::{Tool, gemini, source_code, tools};
+use super::{
+    Tool, gemini, source_code,
+    tools::{self, Flavour},
+};
 use crate::{
     notation::{self, fence, starts_like_json, starts_like_yaml},
     reading::{HowRead, Read, Reading, YamlVersion},

@@ -2,10 +2,30 @@
 
 use ajar_engine::{
     json::{Kind, NodeId, Tape, push_step, value_of},
-    schema::{Draft, Flavour, Keyword},
+    schema::{DialectOptions, Draft, Keyword, Nullable},
 };
 
 use crate::reading::Wrapper;
+
+/// Whose way of writing schemas a text follows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Flavour {
+    #[default]
+    Standard,
+    OpenApi,
+    Gemini,
+}
+
+impl Flavour {
+    pub fn options(self) -> DialectOptions {
+        let nullable = match self {
+            Self::Standard => Nullable::Ignored,
+            Self::OpenApi => Nullable::AddsType,
+            Self::Gemini => Nullable::AdmitsNull,
+        };
+        DialectOptions { nullable, ..DialectOptions::STANDARD }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Tool {

@@ -15,7 +15,7 @@ use std::sync::{Arc, OnceLock};
 use ajar_engine::{
     meta,
     report::SchemaError,
-    schema::{Dialect, Document, Draft, Flavour, Location, Registry, Schema, compile},
+    schema::{Dialect, DialectOptions, Document, Location, Registry, Schema, compile},
 };
 
 use crate::schemas::{SchemaText, Tool};
@@ -80,8 +80,8 @@ impl Workspace {
         self.graph.get_or_init(|| Arc::new(references::find(self)))
     }
 
-    /// Compiles one of the text's schemas, as the library of this flavour would read it if one is given.
-    pub fn compile(&self, tool: usize, library: Option<Flavour>) -> Result<Schema, Vec<SchemaError>> {
+    /// Compiles one of the text's schemas, with a library's options in place of the text's own if they are given.
+    pub fn compile(&self, tool: usize, library: Option<DialectOptions>) -> Result<Schema, Vec<SchemaError>> {
         let tool = self.tool(tool)?;
         self.compile_from(self.text.document(tool), tool, library)
     }
@@ -146,20 +146,17 @@ impl Workspace {
     }
 
     /// How a tool is read where it has no `$schema`.
-    pub fn dialect(&self, tool: &Tool, library: Option<Flavour>) -> Dialect {
-        let draft = if library == Some(Flavour::Ajv) {
-            Draft::Draft7
-        } else {
-            tool.draft.unwrap_or(self.source.draft)
-        };
-        Dialect::standard(draft).flavoured(library.unwrap_or(tool.flavour))
+    pub fn dialect(&self, tool: &Tool, library: Option<DialectOptions>) -> Dialect {
+        let options = library.unwrap_or(tool.flavour.options());
+        Dialect::standard(options.default_draft.or(tool.draft).unwrap_or(self.source.draft))
+            .with_options(options)
     }
 
     fn compile_from(
         &self,
         document: Document,
         tool: &Tool,
-        library: Option<Flavour>,
+        library: Option<DialectOptions>,
     ) -> Result<Schema, Vec<SchemaError>> {
         let mut registry = self.registry(document, self.dialect(tool, library))?;
         let root = match &tool.entry {

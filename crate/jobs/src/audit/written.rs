@@ -54,7 +54,7 @@ impl<'a> WrittenSchema<'a> {
             if let Some(draft) =
                 tape.get(subschema.node, "$schema").and_then(|uri| Draft::named_by(tape.string(uri)?))
             {
-                subschema.dialect = Dialect::standard(draft).flavoured(tool.flavour);
+                subschema.dialect = Dialect::standard(draft).with_options(tool.flavour.options());
             }
             for member in tape.members(subschema.node) {
                 let Some(keyword) =

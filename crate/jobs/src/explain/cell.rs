@@ -3,10 +3,9 @@
 use ajar_engine::{
     json::Range,
     report::{Issue, Outcome, SchemaPlace, Verdict, plain_data},
-    runtime::Surprise,
 };
 
-use crate::handler::Call;
+use crate::{handler::Call, predict::Surprise};
 
 plain_data! {
     pub struct Cell {

@@ -82,7 +82,7 @@ impl<'a> Explainer<'a> {
                 .filter_map(|id| self.schema.get(id).object.as_ref());
             keep_name
                 || rules.any(|rules| rules.named(self.tape.text(key)).is_some())
-                || self.diagnosis.applied.marks(parent).iter().any(|mark| mark.names_only())
+                || self.diagnosis.applied.annotations(parent).iter().any(|annotation| annotation.names_only())
         };
         let mut path = self.general_path(parent, false);
         push_step(

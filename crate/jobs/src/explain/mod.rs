@@ -5,15 +5,17 @@ mod diff;
 mod groups;
 
 use ajar_engine::{
-    closing::{Role, Standing, Stray},
+    closing::{AnnotationKind, Openness, UndeclaredKey},
     eval::{Evaluator, Halt},
     issues::{Diagnosis, EXCERPT},
     json::{Change, Edit, Kind, NodeId, Paths, Positions, Tape, abridge, value_of},
     judge::Plan,
     report::{Issue, Outcome, Problem, Verdict},
-    schema::Schema,
+    schema::{Schema, behaviour::Note},
 };
 use hashbrown::{HashMap, HashSet};
+
+use crate::predict::Surprise;
 
 pub use cell::{Cell, Conversion, ConversionKind, ListCounts, OpenObject, OpenReason, Place, SurpriseAt};
 pub use diff::{DiffLine, DiffMark};
@@ -40,24 +42,25 @@ impl<'a> Explainer<'a> {
         if let Some(halt) = self.evaluator.halt {
             return Cell::bare(outcome, vec![self.halt_issue(halt, outcome)]);
         }
-        let mut strays = self.diagnosis.applied.undeclared();
-        strays.sort_by_key(|stray| self.tape.node(stray.key).span().start);
+        let mut undeclared = self.diagnosis.applied.undeclared();
+        undeclared.sort_by_key(|found| self.tape.node(found.key).span().start);
         let surprises = self.surprises(limit);
         if outcome.verdict() != Verdict::Pass {
-            strays.retain(|stray| plan.objects_to(stray));
-            let (errors, count) = self.diagnosis.issues(&strays, limit);
+            undeclared.retain(|found| plan.objects_to(found));
+            let (errors, count) = self.diagnosis.issues(&undeclared, limit);
             return Cell {
                 counts: ListCounts { errors: count, ..ListCounts::default() },
                 surprises,
                 ..Cell::bare(outcome, errors)
             };
         }
-        let slipped: Vec<_> = strays.iter().map(|stray| stray.key).collect();
+        let slipped: Vec<_> = undeclared.iter().map(|found| found.key).collect();
         let (dropped, converted) = (
             self.edited(|change| change == Change::Dropped),
             self.edited(|change| change != Change::Dropped),
         );
-        let open = if self.evaluator.follows_runtime() { Vec::new() } else { self.open_objects(&strays) };
+        let open =
+            if self.evaluator.follows_behaviour() { Vec::new() } else { self.open_objects(&undeclared) };
         let undeclared = |keys: &[NodeId]| {
             keys.iter().take(limit).map(|&key| self.diagnosis.undeclared_issue(key)).collect()
         };
@@ -85,20 +88,20 @@ impl<'a> Explainer<'a> {
     /// Each kind of surprise once, where it first happened.
     fn surprises(&self, limit: usize) -> Vec<SurpriseAt> {
         let mut kinds = Vec::new();
-        let firsts = self.evaluator.surprises.iter().filter(|(_, kind)| {
+        let firsts = self.evaluator.notes.iter().filter(|(_, kind)| {
             !kinds.contains(kind) && {
                 kinds.push(*kind);
                 true
             }
         });
-        firsts
-            .take(limit)
-            .map(|&(node, kind)| SurpriseAt {
+        let at = |&(node, note): &(NodeId, Note)| {
+            Some(SurpriseAt {
                 path: self.diagnosis.path(node),
                 range: self.diagnosis.range(node),
-                kind,
+                kind: Surprise::of(note)?,
             })
-            .collect()
+        };
+        firsts.filter_map(at).take(limit).collect()
     }
 
     fn halt_issue(&self, halt: Halt, outcome: Outcome) -> Issue {
@@ -171,20 +174,22 @@ impl<'a> Explainer<'a> {
     }
 
     /// The objects that closing leaves open. Those that no subschema reaches count only at the top of their part.
-    fn open_objects(&self, strays: &[Stray]) -> Vec<(NodeId, OpenReason)> {
-        let stray_values: HashSet<_> = strays.iter().map(|stray| value_of(stray.key)).collect();
+    fn open_objects(&self, undeclared: &[UndeclaredKey]) -> Vec<(NodeId, OpenReason)> {
+        let undeclared_values: HashSet<_> = undeclared.iter().map(|found| value_of(found.key)).collect();
         let (mut found, mut pending) = (Vec::new(), vec![(Tape::ROOT, false)]);
         while let Some((node, mut inside_open)) = pending.pop() {
-            let marks = self.diagnosis.applied.marks(node);
-            if stray_values.contains(&node) || marks.iter().any(|mark| mark.role == Role::Fixed) {
+            let annotations = self.diagnosis.applied.annotations(node);
+            if undeclared_values.contains(&node)
+                || annotations.iter().any(|annotation| annotation.kind == AnnotationKind::Fixed)
+            {
                 continue;
             }
-            if self.tape.kind(node) == Kind::Object && !(inside_open && marks.is_empty()) {
-                let reason = match self.diagnosis.applied.standing(marks) {
-                    Standing::Closable | Standing::ForcedClosed => None,
-                    Standing::ForcedOpen => Some(OpenReason::Forced),
-                    Standing::ExtensionZone => Some(OpenReason::ExtensionZone),
-                    Standing::FreeForm => Some(OpenReason::FreeForm),
+            if self.tape.kind(node) == Kind::Object && !(inside_open && annotations.is_empty()) {
+                let reason = match self.diagnosis.applied.openness(annotations) {
+                    Openness::Closable | Openness::ForcedClosed => None,
+                    Openness::ForcedOpen => Some(OpenReason::Forced),
+                    Openness::ExtensionZone => Some(OpenReason::ExtensionZone),
+                    Openness::FreeForm => Some(OpenReason::FreeForm),
                 };
                 inside_open = reason.is_some();
                 found.extend(reason.map(|reason| (node, reason)));

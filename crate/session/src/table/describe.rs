@@ -3,12 +3,12 @@
 use ajar_engine::{
     json::{Notation, Range, Span, Tape, abridge},
     report::{Issue, Outcome, Verdict, plain_data},
-    runtime,
 };
 use ajar_jobs::{
     column::Column,
     explain::{Cell, DiffLine, Explainer, Place, repeated_keys},
     handler::{self, Signature},
+    predict::Surprise,
 };
 
 use super::{RowJudge, Session};
@@ -164,7 +164,7 @@ impl Session {
                 .zip(self.tools.schema(tool))
                 .map(|(signature, schema)| signature.call(tape, schema, &self.matcher));
             // The factory supplies an argument that the predicted value lacks.
-            let has_factory = cell.surprises.iter().any(|at| at.kind == runtime::Surprise::PydanticFactory);
+            let has_factory = cell.surprises.iter().any(|at| at.kind == Surprise::PydanticFactory);
             cell.call.take_if(|call| has_factory && matches!(call, handler::Call::MissingArgument { .. }));
         }
         cell

@@ -4,11 +4,10 @@ use ajar_engine::{
     json::{Span, Tape, next_row},
     judge::{Judge, Plan},
     report::{Hint, Outcome, Problem},
-    runtime::Runtime,
     schema::Schema,
 };
 use ajar_input::payloads::{Content, Loader};
-use ajar_jobs::{column::Column, export::provider::Provider};
+use ajar_jobs::{column::Column, export::provider::Provider, predict::Runtime};
 
 use super::{RowLocation, Session};
 
@@ -143,8 +142,7 @@ impl Session {
             // A provider holds the model to each `format` that its copy keeps.
             Column::Provider(profile) => {
                 let copy = self.tools.copy(tool, profile, &self.make_copy).ok_or(Problem::NoCopy)?;
-                let number = self.columns.iter().take_while(|&other| other != column).count() + 1;
-                Ok(Plan::of_copy(copy, number as u8, profile.provider != Provider::Generic))
+                Ok(Plan::as_written(copy, profile.provider != Provider::Generic))
             }
             Column::Runtime { runtime: name } => {
                 let runtime =
@@ -152,13 +150,13 @@ impl Session {
                 let schema = self.as_read_by(runtime, tool)?;
                 ajar_jobs::predict::notes(runtime, schema, standard)
                     .obstacle
-                    .map_or(Ok(Plan::of_runtime(runtime, schema)), Err)
+                    .map_or(Ok(Plan::following_behaviour(schema)), Err)
             }
         }
     }
 
     pub(super) fn as_read_by(&self, runtime: Runtime, tool: usize) -> Result<&Schema, Problem> {
-        self.tools.compiled(tool, runtime.flavour()).as_ref().map_err(|errors| {
+        self.tools.compiled(tool, Some(runtime)).as_ref().map_err(|errors| {
             let pointer = errors.first().map_or("", |error| &error.place.pointer);
             Problem::LibraryRefuses { keyword: pointer.rsplit('/').next().unwrap_or_default().to_owned() }
         })

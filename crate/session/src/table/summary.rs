@@ -2,14 +2,13 @@
 
 use ajar_engine::{
     report::{Issue, Problem, SchemaError, plain_data},
-    runtime::Runtime,
     schema::Draft,
 };
 use ajar_input::reading::HowRead;
 use ajar_jobs::{
     column::Column,
     handler::{self, Signature},
-    predict::RuntimeNotes,
+    predict::{Runtime, RuntimeNotes},
 };
 
 use super::{PinTotals, RowJudge, Session, Totals};

@@ -6,18 +6,28 @@ use ajar_engine::{
     issues::distance,
     json::Kind,
     report::{Hint, SchemaError},
-    schema::{Flavour, Schema},
+    schema::Schema,
 };
 use ajar_input::{
     reading::Wrapper,
     workspace::{SchemaSource, Workspace},
 };
-use ajar_jobs::export::provider::{Profile, compile_copy};
+use ajar_jobs::{
+    export::provider::{Profile, compile_copy},
+    predict::Runtime,
+};
 use hashbrown::HashMap;
 
 use super::copies::{CopyMaker, CopyRequest};
 
 type Compiled = Result<Schema, Vec<SchemaError>>;
+
+/// One tool's schema as Ajar reads it, and as each runtime does.
+#[derive(Default)]
+struct Readings {
+    standard: OnceCell<Compiled>,
+    by_runtime: [OnceCell<Box<Compiled>>; Runtime::COUNT],
+}
 
 pub struct Tools {
     pub workspace: Workspace,
@@ -25,8 +35,8 @@ pub struct Tools {
     pub picked: usize,
     /// The tools that calls are routed to. Of two with one name, the first.
     callable: HashMap<String, usize>,
-    /// For each tool: as Ajar, Ajv and python-jsonschema read it.
-    compiled: Vec<[OnceCell<Compiled>; 3]>,
+    /// By tool.
+    compiled: Vec<Readings>,
     /// For each provider that has a column, each tool's copy.
     copies: Vec<(Profile, Vec<OnceCell<Option<Schema>>>)>,
 }
@@ -51,9 +61,14 @@ impl Tools {
         self.compiled.len()
     }
 
-    pub fn compiled(&self, tool: usize, flavour: Option<Flavour>) -> &Compiled {
-        let slot = flavour.map_or(0, |flavour| 1 + usize::from(flavour == Flavour::Ajv));
-        self.compiled[tool][slot].get_or_init(|| self.workspace.compile(tool, flavour))
+    pub fn compiled(&self, tool: usize, runtime: Option<Runtime>) -> &Compiled {
+        let Readings { standard, by_runtime } = &self.compiled[tool];
+        match runtime {
+            None => standard.get_or_init(|| self.workspace.compile(tool, None)),
+            Some(runtime) => {
+                by_runtime[runtime as usize].get_or_init(|| runtime.compile(&self.workspace, tool).into())
+            }
+        }
     }
 
     pub fn schema(&self, tool: usize) -> Option<&Schema> {

@@ -4,7 +4,7 @@
 
 use ajar_engine::{
     json::{Kind, Tree, key_of},
-    schema::Flavour,
+    schema::Nullable,
 };
 use ajar_input::schemas::stated_types;
 
@@ -17,7 +17,7 @@ use crate::{
 };
 
 pub(super) fn check(text: &WrittenSchema, subschema: WrittenSubschema, findings: &mut Vec<Finding>) {
-    if subschema.dialect.flavour != Flavour::Standard {
+    if subschema.dialect.options.nullable != Nullable::Ignored {
         return;
     }
     let tape = text.tape();

@@ -3,12 +3,12 @@
 use ajar_engine::{
     json::Kind,
     mode::{Conversions, Keys, Mode, Types},
-    runtime::{Library, Runtime},
     schema::{self, Force, Schema, SchemaId, Subschema},
 };
 use hashbrown::HashSet;
 
 use super::{CodeLoss, CodeLossKind, Language, file::pascal};
+use crate::predict::Runtime;
 
 pub const NULL: u8 = Kind::Null as u8;
 pub const BOOLEAN: u8 = Kind::Boolean as u8;
@@ -111,8 +111,7 @@ impl<'s> Job<'s> {
     /// A subschema's `format`, if the column checks it.
     pub fn format(&self, id: SchemaId) -> Option<&'s str> {
         let rules = self.schema.get(id).string.as_ref().filter(|rules| rules.format.is_some())?;
-        let is_modelled =
-            self.runtime.is_some_and(|runtime| matches!(runtime.library(), Library::Zod | Library::Pydantic));
+        let is_modelled = self.runtime.is_some_and(|runtime| runtime.options().library.runs_model);
         (self.mode.assert_format || (rules.asserts_format && self.runtime.is_none()) || is_modelled)
             .then(|| self.schema.keyword_text(id, "format"))
     }

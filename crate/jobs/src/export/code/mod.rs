@@ -19,13 +19,12 @@ use ajar_analysis::graph::Graph;
 use ajar_engine::{
     mode::{Keys, Mode, Types},
     report::{Problem, SchemaError, SchemaPlace, plain_data},
-    runtime::{Library, Runtime},
     schema::Schema,
 };
 use ajar_input::workspace::{SchemaSource, Workspace};
 
 use super::provider;
-use crate::column::Column;
+use crate::{column::Column, predict::Runtime};
 use file::File;
 use job::Job;
 
@@ -50,11 +49,11 @@ impl Language {
 
     /// The language in which a runtime's column can be written exactly.
     pub fn of(runtime: Runtime) -> Self {
-        match runtime.library() {
-            Library::Ajv => Self::Ajv,
-            Library::Zod => Self::Zod,
-            Library::Pydantic => Self::Pydantic,
-            Library::PythonJsonschema => Self::PythonJsonschema,
+        match runtime.options().library.name {
+            "ajv" => Self::Ajv,
+            "zod" => Self::Zod,
+            "pydantic" => Self::Pydantic,
+            _ => Self::PythonJsonschema,
         }
     }
 }
@@ -156,7 +155,7 @@ impl Subject {
             }
             Column::Runtime { runtime: name } => match Runtime::named(name) {
                 Some(runtime) if Language::of(runtime) == language => {
-                    let as_read = workspace.compile(tool, runtime.flavour())?;
+                    let as_read = runtime.compile(&workspace, tool)?;
                     if let Some(Problem::LibraryRefuses { keyword }) =
                         crate::predict::notes(runtime, &as_read, &subject.schema).obstacle
                     {

@@ -1,9 +1,9 @@
 //! The losses that can be read off a schema and a column, whichever way the code is then built.
 
 use ajar_engine::{
+    double,
     json::{Kind, NodeId, Tape},
     mode::{Keys, Types},
-    runtime::javascript,
     schema::{Force, InPlace, Schema, SchemaId, Subschema, Union, without_loops},
 };
 use hashbrown::HashSet;
@@ -109,7 +109,7 @@ fn numbers(job: &mut Job, id: SchemaId, subschema: &Subschema) {
 pub fn is_rounded(tape: &Tape, node: NodeId, is_python: bool) -> bool {
     match tape.kind(node) {
         Kind::Integer if is_python => false,
-        Kind::Integer | Kind::Decimal => javascript::rounded(tape.text(node)) != Some(None),
+        Kind::Integer | Kind::Decimal => double::rounded(tape.text(node)) != Some(None),
         _ => tape.children(node).any(|child| is_rounded(tape, child, is_python)),
     }
 }
@@ -179,7 +179,8 @@ fn repair_is_unsure(job: &Job, id: SchemaId, subschema: &Subschema) -> bool {
         InPlace::Not(inner) => schema.get(*inner).kinds.0 != ANY,
         InPlace::Union(union) if !overlaps(schema, id, union) => {
             let refuses_a_string = |&branch: &SchemaId| {
-                schema.get(branch).kinds.0 & STRING != 0 && !schema.get(branch).plain_for.has(Kind::String)
+                schema.get(branch).kinds.0 & STRING != 0
+                    && !schema.get(branch).always_passes.has(Kind::String)
             };
             kinds & job.conversions() & !STRING != 0
                 && kinds & STRING != 0
@@ -195,7 +196,7 @@ fn repair_is_unsure(job: &Job, id: SchemaId, subschema: &Subschema) -> bool {
     let in_object = own.is_some_and(|rules| {
         let strips = job.mode.keys == Keys::Strip;
         (is_model && !rules.patterns.is_empty())
-            || (strips && (rules.names.is_some() || !rules.needs.is_empty()))
+            || (strips && (rules.names.is_some() || !rules.dependent_required.is_empty()))
     });
     let by_kind =
         mixes && (job.guesses() || (is_choosy && kinds & STRING != 0 && kinds & job.conversions() != 0));

@@ -3,7 +3,6 @@
 use ajar_engine::{
     json::{Tape, Tree},
     mode::Keys,
-    runtime::Runtime,
     schema::{Draft, NumberTest, Schema, SchemaId},
 };
 
@@ -13,6 +12,7 @@ use super::{
     job::{Job, kind_names},
     portable::portable,
 };
+use crate::predict::Runtime;
 
 /// The schema to embed and its draft. A runtime's column stands for the schema as it was written.
 fn embedded(job: &mut Job) -> (Tree, Draft) {

@@ -1,6 +1,6 @@
 //! Zod schemas.
 
-use ajar_engine::{json::Tree, runtime::Runtime, schema::Counts};
+use ajar_engine::{json::Tree, schema::Counts};
 
 use super::{
     file::string,
@@ -9,6 +9,7 @@ use super::{
     pattern,
     printer::{Printer, is_inherited},
 };
+use crate::predict::Runtime;
 
 impl Printer<'_, '_> {
     pub fn zod(&mut self) {

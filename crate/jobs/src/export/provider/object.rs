@@ -2,7 +2,7 @@
 
 use ajar_engine::{
     json::{Kind, Tree},
-    schema::{ArrayRules, Force, InPlace, Needs, ObjectRules, Schema, SchemaId, Types},
+    schema::{ArrayRules, DependentRequired, Force, InPlace, ObjectRules, Schema, SchemaId, Types},
 };
 use hashbrown::HashSet;
 
@@ -42,7 +42,8 @@ impl<'s> Converter<'s> {
         };
 
         let names: Vec<&str> = {
-            let needed = rules().flat_map(|(_, rules)| &rules.needs).flat_map(|needs| &needs.names);
+            let needed =
+                rules().flat_map(|(_, rules)| &rules.dependent_required).flat_map(|needs| &needs.names);
             let mut seen = HashSet::new();
             let listed = self.in_written_order(all().collect()).into_iter();
             let named = schema.properties(all()).map(|key| &*key.name).chain(needed.map(|name| &**name));
@@ -150,11 +151,11 @@ impl<'s> Converter<'s> {
         let Shape::Object { fields, others } = &node.shape else { return };
         let presence =
             |name: &str| fields.iter().find(|field| field.name == name).map(|field| field.presence);
-        let can_fail = |needs: &&Needs| {
+        let can_fail = |needs: &&DependentRequired| {
             (lets_others_in || presence(&needs.trigger).is_some())
                 && needs.names.iter().any(|name| presence(name) != Some(Presence::Required))
         };
-        let lost: Vec<_> = rules.needs.iter().filter(can_fail).collect();
+        let lost: Vec<_> = rules.dependent_required.iter().filter(can_fail).collect();
         // A lone pattern's subschema now checks every other key, and none of those was forbidden.
         let is_kept = matches!(others, Others::Each(_))
             && rules.patterns.len() == 1

@@ -5,7 +5,7 @@ use ajar_analysis::graph::Cycles;
 use ajar_engine::{
     double,
     json::{Kind, NodeId, Tape, value_of},
-    schema::{Flavour, Holds, InPlace, Keyword, Location, Schema, SchemaId, Types},
+    schema::{Holds, InPlace, Keyword, Location, Nullable, Schema, SchemaId, Types},
 };
 use hashbrown::HashMap;
 
@@ -60,7 +60,7 @@ impl<'a, 'p> Walk<'a, 'p> {
                     self.add(value, support, CauseKind::RootKeyword { keyword: keyword.to_owned() });
                 }
             }
-            let is_respelt = self.schema.dialect(Schema::ROOT).flavour == Flavour::Gemini;
+            let is_respelt = self.schema.dialect(Schema::ROOT).options.nullable == Nullable::AdmitsNull;
             let is_shouted = is_respelt
                 && kind.is_some_and(|kind| {
                     tape.source()[tape.node(kind).span().bytes()].contains(char::is_uppercase)

@@ -168,7 +168,7 @@ impl<'s> Builder<'_, 's> {
                 .other_keys()
                 .any(|id| !(self.job.mode.keys == Keys::Open && self.schema.get(id).never));
             rules.patterns.is_empty()
-                && rules.needs.is_empty()
+                && rules.dependent_required.is_empty()
                 && rules.names.is_none()
                 && rules.count == Counts::default()
                 && !others

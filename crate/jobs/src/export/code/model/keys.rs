@@ -215,12 +215,14 @@ impl<'s> Builder<'_, 's> {
         let mut count = Counts::default();
         for &(id, rules) in all {
             self.narrow(id, ["minProperties", "maxProperties"], &mut count, rules.count);
-            for needs in &rules.needs {
+            for needs in &rules.dependent_required {
                 let present = Test::all(needs.names.iter().map(|name| Test::Has(name)).collect());
                 let test = Test::any(vec![Test::Has(&needs.trigger).not(), present]);
                 self.rule(place, id, needs.keyword, test, "A key was sent without those that it needs");
             }
-            if let Some(names) = rules.names.filter(|&id| !self.schema.get(id).plain_for.has(Kind::String)) {
+            if let Some(names) =
+                rules.names.filter(|&id| !self.schema.get(id).always_passes.has(Kind::String))
+            {
                 let key = self.ask(
                     Request { kinds: STRING, ..Request::new(&[names], Stance::Question) },
                     &format!("{} key", place.hint),

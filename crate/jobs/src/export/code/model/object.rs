@@ -7,7 +7,6 @@ use ajar_analysis::{
 use ajar_engine::{
     json::Tree,
     mode::Keys,
-    runtime::Runtime,
     schema::{ObjectRules, Pattern, SchemaId},
 };
 
@@ -16,7 +15,10 @@ use super::{
     build::{Builder, Place, Request, Stance},
     keys::{Keyed, key_in},
 };
-use crate::export::code::{CodeLossKind, Language, job::NULL};
+use crate::{
+    export::code::{CodeLossKind, Language, job::NULL},
+    predict::Runtime,
+};
 
 impl<'s> Builder<'_, 's> {
     pub fn object(&mut self, place: &mut Place<'s>) -> Shape<'s> {

@@ -1,9 +1,8 @@
 //! The types of strings, numbers and fixed values.
 
 use ajar_engine::{
-    double,
+    double::{self, MAX_SAFE_INTEGER},
     json::{Decimal, Kind, Tree, fingerprint},
-    runtime::javascript::MAX_SAFE_INTEGER,
     schema::{Counts, NumberTest},
 };
 use hashbrown::HashSet;

@@ -128,7 +128,7 @@ impl<'s> Builder<'_, 's> {
             let lacks = |name: &&str| rules.named(name).is_none();
             rules.lists_keys
                 && rules.patterns.is_empty()
-                && rules.needs.is_empty()
+                && rules.dependent_required.is_empty()
                 && self.graph.node(&[b]).required().any(|name| lacks(&name))
         })
     }

@@ -220,7 +220,7 @@ impl Writer<'_, '_> {
             self.single(out, "additionalProperties", rules.additional.filter(kept));
             self.single(out, "propertyNames", rules.names);
             out.counts(["minProperties", "maxProperties"], rules.count);
-            for needs in &rules.needs {
+            for needs in &rules.dependent_required {
                 let names = Tree::Array(needs.names.iter().map(|name| Tree::string(name)).collect());
                 out.entry("dependentRequired", &needs.trigger, names);
             }

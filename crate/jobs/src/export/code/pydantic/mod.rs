@@ -2,7 +2,7 @@
 
 mod annotation;
 
-use ajar_engine::{json::Tree, runtime::Runtime, schema::Schema};
+use ajar_engine::{json::Tree, schema::Schema};
 use hashbrown::HashMap;
 
 use super::{
@@ -12,7 +12,7 @@ use super::{
     model::{Field, Others, Shape, TypeId, is_class, split_null},
     printer::Printer,
 };
-use crate::handler::KEYWORDS;
+use crate::{handler::KEYWORDS, predict::Runtime};
 
 /// What a `BaseModel` has already, besides names that start with `model_`.
 const ATTRIBUTES: &str = "construct copy dict from_orm json parse_file parse_obj parse_raw schema schema_json update_forward_refs validate self";

@@ -1,20 +1,31 @@
-//! JavaScript's numbers and its conversions between types, by ECMA-262.
+//! What JavaScript libraries share: `JSON.parse`, objects, and the conversions between types of ECMA-262.
 
-use crate::{
+use ajar_engine::{
     double, fits,
-    json::{Decimal, Kind, NodeId, Tape},
+    json::{Kind, NodeId, Tape},
+    schema::behaviour::PayloadBehaviour,
 };
 
-pub const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
+use super::library::round;
 
-/// What a JSON number becomes as a double, if that is another number. Nothing if it overflows.
-pub fn rounded(json: &str) -> Option<Option<String>> {
-    if json.len() < 16 && !json.contains(['e', 'E']) {
-        return Some(None);
-    }
-    let text = double::to_text(double::parse(json).filter(|value| value.is_finite())?);
-    Some(Decimal::parse(&text).compare(&Decimal::parse(json)).is_ne().then_some(text))
-}
+/// `JSON.parse` reads every number as a double, and `__proto__` is no ordinary key.
+pub const PARSER: PayloadBehaviour = PayloadBehaviour {
+    number: round,
+    is_unknown_key: |tape, key| tape.text(key) == "__proto__",
+    keeps_root_scalar: false,
+};
+
+/// Names that every object seems to have.
+pub const INHERITED_NAMES: &[&str] = &[
+    "__proto__",
+    "constructor",
+    "toString",
+    "toLocaleString",
+    "valueOf",
+    "hasOwnProperty",
+    "isPrototypeOf",
+    "propertyIsEnumerable",
+];
 
 /// `String(value)`. Nothing for an object with a `toString` of its own, for which it throws.
 pub fn string(tape: &Tape, node: NodeId) -> Option<String> {

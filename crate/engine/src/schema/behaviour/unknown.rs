@@ -1,0 +1,58 @@
+//! Reasons to answer `unknown`.
+
+use hashbrown::HashSet;
+
+use crate::{
+    json::{NodeId, Tape},
+    schema::Types,
+};
+
+/// Values for which a subschema's behaviour is not known: those of one of `kinds` that meet `condition`.
+#[derive(Clone, Debug)]
+pub struct Unknown {
+    pub kinds: Types,
+    pub condition: Condition,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Debug)]
+pub enum Condition {
+    Always,
+    /// The object was sent with one of these keys, even if that has been dropped since.
+    HasAnyKey(HashSet<Box<str>>),
+    LacksAnyKey(Vec<Box<str>>),
+    Test(fn(&Tape, NodeId) -> bool),
+}
+
+/// What an `unknown` cell blames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    Keyword(&'static str),
+    Value,
+}
+
+impl Unknown {
+    /// What this keyword does to any value of these kinds is not known.
+    pub fn keyword(keyword: &'static str, kinds: Types) -> Self {
+        Self { kinds, condition: Condition::Always, reason: Reason::Keyword(keyword) }
+    }
+
+    /// No keyword is to blame, but what becomes of any value of these kinds is not known.
+    pub fn value(kinds: Types) -> Self {
+        Self { kinds, condition: Condition::Always, reason: Reason::Value }
+    }
+
+    pub fn when(self, condition: Condition) -> Self {
+        Self { condition, ..self }
+    }
+
+    pub fn applies_to(&self, tape: &Tape, node: NodeId) -> bool {
+        self.kinds.has(tape.kind(node))
+            && match &self.condition {
+                Condition::Always => true,
+                Condition::HasAnyKey(names) => tape.sent_keys(node).any(|key| names.contains(tape.text(key))),
+                Condition::LacksAnyKey(names) => names.iter().any(|name| tape.get(node, name).is_none()),
+                Condition::Test(test) => test(tape, node),
+            }
+    }
+}
