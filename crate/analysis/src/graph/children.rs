@@ -79,7 +79,19 @@ impl Selector<'_> {
     }
 }
 
-impl Graph<'_> {
+impl<'s> Graph<'s> {
+    /// Each sort of child that the keywords of `id` itself tell apart.
+    pub fn selectors(&self, id: SchemaId) -> impl Iterator<Item = Selector<'s>> + use<'s> {
+        let subschema = self.schema.get(id);
+        let keys = subschema.object.iter().flat_map(|rules| {
+            let named = rules.properties.iter().map(|key| Selector::Key(&key.name));
+            named.chain(rules.patterns.iter().map(|(pattern, _)| Selector::Matching(pattern)))
+        });
+        let length = subschema.array.as_ref().map_or(0, |rules| rules.prefix.len());
+        let items = (0..length).map(Selector::Item).chain([Selector::ItemsFrom(length)]);
+        keys.chain([Selector::OtherKey]).chain(items)
+    }
+
     /// What the keywords of `id` itself hand to a child.
     pub fn child_schemas(&self, id: SchemaId, selector: Selector) -> ChildSchemas {
         let subschema = self.schema.get(id);
@@ -157,6 +169,13 @@ impl<'s> Node<'s> {
 
     pub fn requires(&self, name: &str) -> bool {
         self.objects().any(|rules| rules.value.named(name).is_some_and(|key| key.required))
+    }
+
+    /// Whether a part names a key, or has a pattern that matches it.
+    pub fn declares(&self, name: &str) -> bool {
+        self.objects().any(|Written { value: rules, .. }| {
+            rules.named(name).is_some() || rules.declared_schemas(name, &self.graph.matcher).next().is_some()
+        })
     }
 
     /// The keys that `properties` and `required` name, part by part and each once.

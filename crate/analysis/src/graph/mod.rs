@@ -18,7 +18,7 @@ use std::cell::{OnceCell, RefCell};
 use ajar_engine::{
     eval::Evaluator,
     json::Tape,
-    schema::{InPlace, Matcher, Schema, SchemaId, Subschema, Types, without_loops},
+    schema::{InPlace, Location, Matcher, Schema, SchemaId, Subschema, Types, without_loops},
 };
 use hashbrown::HashMap;
 
@@ -36,7 +36,7 @@ pub type OrderedSet<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
 const MAX_WRAPPERS: usize = 16;
 
 /// Something that a schema says, with the subschema that says it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Written<T> {
     pub by: SchemaId,
     pub value: T,
@@ -46,13 +46,20 @@ pub struct Graph<'s> {
     pub schema: &'s Schema,
     /// Scratch space and the backtracking budget for this job's patterns.
     pub matcher: Matcher,
+    ids: OnceCell<HashMap<Location, SchemaId>>,
     loops: OnceCell<Vec<bool>>,
     proofs: RefCell<HashMap<overlap::Question, bool>>,
 }
 
 impl<'s> Graph<'s> {
     pub fn new(schema: &'s Schema) -> Self {
-        Self { schema, matcher: Matcher::default(), loops: OnceCell::new(), proofs: RefCell::default() }
+        Self {
+            schema,
+            matcher: Matcher::default(),
+            ids: OnceCell::new(),
+            loops: OnceCell::new(),
+            proofs: RefCell::default(),
+        }
     }
 
     /// An evaluator that shares this job's budget for patterns.
@@ -65,6 +72,12 @@ impl<'s> Graph<'s> {
     /// The type of a value that must pass each of these. With none, it is any value.
     pub fn node(&self, ids: &[SchemaId]) -> Node<'_> {
         Node::new(self, ids)
+    }
+
+    /// The subschema that is written at a place, if the schema uses it.
+    pub fn id_at(&self, location: Location) -> Option<SchemaId> {
+        let locations = || self.schema.subschemas().iter().map(|subschema| subschema.location);
+        self.ids.get_or_init(|| locations().zip(0..).collect()).get(&location).copied()
     }
 
     /// The kinds of value that might pass. Both kinds of number go together, since `1.0` may be an integer.
@@ -102,6 +115,12 @@ impl<'s> Graph<'s> {
     pub fn is_empty(&self, id: SchemaId) -> bool {
         let subschema = self.schema.get(id);
         !subschema.has_own_rules() && subschema.in_place.is_empty()
+    }
+
+    /// Whether neither it nor any of its branches describes a value. It may still have a `not`.
+    pub fn is_untyped(&self, id: SchemaId) -> bool {
+        self.kinds(id) == Types::ALL
+            && self.schema.possible(id).into_iter().all(|id| !self.schema.get(id).has_own_rules())
     }
 
     /// Whether it says nothing of keys or items, so that closing is the same with it as without.

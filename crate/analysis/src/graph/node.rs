@@ -72,6 +72,41 @@ impl<'s> Node<'s> {
         self.parts.iter().copied().filter(|&id| !self.graph.is_wrapper(id)).collect()
     }
 
+    /// Where among the parts a reference's target starts, if the node is that reference and nothing more.
+    pub fn reference_target(&self) -> Option<usize> {
+        let mut lone_rules = self.subschemas().map_while(|part| match part.value.in_place.as_slice() {
+            [rule] if self.graph.is_wrapper(part.by) => Some(rule),
+            _ => None,
+        });
+        let reference = lone_rules.position(|rule| matches!(rule, InPlace::Ref(_)))?;
+        Some(reference + 1).filter(|&target| target < self.parts.len())
+    }
+
+    /// Whether it is one union, with nothing beside that but a `type` that this branch of it has too.
+    pub fn adds_nothing_to(&self, branch: SchemaId) -> bool {
+        let branch = self.graph.node(&[branch]);
+        let is_implied = |part: &Subschema| {
+            part.choices.is_empty()
+                && !part.admits_null
+                && described_kinds(part).is_empty()
+                && branch.has(|own| part.types.contains(own.types))
+        };
+        self.unmerged().chain(self.dynamic_references()).count() == 1 && !self.has(|part| !is_implied(part))
+    }
+
+    /// The subschemas for keys or items that may apply besides the parts: through `branches`, or through a condition.
+    pub fn conditional_parts(&self, branches: &[SchemaId]) -> Vec<SchemaId> {
+        let conditions = self.unmerged().filter(|rule| !matches!(rule.value, InPlace::Union(_)));
+        let starts = branches.iter().copied().chain(conditions.flat_map(|rule| rule.value.branches()));
+        let mut found = self.graph.possible(&starts.collect::<Vec<_>>());
+        let parts: HashSet<_> = self.parts.iter().collect();
+        found.retain(|id| {
+            let subschema = self.graph.schema.get(*id);
+            (subschema.object.is_some() || subschema.array.is_some()) && !parts.contains(id)
+        });
+        found
+    }
+
     /// The kinds of value that might pass, with both kinds of number together.
     pub fn kinds(&self) -> Types {
         self.kinds

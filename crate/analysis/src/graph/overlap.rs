@@ -130,11 +130,6 @@ impl Graph<'_> {
             && self.any_differ(&left.child(Selector::Item(0)), &right.child(Selector::Item(0)), PROOF_DEPTH)
     }
 
-    /// Whether no value at all passes both.
-    pub fn share_no_value(&self, a: SchemaId, b: SchemaId) -> bool {
-        self.values_differ(Question { a, b, depth: PROOF_DEPTH - 1 })
-    }
-
     fn any_differ(&self, left: &[SchemaId], right: &[SchemaId], depth: usize) -> bool {
         left.iter().any(|&a| right.iter().any(|&b| self.values_differ(Question { a, b, depth })))
     }

@@ -2,15 +2,12 @@
 
 use ajar_engine::{json::Tree, report::plain_data};
 
-use super::{Hop, Next, Sampler, witness::goal};
-use crate::{
-    graph::Selector,
-    objects::{INVENTED_KEYS, Members, Sites},
-};
+use super::{Goal, Sampler, Waypoint, route};
+use crate::objects::{INVENTED_KEYS, Members, Sites};
 
 /// How many objects get an invented key, and how many keys are tried for each other mistake.
-const OBJECTS: usize = 12;
-const KEYS: usize = 60;
+const MAX_OBJECTS: usize = 12;
+const MAX_KEYS: usize = 60;
 
 plain_data! {
     #[derive(Copy)]
@@ -26,95 +23,75 @@ pub fn mistakes<'s>(sampler: &mut Sampler<'s>, sites: &Sites<'s>) -> Vec<Attempt
         let payload = payload.filter(|payload| found.iter().all(|known| known.payload != *payload));
         found.extend(payload.map(|payload| Attempt { mistake, payload }));
     };
-    add(Mistake::None, sampler.payload(&[], 0).map(|payload| payload.inline(" ")));
+    add(Mistake::None, sampler.payload(&[], 0).map(|payload| payload.value.inline(" ")));
     let mut objects: Vec<_> =
         sites.plain().filter_map(|(index, site)| Some((index, site.object.as_ref()?))).collect();
     objects.retain(|(_, members)| members.applying().any(|member| member.subschema.object.is_some()));
-    let goal_at =
-        |site: usize, take: &[_], next| goal(sites, sites.ways_in[site].first().copied(), take, next);
-    for &(site, members) in objects.iter().take(OBJECTS) {
+    let route_to = |site: usize, assumed: &[_], goal| {
+        route::to_site(sites, sites.ways_in[site].first().copied(), assumed, goal)
+    };
+    for &(site, members) in objects.iter().take(MAX_OBJECTS) {
         // An object that is already closed has no witness, and shows its rejection instead.
-        let rejected = |sampler: &mut Sampler<'s>| {
-            sampler.spoilt(&goal_at(site, &[], Next::Reach), |sent| {
+        let payload = sampler.witness(sites, site).or_else(|| {
+            sampler.changed_payload(&route_to(site, &[], Goal::Object), |sent| {
                 let name = INVENTED_KEYS.into_iter().find(|name| is_new(name, members, sent))?;
                 sent.push((name.to_owned(), Tree::scalar(true)));
                 Some(())
             })
-        };
-        add(Mistake::InventedKey, sampler.witness(sites, site).or_else(|| rejected(sampler)));
+        });
+        add(Mistake::InventedKey, payload);
     }
+    let graph = sites.graph;
     let keys = objects.iter().flat_map(|&(site, members)| {
         members.applying().flat_map(move |member| {
-            let keys = sites.graph.schema.properties([member.id]).filter(|key| key.schema.is_some());
+            let keys = graph.schema.properties([member.id]).filter(|key| key.schema.is_some());
             keys.map(move |key| (site, members, member, key))
         })
     });
-    let keys: Vec<_> = keys.take(KEYS).collect();
+    let keys: Vec<_> = keys.take(MAX_KEYS).collect();
     use Mistake::{EnumCase, MisspeltKey, NullForOptional, StringifiedNumber, StringifiedObject};
     for mistake in [MisspeltKey, StringifiedNumber, StringifiedObject, NullForOptional, EnumCase] {
         let mut candidates = keys.iter().copied().filter(|(_, members, _, key)| match mistake {
             MisspeltKey | NullForOptional => {
-                members.applying().all(|other| !sites.graph.node(&[other.id]).requires(&key.name))
+                members.applying().all(|other| !graph.node(&[other.id]).requires(&key.name))
             }
-            EnumCase => key.schema.is_some_and(|id| {
-                sites
-                    .graph
-                    .schema
-                    .certain(id)
-                    .iter()
-                    .any(|&id| sites.graph.schema.allowed_values(id).next().is_some())
-            }),
+            EnumCase => graph.node(key.schema.as_slice()).choices().is_some(),
             _ => true,
         });
-        add(
-            mistake,
-            candidates.find_map(|(site, members, member, key)| {
-                let goal = goal_at(site, &members.literals(&member.route), Next::Include(&key.name));
-                sampler.spoilt(&goal, |sent| {
-                    let misspelt = misspell(&key.name).filter(|name| is_new(name, members, sent));
-                    spoil(mistake, sent.iter_mut().find(|member| *member.0 == *key.name)?, misspelt)
-                })
-            }),
-        );
+        let payload = candidates.find_map(|(site, members, member, key)| {
+            let route = route_to(site, &members.literals(&member.route), Goal::Key(&key.name));
+            sampler.changed_payload(&route, |sent| {
+                let misspelt = misspell(&key.name).filter(|name| is_new(name, members, sent));
+                commit(mistake, sent.iter_mut().find(|(name, _)| **name == *key.name)?, misspelt)
+            })
+        });
+        add(mistake, payload);
     }
     found
 }
 
 impl<'s> Sampler<'s> {
-    /// A valid payload that reaches the goal, once `change` has been at the object there.
-    fn spoilt(
+    /// A valid payload that follows the route, with a change to the members of the object at its end.
+    fn changed_payload(
         &mut self,
-        goal: &[Hop<'s>],
+        route: &[Waypoint<'s>],
         change: impl FnOnce(&mut Vec<(String, Tree)>) -> Option<()>,
     ) -> Option<String> {
-        let mut payload = self.payload(goal, 0)?;
-        let mut here = &mut payload;
-        for hop in goal {
-            here = match (hop.next, here) {
-                (Next::Into(Selector::Key(name)), Tree::Object(members)) => {
-                    &mut members.iter_mut().find(|member| member.0 == name)?.1
-                }
-                (Next::Into(Selector::Item(index) | Selector::ItemsFrom(index)), Tree::Array(items)) => {
-                    items.get_mut(index)?
-                }
-                // A key that was made up for a map comes after the declared ones.
-                (Next::Into(_), Tree::Object(members)) => &mut members.last_mut()?.1,
-                (_, here) => here,
-            };
-        }
-        let Tree::Object(members) = here else { return None };
+        let mut payload = self.payload(route, 0)?;
+        let Tree::Object(members) = payload.at_destination()? else { return None };
         change(members)?;
-        Some(payload.inline(" "))
+        Some(payload.value.inline(" "))
     }
 }
 
 /// A key that is already sent would be repeated, and one that the schema names would be no mistake.
 fn is_new(name: &str, members: &Members, sent: &[(String, Tree)]) -> bool {
     let mut rules = members.all.iter().filter_map(|member| member.subschema.object.as_ref());
-    sent.iter().all(|member| member.0 != name) && rules.all(|rules| rules.named(name).is_none())
+    sent.iter().all(|(own, _)| own != name) && rules.all(|rules| rules.named(name).is_none())
 }
 
-fn spoil(mistake: Mistake, (name, value): &mut (String, Tree), misspelt: Option<String>) -> Option<()> {
+/// Makes a mistake in one member, if its value has room for it.
+fn commit(mistake: Mistake, (name, value): &mut (String, Tree), misspelt: Option<String>) -> Option<()> {
     let json = value.inline("");
     match mistake {
         Mistake::MisspeltKey => *name = misspelt?,
@@ -126,7 +103,7 @@ fn spoil(mistake: Mistake, (name, value): &mut (String, Tree), misspelt: Option<
         Mistake::StringifiedObject if json.starts_with(['{', '[']) => *value = Tree::string(&json),
         Mistake::NullForOptional => *value = Tree::scalar("null"),
         Mistake::EnumCase => {
-            let text: String = serde_json::from_str(&json).ok()?;
+            let text = value.text()?;
             let cases: [String; 2] = [
                 text.chars().flat_map(char::to_uppercase).collect(),
                 text.chars().flat_map(char::to_lowercase).collect(),

@@ -1,209 +1,206 @@
-//! Makes up small payloads. Each part is guessed from the keywords and then checked by the evaluator, with a few
-//! seeded retries, so what comes out is always valid and always the same.
+//! Makes up small payloads. Each value is guessed from its node of the type graph and then checked by the evaluator,
+//! with a few seeded retries, so what comes out is valid and always the same.
+//!
+//! A route steers a payload to one place. Three things are made from that: the witness of a leak, payloads with the
+//! mistakes that models make, and counterexamples, which one schema rejects and another allows.
 
+mod array;
+mod checker;
+mod counterexample;
+mod leak;
 mod mistakes;
 mod object;
 mod pattern;
+mod route;
 mod scalar;
-mod witness;
+mod violation;
 
 use ajar_engine::{
-    eval::{Evaluator, Halt},
-    json::{Kind, MAX_NESTING, Tape, Tree},
-    schema::{InPlace, Schema, SchemaId, Subschema, Types},
+    json::{Kind, MAX_NESTING, Tree},
+    schema::{InPlace, Schema, SchemaId, Types, Union},
 };
 use fastrand::Rng;
 use hashbrown::HashMap;
 
-use crate::{
-    graph::{Graph, Selector},
-    objects::Literal,
-};
+use crate::graph::{Graph, Node};
+use route::{Goal, Sample, Waypoint};
 
+pub use checker::Checker;
+pub use counterexample::Counterexamples;
 pub use mistakes::{Attempt, Mistake, mistakes};
+pub use violation::Violation;
 
-/// Tries for one value, and values tried for one payload.
-const ATTEMPTS: usize = 12;
-const FUEL: usize = 4000;
-/// How deep required keys are followed beyond the goal.
+/// The most attempts at one value, and at all the values of one payload.
+const ATTEMPTS_PER_VALUE: usize = 12;
+const ATTEMPTS_PER_PAYLOAD: usize = 4000;
+/// How often a value is built again for the conditions that it turns out to meet.
+const MAX_REBUILDS: usize = 4;
+/// How many of the values of an `enum` are tried.
+const MAX_CHOICES: usize = 64;
+/// How deep required keys are followed away from the route.
 const MAX_DEPTH: usize = 24;
-/// Nothing longer is made: a witness is for reading.
+/// The longest string or array in a valid payload, since a witness is for reading.
 const MAX_LENGTH: usize = 5000;
-/// Work is counted in bytes written and references followed: so much for one payload, and for all of a schema's.
+/// Work is counted in bytes written and subschemas visited: so much for one payload, and for all of a schema's.
 /// Without it, required keys that double at each level would fill the memory.
 const WORK_PER_PAYLOAD: u64 = 1_000_000;
 const BASE_WORK: u64 = 8_000_000;
 const WORK_PER_SUBSCHEMA: u64 = 4000;
 
-/// One step towards the part of a payload that is wanted, and the branches that lead there.
-#[derive(Clone)]
-struct Hop<'s> {
-    take: Vec<Literal<'s>>,
-    next: Next<'s>,
-}
-
-#[derive(Clone, Copy)]
-enum Next<'s> {
-    Into(Selector<'s>),
-    /// This is the object.
-    Reach,
-    /// This is the object: give it a key that nothing declares.
-    Invent,
-    /// This is the object: give it this declared key.
-    Include(&'s str),
-}
-
 /// What one value is to be.
-#[derive(Clone, Copy)]
-struct Order<'a, 's> {
+#[derive(Clone, Copy, Default)]
+struct Request<'a, 's> {
+    /// The subschemas that it must pass.
     ids: &'a [SchemaId],
-    goal: &'a [Hop<'s>],
+    /// The rest of the route, starting at this value. It is empty for a value that is not on the route.
+    route: &'a [Waypoint<'s>],
     /// 0 asks for the plainest value, and each other number for a different one.
     variant: usize,
+    /// How many levels it is away from the route.
     depth: usize,
+}
+
+/// The plainest value of some subschemas, and the work that a copy of it counts for.
+struct Plainest {
+    value: Tree,
+    work: u64,
 }
 
 pub struct Sampler<'s> {
     graph: &'s Graph<'s>,
-    schema: &'s Schema,
-    evaluator: Evaluator<'s>,
+    checker: Checker<'s>,
     random: Rng,
-    fuel: usize,
+    attempts_left: usize,
     work: u64,
     /// The work at which the payload in hand is given up.
     work_limit: u64,
-    /// The plainest value for each set of subschemas, and its size.
-    plainest: HashMap<Vec<SchemaId>, (Tree, usize)>,
+    plainest: HashMap<Vec<SchemaId>, Plainest>,
 }
 
 impl<'s> Sampler<'s> {
     pub fn new(graph: &'s Graph<'s>) -> Self {
-        let (schema, random) = (graph.schema, Rng::with_seed(0));
         Self {
             graph,
-            schema,
-            evaluator: graph.evaluator(),
-            random,
-            fuel: 0,
+            checker: Checker::new(graph),
+            random: Rng::with_seed(0),
+            attempts_left: 0,
             work: 0,
-            work_limit: total_work(schema),
+            work_limit: 0,
             plainest: HashMap::new(),
         }
     }
 
-    /// A valid payload that reaches the goal.
-    fn payload(&mut self, goal: &[Hop<'s>], variant: usize) -> Option<Tree> {
-        if goal.len() > MAX_NESTING {
+    /// A payload that follows the route.
+    fn payload(&mut self, route: &[Waypoint<'s>], variant: usize) -> Option<Sample> {
+        if route.len() > MAX_NESTING {
             return None;
         }
-        self.fuel = FUEL;
-        self.work_limit = total_work(self.schema).min(self.work + WORK_PER_PAYLOAD);
-        self.value(Order { ids: &[Schema::ROOT], goal, variant, depth: 0 })
+        let total_work = BASE_WORK + WORK_PER_SUBSCHEMA * self.graph.schema.subschemas().len() as u64;
+        self.attempts_left = ATTEMPTS_PER_PAYLOAD;
+        self.work_limit = total_work.min(self.work + WORK_PER_PAYLOAD);
+        self.sample(Request { ids: &[Schema::ROOT], route, variant, depth: 0 })
     }
 
-    fn value(&mut self, order: Order<'_, 's>) -> Option<Tree> {
-        let is_plainest = order.goal.is_empty() && order.variant == 0;
+    /// A value that passes these subschemas.
+    fn value(&mut self, ids: &[SchemaId], variant: usize, depth: usize) -> Option<Tree> {
+        Some(self.sample(Request { ids, route: &[], variant, depth })?.value)
+    }
+
+    fn sample(&mut self, request: Request<'_, 's>) -> Option<Sample> {
+        let is_plainest = request.route.is_empty() && request.variant == 0;
+        let has_gap = matches!(request.route.last(), Some(Waypoint { goal: Goal::Gap, .. }));
         if self.is_spent() {
             return None;
         }
-        if let Some((known, size)) = self.plainest.get(order.ids).filter(|_| is_plainest) {
-            self.work += *size as u64;
-            return Some(known.clone());
+        if let Some(known) = self.plainest.get(request.ids).filter(|_| is_plainest) {
+            self.work += known.work;
+            return Some(known.value.clone().into());
         }
-        if order.depth > MAX_DEPTH {
+        if request.depth > MAX_DEPTH {
             return None;
         }
-        for attempt in 0..ATTEMPTS {
-            self.fuel = self.fuel.checked_sub(1)?;
-            let Some(value) = self.attempt(Order { variant: order.variant + attempt, ..order }) else {
+        if has_gap && request.route.len() == 1 {
+            return Some(Sample::destination(Tree::scalar("null"), request.ids));
+        }
+        for attempt in 0..ATTEMPTS_PER_VALUE {
+            self.attempts_left = self.attempts_left.checked_sub(1)?;
+            let Some(sample) = self.attempt(Request { variant: request.variant + attempt, ..request }) else {
                 // What lies below has had its own retries, so only a choice made here is worth another.
-                if attempt > 0
-                    && order
-                        .ids
-                        .iter()
-                        .all(|&id| self.schema.possible(id).len() == self.schema.certain(id).len())
-                {
+                if attempt > 0 && self.graph.node(request.ids).unmerged().next().is_none() {
                     break;
                 }
                 continue;
             };
-            if self.passes(order.ids, &value) {
-                if is_plainest {
-                    let size = self.evaluator.tape.source().len();
-                    self.plainest.insert(order.ids.to_vec(), (value.clone(), size));
-                }
-                return Some(value);
+            if !has_gap && !self.passes(request.ids, &sample.value) {
+                continue;
             }
+            if is_plainest {
+                let work = self.checker.last_length() as u64;
+                self.plainest.insert(request.ids.to_vec(), Plainest { value: sample.value.clone(), work });
+            }
+            return Some(match request.route {
+                [_] => Sample::destination(sample.value, request.ids),
+                _ => sample,
+            });
         }
         None
     }
 
-    /// Chooses branches and builds a value, then mends it for each condition that it turns out to meet.
-    fn attempt(&mut self, order: Order<'_, 's>) -> Option<Tree> {
-        let mut chosen = Vec::new();
-        for &id in order.ids {
-            self.choose(id, order, &mut chosen)?;
-        }
-        let mut value = self.build(&chosen, order, None)?;
-        for _ in 0..4 {
-            let known = chosen.len();
-            for rule in chosen.clone().into_iter().flat_map(|id| &self.schema.get(id).in_place) {
-                let applies = match rule {
-                    InPlace::If(rule) if self.passes(&[rule.test], &value) => rule.then,
-                    InPlace::If(rule) => rule.otherwise,
-                    InPlace::Dependent { trigger, schema } => value.get(trigger).map(|_| *schema),
-                    _ => None,
-                };
-                if let Some(id) = applies {
-                    self.choose(id, order, &mut chosen)?;
-                }
-            }
-            if chosen.len() == known {
+    /// Chooses branches and builds a value, then builds it again for each condition that it turns out to meet.
+    fn attempt(&mut self, request: Request<'_, 's>) -> Option<Sample> {
+        let mut node = self.chosen_node(request)?;
+        let mut sample = self.build(&node, request, None)?;
+        for _ in 0..MAX_REBUILDS {
+            let applying = node.unmerged().filter_map(|rule| match rule.value {
+                InPlace::If(rule) if self.passes(&[rule.test], &sample.value) => rule.then,
+                InPlace::If(rule) => rule.otherwise,
+                InPlace::Dependent { trigger, schema } => sample.value.get(trigger).map(|_| *schema),
+                _ => None,
+            });
+            let added: Vec<_> = applying.filter(|id| !node.parts().contains(id)).collect();
+            if added.is_empty() {
                 break;
             }
-            value = self.build(&chosen, order, Some(&value))?;
+            let settled = node.unions().count();
+            let extended = added.into_iter().fold(node, |node, id| node.with(id));
+            node = self.choose_branches(extended, settled, request)?;
+            sample = self.build(&node, request, Some(&sample))?;
         }
-        Some(value)
+        Some(sample)
     }
 
-    /// Adds a subschema to those chosen, with all that it brings in place and one branch of each union.
-    fn choose(&mut self, start: SchemaId, order: Order<'_, 's>, chosen: &mut Vec<SchemaId>) -> Option<()> {
-        let is_taken =
-            |id: SchemaId| order.goal.first().is_some_and(|hop| hop.take.contains(&Literal::passes(id)));
-        let mut pending = vec![start];
-        while let Some(id) = pending.pop() {
-            if chosen.contains(&id) {
-                continue;
-            }
-            chosen.push(id);
-            for rule in self.schema.get(id).in_place.iter().rev() {
-                match rule {
-                    InPlace::Ref(_) | InPlace::AllOf(_) => pending.extend(rule.branches()),
-                    InPlace::If(rule) if is_taken(rule.test) => pending.push(rule.test),
-                    InPlace::Union(union) => {
-                        let taken = union.branches.iter().copied().find(|&branch| is_taken(branch));
-                        pending.push(taken.or_else(|| self.branch(&union.branches, order, chosen))?);
-                    }
-                    _ => {}
-                }
-            }
-        }
-        Some(())
+    /// The node of a request, with the branches that the route takes and one branch of each other union.
+    fn chosen_node(&mut self, request: Request<'_, 's>) -> Option<Node<'s>> {
+        self.choose_branches(self.graph.node(&[request.ids, request.branches()].concat()), 0, request)
     }
 
-    fn branch(&mut self, branches: &[SchemaId], order: Order, chosen: &[SchemaId]) -> Option<SchemaId> {
-        let wanted = chosen.iter().fold(order.kinds().0, |kinds, &id| kinds & self.graph.kinds(id).0);
-        let mut fitting: Vec<_> =
-            branches.iter().copied().filter(|&branch| self.graph.kinds(branch).0 & wanted != 0).collect();
-        // Null tells a reader least, but it is what ends a recursion.
-        let is_deep = order.depth > 1;
-        fitting.sort_by_key(|&branch| match self.graph.kinds(branch) {
-            kinds if is_deep => {
-                u64::from(kinds.has(Kind::Object)) + self.graph.node(&[branch]).required().count() as u64
+    /// Adds a branch of each union after the first `settled`, and of the unions that those branches bring.
+    fn choose_branches(&mut self, mut node: Node<'s>, settled: usize, request: Request) -> Option<Node<'s>> {
+        for index in settled.. {
+            self.work += node.parts().len() as u64;
+            let Some(union) = node.unions().nth(index) else { break };
+            if self.is_spent() {
+                return None;
             }
-            kinds => u64::from(kinds == Types(Kind::Null as u8)),
-        });
-        self.pick(&fitting, order.variant).copied()
+            if !union.value.branches.iter().any(|branch| request.branches().contains(branch)) {
+                node = node.with(self.branch(&node, union.value, request)?);
+            }
+        }
+        Some(node)
+    }
+
+    fn branch(&mut self, node: &Node, union: &Union, request: Request) -> Option<SchemaId> {
+        let (graph, mut fitting) = (self.graph, node.branches_for(union, request.kinds()));
+        if request.depth > 1 {
+            // The branch that asks for least is the one that ends a recursion.
+            fitting.sort_by_cached_key(|&id| {
+                usize::from(graph.kinds(id).has(Kind::Object)) + graph.node(&[id]).required().count()
+            });
+        } else {
+            // Null tells a reader least.
+            fitting.sort_by_key(|&id| graph.kinds(id) == Types::NULL);
+        }
+        self.pick(&fitting, request.variant).copied()
     }
 
     /// The first option for the plainest value, and any for another.
@@ -211,47 +208,51 @@ impl<'s> Sampler<'s> {
         options.get(if variant == 0 || options.is_empty() { 0 } else { self.random.usize(..options.len()) })
     }
 
-    fn build(&mut self, chosen: &[SchemaId], order: Order<'_, 's>, draft: Option<&Tree>) -> Option<Tree> {
-        let subschemas: Vec<&'s Subschema> = chosen.iter().map(|&id| self.schema.get(id)).collect();
-        if let Some(fixed) = subschemas.iter().find(|subschema| !subschema.choices.is_empty()) {
-            let (values, tape) = (&fixed.choices[0].values, self.schema.tape(fixed));
-            let mut candidates = values
-                .iter()
-                .cycle()
-                .skip(order.variant)
-                .take(values.len().min(64))
-                .map(|&value| Tree::copy(tape, value));
-            return candidates.find(|value| order.goal.is_empty() && self.passes(chosen, value));
+    /// The variant for a key or item. Half of them stay plain, so that a retry changes little.
+    fn child_variant(&mut self, request: Request) -> usize {
+        if request.variant == 0 || self.random.bool() { 0 } else { request.variant }
+    }
+
+    /// A value for a node's own keywords. It takes no notice of the node's unions and conditions.
+    fn build(
+        &mut self,
+        node: &Node<'s>,
+        request: Request<'_, 's>,
+        previous: Option<&Sample>,
+    ) -> Option<Sample> {
+        if let Some(choices) = node.choices() {
+            self.work += choices.values.len() as u64;
+            let in_turn = choices.values.iter().cycle().skip(request.variant);
+            let mut values = in_turn.take(choices.values.len().min(MAX_CHOICES));
+            // A route cannot lead into a fixed value.
+            let is_free = request.kinds() == Types::ALL;
+            return values.find_map(|value| {
+                let value = Tree::from(*value);
+                (is_free && self.passes(node.parts(), &value)).then(|| value.into())
+            });
         }
-        let allowed =
-            Types(subschemas.iter().fold(order.kinds().0, |kinds, subschema| kinds & subschema.types.0));
-        let is_described = |kind: &Kind| {
-            subschemas.iter().any(|subschema| match kind {
-                Kind::Object => subschema.object.is_some(),
-                Kind::Array => subschema.array.is_some(),
-                _ => kind.is_number() && !subschema.number.is_empty(),
-            })
-        };
+        let (allowed, described) = (node.kinds() & request.kinds(), node.described_kinds());
         let mut kinds =
             vec![Kind::String, Kind::Integer, Kind::Boolean, Kind::Object, Kind::Array, Kind::Null];
         kinds.retain(|&kind| allowed.has(kind));
-        kinds.sort_by_key(|kind| !is_described(kind));
-        match *self.pick(&kinds, order.variant / 3)? {
-            Kind::Object => self.object(&subschemas, order, draft),
-            Kind::Array => self.array(&subschemas, order),
-            Kind::String => self.string(chosen, order.variant),
-            Kind::Boolean => Some(Tree::scalar(order.variant.is_multiple_of(2))),
-            Kind::Null => Some(Tree::scalar("null")),
-            _ => self.number(chosen, order.variant),
-        }
+        kinds.sort_by_key(|&kind| !described.has(kind));
+        let scalar = match *self.pick(&kinds, request.variant / 3)? {
+            Kind::Object => return self.object(node, request, node.key_count().counts().min, previous),
+            Kind::Array => return self.array(node, request),
+            Kind::String => self.string(node, request.variant)?,
+            Kind::Boolean => Tree::scalar(request.variant.is_multiple_of(2)),
+            Kind::Null => Tree::scalar("null"),
+            _ => self.number(node, request.variant)?,
+        };
+        Some(scalar.into())
     }
 
     fn passes(&mut self, ids: &[SchemaId], value: &Tree) -> bool {
         if self.is_spent() {
             return false;
         }
-        let (passes, effort) = self.evaluator.passes_with_effort(ids, value);
-        self.work += self.evaluator.tape.source().len() as u64 + effort;
+        let passes = self.checker.passes(ids, value);
+        self.work += self.checker.last_work();
         passes
     }
 
@@ -260,51 +261,18 @@ impl<'s> Sampler<'s> {
     }
 }
 
-fn total_work(schema: &Schema) -> u64 {
-    BASE_WORK + WORK_PER_SUBSCHEMA * schema.subschemas().len() as u64
-}
-
-/// Judges values that Ajar made, and counts the work.
-pub trait Trials {
-    /// Whether a value passes each of these subschemas, and the work that it took beyond reading it. It stays on the tape.
-    fn passes_with_effort(&mut self, ids: &[SchemaId], value: &Tree) -> (bool, u64);
-
-    /// The work of the walk that has just ended.
-    fn effort(&self) -> u64;
-
-    fn passes_all(&mut self, ids: &[SchemaId], value: &Tree) -> bool {
-        self.passes_with_effort(ids, value).0
-    }
-}
-
-impl Trials for Evaluator<'_> {
-    fn passes_with_effort(&mut self, ids: &[SchemaId], value: &Tree) -> (bool, u64) {
-        self.tape = Tape::new(value.inline(""));
-        let mut effort = 0;
-        let passes = self.tape.read_document().is_ok()
-            && ids.iter().all(|&id| {
-                let passes = self.passes_subschema(id);
-                effort += self.effort();
-                passes
-            });
-        (passes, effort)
+impl Request<'_, '_> {
+    /// The branches that the route takes at this value.
+    fn branches(&self) -> &[SchemaId] {
+        self.route.first().map_or(&[], |waypoint| &waypoint.branches)
     }
 
-    fn effort(&self) -> u64 {
-        match self.halt {
-            Some(Halt::SlowPattern(..)) => WORK_PER_PAYLOAD,
-            _ => self.fuel_used(),
-        }
-    }
-}
-
-impl Order<'_, '_> {
-    /// The kinds of value that can lead to the goal.
-    fn kinds(self) -> Types {
-        match self.goal.first().map(|hop| hop.next) {
-            None => Types::ALL,
-            Some(Next::Into(step)) => Types(step.parent_kind() as u8),
-            Some(_) => Types(Kind::Object as u8),
+    /// The kinds of value through which the route can go on.
+    fn kinds(&self) -> Types {
+        match self.route.first().map(|waypoint| waypoint.goal) {
+            None | Some(Goal::Value | Goal::Gap) => Types::ALL,
+            Some(Goal::Child(selector)) if selector.parent_kind() == Kind::Array => Types::ARRAY,
+            Some(_) => Types::OBJECT,
         }
     }
 }

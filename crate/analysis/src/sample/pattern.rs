@@ -9,6 +9,7 @@ const READABLE: &str = "abcxyzABCXYZ1234567890defghijklmnopqrstuvwDEFGHIJKLMNOPQ
 /// For a class that has none of those and names none of its own, such as `\p{Script=Greek}`.
 const FOREIGN: &str = "\t\néÉαΩжЖאع中あア한€😀";
 
+/// The most pieces that are visited for one string.
 const MAX_STEPS: usize = 20 * MAX_LENGTH;
 
 /// A string as it is being spelt.
@@ -23,7 +24,7 @@ struct Spelling {
 
 impl Sampler<'_> {
     /// A match of at least `shortest` characters, if one turns up.
-    pub fn matching(&mut self, pattern: &Pattern, variant: usize, shortest: usize) -> Option<String> {
+    pub(super) fn matching(&mut self, pattern: &Pattern, variant: usize, shortest: usize) -> Option<String> {
         let whole = pattern.pieces()?;
         (variant..variant + 12).find_map(|variant| {
             if self.is_spent() {

@@ -1,13 +1,14 @@
 //! Strings and numbers. Each tries a few likely values and keeps the first that the evaluator accepts.
 
-use ajar_engine::{
-    double,
-    json::{Kind, NodeId, Tree},
-    schema::{NumberTest, SchemaId},
-};
+use ajar_engine::json::{Kind, Tree, Value};
 
 use super::{MAX_LENGTH, Sampler};
+use crate::graph::{Bound, Node};
 
+/// The longest of a schema's own examples that reads well in a payload.
+const MAX_EXAMPLE_LENGTH: usize = 39;
+/// There is one example of each format, so later variants do without it in order to differ.
+const VARIANTS_WITH_FORMAT: usize = 3;
 const FORMAT_EXAMPLES: [(&str, &str); 19] = [
     ("date-time", "2030-01-31T12:00:00Z"),
     ("date", "2030-01-31"),
@@ -31,81 +32,58 @@ const FORMAT_EXAMPLES: [(&str, &str); 19] = [
 ];
 
 impl Sampler<'_> {
-    pub fn string(&mut self, chosen: &[SchemaId], variant: usize) -> Option<Tree> {
-        let schema = self.schema;
-        let rules = || chosen.iter().filter_map(|&id| schema.get(id).string.as_deref());
-        let shortest = Some(rules().map(|rules| rules.length.min).max().unwrap_or(0))
-            .filter(|&length| length <= MAX_LENGTH)?;
-        let longest = rules().map(|rules| rules.length.max).min().unwrap_or(usize::MAX);
-        let formats = FORMAT_EXAMPLES
-            .iter()
-            .filter(|(name, _)| chosen.iter().any(|&id| schema.keyword_text(id, "format") == *name));
+    pub(super) fn string(&mut self, node: &Node, variant: usize) -> Option<Tree> {
+        let length = Some(node.length().counts()).filter(|length| length.min <= MAX_LENGTH)?;
+        let has_format = |name| variant < VARIANTS_WITH_FORMAT && node.formats().any(|own| own.value == name);
+        let examples = FORMAT_EXAMPLES.into_iter().filter(|&(name, _)| has_format(name));
+        let mut texts: Vec<_> = examples.map(|(_, example)| example.to_owned()).collect();
         let word = if variant == 0 { "text".to_owned() } else { format!("{variant}text") };
-        let mut texts: Vec<String> =
-            formats.filter(|_| variant < 3).map(|format| format.1.to_owned()).collect();
-        texts.push(word.chars().cycle().take(word.len().max(shortest).min(longest)).collect());
-        for pattern in rules().filter_map(|rules| rules.pattern.as_ref()) {
-            texts.extend((0..3).filter_map(|more| self.matching(pattern, variant + more, shortest)));
+        texts.push(word.chars().cycle().take(word.len().max(length.min).min(length.max)).collect());
+        for pattern in node.patterns() {
+            texts.extend((0..3).filter_map(|more| self.matching(pattern.value, variant + more, length.min)));
         }
-        let candidates = texts.iter().map(|text| Tree::string(text));
-        self.first_valid(chosen, Kind::String, variant, candidates.collect())
+        self.first_valid(node, Kind::String, variant, texts.iter().map(|text| Tree::string(text)))
     }
 
-    pub fn number(&mut self, chosen: &[SchemaId], variant: usize) -> Option<Tree> {
-        let (mut bounds, mut step) = (Vec::new(), 1.0);
-        for (id, rule) in
-            chosen.iter().flat_map(|&id| self.schema.get(id).number.iter().map(move |rule| (id, rule)))
-        {
-            let written = self.schema.keyword_text(id, rule.keyword);
-            match (rule.test, double::parse(written)) {
-                (NumberTest::MultipleOf, Some(factor)) if factor >= 1.0 || step == 1.0 => step *= factor,
-                (NumberTest::MultipleOf, _) | (_, None) => {}
-                (_, Some(bound)) => bounds.push((bound, written)),
-            }
-        }
+    /// Tries a small number, then the multiples near each bound, then numbers between the bounds, then the bounds.
+    pub(super) fn number(&mut self, node: &Node, variant: usize) -> Option<Tree> {
+        let parsed = |bound: Bound| bound.limit.parse::<f64>().ok();
+        let multiplied = |step, factor| if factor >= 1.0 || step == 1.0 { step * factor } else { step };
+        let step = node.multiples().filter_map(parsed).fold(1.0, multiplied);
+        let written = || node.lower_bound().into_iter().chain(node.upper_bound());
+        let bounds: Vec<_> = written().filter_map(parsed).collect();
         let nth = (variant + 1) as f64;
         let mut values = vec![nth, nth * step];
-        for (bound, _) in &bounds {
+        for bound in &bounds {
             let nearest = (bound / step).round();
             values.extend([nth - 1.0, 1.0 - nth, nth, -nth].map(|offset| (nearest + offset) * step));
         }
         values.extend(
-            bounds
-                .iter()
-                .flat_map(|low| bounds.iter().map(move |high| low.0 + (high.0 - low.0) / (nth + 1.0))),
+            bounds.iter().flat_map(|from| bounds.iter().map(move |to| from + (to - from) / (nth + 1.0))),
         );
-        // Rounding hides the error of binary arithmetic, which an exact `multipleOf` would see.
-        let rounded =
-            |value: f64| Tree::scalar(double::parse(&format!("{value:.12e}")).unwrap_or(value) + 0.0);
-        let exact = bounds.iter().map(|bound| Tree::scalar(bound.1));
-        self.first_valid(
-            chosen,
-            Kind::Integer,
-            variant,
-            values.into_iter().map(rounded).chain(exact).collect(),
-        )
+        // Rounding hides the error of binary arithmetic, which an exact `multipleOf` would see. Adding 0 unsigns a zero.
+        let rounded = |value: f64| Tree::scalar(format!("{value:.12e}").parse().unwrap_or(value) + 0.0);
+        let exact = written().map(|bound| Tree::scalar(bound.limit));
+        self.first_valid(node, Kind::Integer, variant, values.into_iter().map(rounded).chain(exact))
     }
 
-    /// The schema's own example if it has one of this kind, else the first candidate that passes.
+    /// The schema's own example if it has one of this kind, or else the first candidate that passes.
     fn first_valid(
         &mut self,
-        chosen: &[SchemaId],
+        node: &Node,
         kind: Kind,
         variant: usize,
-        candidates: Vec<Tree>,
+        candidates: impl Iterator<Item = Tree>,
     ) -> Option<Tree> {
-        let examples = chosen.iter().filter(|_| variant == 0).flat_map(|&id| {
-            let (tape, node) = (self.schema.tape(self.schema.get(id)), self.schema.get(id).location.node);
-            let listed = tape.get(node, "examples").and_then(|examples| tape.items(examples).next());
-            let reads_well =
-                move |&value: &NodeId| tape.kind(value) == kind && (1..40).contains(&tape.text(value).len());
-            listed
-                .into_iter()
-                .chain(tape.get(node, "default"))
-                .filter(reads_well)
-                .map(|value| Tree::copy(tape, value))
+        let listed = node.annotations("examples").filter_map(|list| {
+            let Value { tape, node } = list.value;
+            Some(Value { tape, node: tape.items(node).next()? })
         });
-        let candidates: Vec<_> = examples.chain(candidates).collect();
-        candidates.into_iter().find(|value| self.passes(chosen, value))
+        let examples =
+            listed.chain(node.annotations("default").map(|default| default.value)).filter(|value| {
+                let length = value.text().map_or(0, str::len);
+                variant == 0 && value.kind() == kind && (1..=MAX_EXAMPLE_LENGTH).contains(&length)
+            });
+        examples.map(Tree::from).chain(candidates).find(|value| self.passes(node.parts(), value))
     }
 }

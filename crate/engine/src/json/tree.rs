@@ -1,16 +1,22 @@
 //! JSON that Ajar writes: generated payloads, and additions to a schema.
 
-use super::{Kind, NodeId, Tape, quote, value_of};
+use super::{Kind, NodeId, Tape, Value, quote, value_of};
 
 /// The longest array or object that [`Tree::pretty`] keeps on one line.
 const LINE: usize = 44;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Tree {
     /// A scalar, as JSON text.
     Scalar(String),
     Array(Vec<Tree>),
     Object(Vec<(String, Tree)>),
+}
+
+impl From<Value<'_>> for Tree {
+    fn from(value: Value) -> Self {
+        Self::copy(value.tape, value.node)
+    }
 }
 
 impl Tree {
@@ -39,6 +45,12 @@ impl Tree {
             ),
             _ => Self::Scalar(tape.to_json(id)),
         }
+    }
+
+    /// The text of a string, without quotes or escapes.
+    pub fn text(&self) -> Option<String> {
+        let Self::Scalar(json) = self else { return None };
+        serde_json::from_str(json).ok()
     }
 
     pub fn get(&self, name: &str) -> Option<&Self> {

@@ -149,7 +149,8 @@ impl Subject {
             Column::Mode(mode) => subject.mode = *mode,
             Column::Provider(profile) => {
                 subject.schema =
-                    provider::compiled_copy(&subject.schema, profile, workspace.text.tools[tool].is_output)
+                    provider::copy_text(&subject.schema, profile, workspace.text.tools[tool].is_output)
+                        .and_then(|text| provider::compile_copy(text, profile.provider))
                         .ok_or(Vec::new())?;
                 subject.mode.assert_format = profile.provider != provider::Provider::Generic;
             }

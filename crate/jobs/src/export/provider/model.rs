@@ -1,32 +1,32 @@
-//! A copy's structure, in the small language that every strict mode shares.
+//! A copy's structure, in the small language that every strict mode shares. The passes work on this.
 
-use ajar_analysis::graph::Ordered;
+use ajar_analysis::graph::{OrderedSet, Written};
 use ajar_engine::{json::Tree, schema::SchemaId};
 
 use super::DifferenceKind;
 
-/// In the order met, and each once.
-pub type Differences = Ordered<(SchemaId, DifferenceKind), ()>;
-
 #[derive(Default)]
 pub struct Model {
-    /// By name. The first is the root.
-    pub definitions: Vec<(String, Node)>,
+    /// The first is the root.
+    pub definitions: Vec<Definition>,
     pub differences: Differences,
 }
 
+/// Each with the subschema of the original that it is about, in the order in which they are found.
+pub type Differences = OrderedSet<Written<DifferenceKind>>;
+
+pub struct Definition {
+    pub name: String,
+    pub node: CopyNode,
+}
+
 #[derive(Default)]
-pub struct Node {
-    /// The original's subschemas that a value here must pass.
-    pub ids: Vec<SchemaId>,
+pub struct CopyNode {
     pub shape: Shape,
     pub nullable: bool,
     pub title: Option<String>,
     pub description: Option<String>,
-    /// The constraints that the provider takes, apart from those of the shape.
-    pub keywords: Vec<(&'static str, Tree)>,
-    /// Those that it does not take, for the description.
-    pub restated: Vec<String>,
+    pub constraints: Vec<Constraint>,
 }
 
 #[derive(Default)]
@@ -37,14 +37,16 @@ pub enum Shape {
     Scalar(&'static str),
     Object {
         fields: Vec<Field>,
-        others: Others,
+        others: OtherKeys,
+        /// The subschema of the original that stands for the object.
+        origin: SchemaId,
     },
     Array {
-        prefix: Vec<Node>,
+        prefix: Vec<CopyNode>,
         /// Nothing for items of any kind.
-        items: Option<Box<Node>>,
+        items: Option<Box<CopyNode>>,
     },
-    Union(Vec<Node>),
+    Union(Vec<CopyNode>),
     /// To a definition, by index.
     Reference(usize),
     /// An object, as a string of JSON.
@@ -52,16 +54,18 @@ pub enum Shape {
 }
 
 /// The keys that an object does not declare.
-pub enum Others {
+pub enum OtherKeys {
     Forbidden,
     Any,
-    Each(Box<Node>),
+    Each(Box<CopyNode>),
 }
 
 pub struct Field {
     pub name: String,
-    pub node: Node,
+    pub node: CopyNode,
     pub presence: Presence,
+    /// The subschemas of the original that its value is sure to be held to.
+    pub subschemas: Vec<SchemaId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,20 +76,40 @@ pub enum Presence {
     NullForAbsent,
 }
 
-impl Node {
-    pub fn new(ids: &[SchemaId], shape: Shape) -> Self {
-        Self { ids: ids.to_vec(), shape, ..Self::default() }
+/// A keyword that is not part of the shape.
+#[derive(Clone)]
+pub struct Constraint {
+    pub keyword: &'static str,
+    pub value: Tree,
+    /// The keyword of the original that it comes from.
+    pub origin: Written<&'static str>,
+    /// It goes into the description, and the provider does not enforce it.
+    pub is_restated: bool,
+}
+
+impl Constraint {
+    pub fn new(by: SchemaId, keyword: &'static str, value: Tree) -> Self {
+        Self { keyword, value, origin: Written { by, value: keyword }, is_restated: false }
     }
 
+    pub fn restated(self) -> Self {
+        Self { is_restated: true, ..self }
+    }
+}
+
+impl From<Shape> for CopyNode {
+    fn from(shape: Shape) -> Self {
+        Self { shape, ..Self::default() }
+    }
+}
+
+impl CopyNode {
     /// The simplest node that takes what any of these takes. Nothing if there are none.
-    pub fn union(ids: &[SchemaId], nodes: Vec<Self>) -> Option<Self> {
+    pub fn union(nodes: Vec<Self>) -> Option<Self> {
         let (mut branches, mut nullable) = (Vec::new(), false);
         for mut node in nodes {
             nullable |= std::mem::take(&mut node.nullable);
-            let is_bare = node.title.is_none()
-                && node.description.is_none()
-                && node.keywords.is_empty()
-                && node.restated.is_empty();
+            let is_bare = node.title.is_none() && node.description.is_none() && node.constraints.is_empty();
             match node.shape {
                 Shape::Null => nullable = true,
                 Shape::Union(inner) if is_bare => branches.extend(inner),
@@ -93,18 +117,36 @@ impl Node {
             }
         }
         match branches.len() {
-            0 => nullable.then(|| Self::new(ids, Shape::Null)),
+            0 => nullable.then(|| Shape::Null.into()),
             1 => branches.pop().map(|node| Self { nullable, ..node }),
-            _ => Some(Self { nullable, ..Self::new(ids, Shape::Union(branches)) }),
+            _ => Some(Self { nullable, ..Shape::Union(branches).into() }),
         }
+    }
+
+    /// The constraints that are not merely restated.
+    pub fn enforced(&self) -> impl Iterator<Item = &Constraint> {
+        self.constraints.iter().filter(|constraint| !constraint.is_restated)
     }
 
     /// The values that its `enum` or `const` allows.
     pub fn choices(&self) -> Option<&[Tree]> {
-        self.keywords.iter().find_map(|(name, value)| match (*name, value) {
-            ("const", _) => Some(std::slice::from_ref(value)),
+        self.enforced().find_map(|constraint| match (constraint.keyword, &constraint.value) {
+            ("const", value) => Some(std::slice::from_ref(value)),
             ("enum", Tree::Array(values)) => Some(values.as_slice()),
             _ => None,
         })
+    }
+
+    /// The nodes directly inside it.
+    pub fn children_mut(&mut self) -> Vec<&mut Self> {
+        match &mut self.shape {
+            Shape::Object { fields, others, .. } => {
+                let others = if let OtherKeys::Each(node) = others { Some(&mut **node) } else { None };
+                fields.iter_mut().map(|field| &mut field.node).chain(others).collect()
+            }
+            Shape::Array { prefix, items } => prefix.iter_mut().chain(items.as_deref_mut()).collect(),
+            Shape::Union(branches) => branches.iter_mut().collect(),
+            _ => Vec::new(),
+        }
     }
 }

@@ -3,10 +3,10 @@
 
 use ajar_engine::report::plain_data;
 
-use super::{Measure, Provider};
+use super::{Measure, Profile, Provider};
 
 /// When these rules were last compared with their sources.
-pub const RECORDED: &str = "2027-01-02";
+const RECORDED: &str = "2027-01-02";
 
 plain_data! {
     #[derive(Copy)]
@@ -21,8 +21,21 @@ plain_data! {
         /// The whole request fails.
         Refused,
     }
+
+    /// A provider's rules, for reading.
+    pub struct RuleSheet {
+        pub recorded: &'static str,
+        pub keywords: Vec<KeywordRule>,
+        formats: Vec<&'static str>,
+        pub limits: Vec<LimitRule>,
+    }
+
+    pub struct KeywordRule { pub keyword: &'static str, pub support: Support }
+
+    pub struct LimitRule { pub measure: Measure, pub limit: usize, pub support: Support }
 }
 
+// One letter for each kind of support keeps the tables readable.
 const Y: Support = Support::Enforced;
 const A: Support = Support::Accepted;
 const I: Support = Support::Ignored;
@@ -30,7 +43,7 @@ const U: Support = Support::Unconfirmed;
 const N: Support = Support::Refused;
 
 /// Keywords, and their support by OpenAI, Anthropic, Gemini's JSON Schema and Gemini's `parameters`.
-pub const KEYWORDS: &[(&str, [Support; 4])] = &[
+const KEYWORDS: &[(&str, [Support; 4])] = &[
     ("type properties required items enum anyOf title description", [Y, Y, Y, Y]),
     ("additionalProperties $ref $defs", [Y, Y, Y, N]),
     ("definitions", [Y, Y, U, N]),
@@ -85,8 +98,8 @@ pub enum Literals {
 }
 
 pub struct Rules {
-    /// Its place in [`KEYWORDS`].
-    index: usize,
+    /// Its column in [`KEYWORDS`].
+    column: usize,
     /// Every object has `additionalProperties: false`.
     pub closes_objects: bool,
     /// `required` lists every property.
@@ -96,6 +109,8 @@ pub struct Rules {
     pub untyped: Support,
     pub arrays_without_items: Support,
     pub type_lists: Support,
+    /// Types are written in capitals.
+    pub capitalises_types: bool,
     pub enum_beside_type_list: Support,
     pub literals: Literals,
     /// JSON output that is not an object.
@@ -103,23 +118,29 @@ pub struct Rules {
     pub refused_at_root: &'static [&'static str],
     /// A keyword that asserts, beside `anyOf`.
     pub union_siblings: Support,
-    /// `description` beside `$ref`, and anything else there.
-    pub reference_siblings: [Support; 2],
+    pub description_beside_reference: Support,
+    pub others_beside_reference: Support,
     pub recursion: Recursion,
-    pub formats: &'static str,
-    pub other_formats: Support,
+    formats: &'static str,
+    other_formats: Support,
     /// What a pattern may not contain.
-    pub refused_in_patterns: &'static [&'static str],
+    refused_in_patterns: &'static [&'static str],
+    /// From here up, a count in `{n,m}` is unconfirmed.
+    large_repeat: Option<usize>,
     pub largest_min_items: usize,
     pub tool_names: Names,
     pub key_names: Option<Names>,
-    pub limits: &'static [(Measure, usize, Support)],
+    pub limits: &'static [LimitRule],
     /// The limits are summed over all the tools of a request.
     pub limits_are_shared: bool,
 }
 
+const fn limit(measure: Measure, limit: usize, support: Support) -> LimitRule {
+    LimitRule { measure, limit, support }
+}
+
 const OPENAI: Rules = Rules {
-    index: 0,
+    column: 0,
     closes_objects: true,
     requires_every_key: true,
     undeclared_required: U,
@@ -127,25 +148,28 @@ const OPENAI: Rules = Rules {
     untyped: N,
     arrays_without_items: N,
     type_lists: Y,
+    capitalises_types: false,
     enum_beside_type_list: Y,
     literals: Literals::Any,
     output_roots: N,
     refused_at_root: &["anyOf", "oneOf", "allOf", "enum", "not"],
     union_siblings: Y,
-    reference_siblings: [N, N],
+    description_beside_reference: N,
+    others_beside_reference: N,
     recursion: Recursion::Anywhere,
     formats: "date-time time date duration email hostname ipv4 ipv6 uuid",
     other_formats: N,
     refused_in_patterns: &["(?=", "(?!", "(?<=", "(?<!"],
+    large_repeat: None,
     largest_min_items: usize::MAX,
     tool_names: Names { punctuation: "_-", length: 64, starts_as_word: false, otherwise: N },
     key_names: None,
     limits: &[
-        (Measure::Properties, 5000, N),
-        (Measure::ObjectDepth, 10, N),
-        (Measure::EnumValues, 1000, N),
-        (Measure::Characters, 120_000, N),
-        (Measure::LongEnum, 15_000, N),
+        limit(Measure::Properties, 5000, N),
+        limit(Measure::ObjectDepth, 10, N),
+        limit(Measure::EnumValues, 1000, N),
+        limit(Measure::Characters, 120_000, N),
+        limit(Measure::LongEnum, 15_000, N),
     ],
     limits_are_shared: false,
 };
@@ -154,7 +178,7 @@ const OPENAI: Rules = Rules {
 pub const LONG_ENUM: usize = 250;
 
 const ANTHROPIC: Rules = Rules {
-    index: 1,
+    column: 1,
     requires_every_key: false,
     untyped: U,
     arrays_without_items: U,
@@ -163,26 +187,30 @@ const ANTHROPIC: Rules = Rules {
     output_roots: U,
     refused_at_root: &["anyOf", "oneOf", "allOf"],
     union_siblings: N,
-    reference_siblings: [Y, U],
+    description_beside_reference: Y,
+    others_beside_reference: U,
     recursion: Recursion::Nowhere,
     formats: "date-time time date duration email hostname ipv4 ipv6 uuid uri",
     refused_in_patterns: &[
         "(?=", "(?!", "(?<=", "(?<!", r"\b", r"\B", r"\k", r"\1", r"\2", r"\3", r"\4", r"\5", r"\6", r"\7",
         r"\8", r"\9",
     ],
+    // Anthropic refuses "large" counts and does not say how large.
+    large_repeat: Some(256),
     largest_min_items: 1,
     tool_names: Names { otherwise: U, ..OPENAI.tool_names },
     key_names: Some(Names { punctuation: "_.-", length: 64, starts_as_word: false, otherwise: U }),
-    limits: &[(Measure::Tools, 20, N), (Measure::OptionalKeys, 24, N), (Measure::Unions, 16, N)],
+    limits: &[
+        limit(Measure::Tools, 20, N),
+        limit(Measure::OptionalKeys, 24, N),
+        limit(Measure::Unions, 16, N),
+    ],
     limits_are_shared: true,
     ..OPENAI
 };
 
-/// Anthropic refuses "large" counts in `{n,m}` and does not say how large. From here up they are unconfirmed.
-pub const LARGE_REPEAT: usize = 256;
-
 const GEMINI: Rules = Rules {
-    index: 2,
+    column: 2,
     closes_objects: false,
     requires_every_key: false,
     empty_objects: U,
@@ -197,16 +225,17 @@ const GEMINI: Rules = Rules {
     refused_in_patterns: &[],
     tool_names: Names { punctuation: "_-.:", length: 128, starts_as_word: true, otherwise: N },
     // Only Vertex publishes a depth.
-    limits: &[(Measure::Tools, 512, N), (Measure::SchemaDepth, 32, U)],
+    limits: &[limit(Measure::Tools, 512, N), limit(Measure::SchemaDepth, 32, U)],
     ..OPENAI
 };
 
 const GEMINI_OPENAPI: Rules = Rules {
-    index: 3,
+    column: 3,
     undeclared_required: N,
     untyped: N,
     arrays_without_items: N,
     type_lists: N,
+    capitalises_types: true,
     literals: Literals::NonEmptyStrings,
     recursion: Recursion::Nowhere,
     formats: "date-time enum",
@@ -216,7 +245,7 @@ const GEMINI_OPENAPI: Rules = Rules {
 };
 
 impl Provider {
-    /// The generic profile has no rules but its list. It borrows the most permissive ones to build witnesses with.
+    /// The generic profile has no rules but its list. It borrows the most permissive ones for a tool's name and form.
     pub(super) fn rules(self) -> &'static Rules {
         match self {
             Self::Openai => &OPENAI,
@@ -225,15 +254,35 @@ impl Provider {
             Self::GeminiOpenapi => &GEMINI_OPENAPI,
         }
     }
+
+    pub fn rule_sheet(self) -> RuleSheet {
+        let rules = self.rules();
+        let (keywords, formats) = (rules.keywords().collect(), rules.formats.split(' ').collect());
+        RuleSheet { recorded: RECORDED, keywords, formats, limits: rules.limits.to_vec() }
+    }
+}
+
+impl Profile {
+    pub(super) fn support(&self, keyword: &str) -> Support {
+        match self.provider {
+            Provider::Generic if self.drop.iter().any(|dropped| dropped == keyword) => N,
+            Provider::Generic => Y,
+            provider => provider.rules().support(keyword),
+        }
+    }
 }
 
 impl Rules {
-    pub fn keywords(&self) -> impl Iterator<Item = (&'static str, Support)> {
-        KEYWORDS.iter().flat_map(|row| row.0.split(' ').map(|name| (name, row.1[self.index])))
+    fn keywords(&self) -> impl Iterator<Item = KeywordRule> {
+        KEYWORDS.iter().flat_map(|(keywords, columns)| {
+            keywords.split(' ').map(|keyword| KeywordRule { keyword, support: columns[self.column] })
+        })
     }
 
     pub fn support(&self, keyword: &str) -> Support {
-        self.keywords().find(|known| known.0 == keyword).map_or(UNLISTED[self.index], |known| known.1)
+        self.keywords()
+            .find(|rule| rule.keyword == keyword)
+            .map_or(UNLISTED[self.column], |rule| rule.support)
     }
 
     /// Whether a copy may have this keyword.
@@ -258,12 +307,12 @@ impl Rules {
             match character {
                 '\\' => drop(characters.next()),
                 '[' | ']' => in_class = character == '[',
-                '{' if self.index == ANTHROPIC.index && !in_class => {
+                '{' if !in_class && self.large_repeat.is_some() => {
                     let counts = rest.split_inclusive('}').next().unwrap_or(rest);
-                    if counts
-                        .split(['{', ',', '}'])
-                        .any(|count| count.parse().is_ok_and(|count: usize| count >= LARGE_REPEAT))
-                    {
+                    let is_large = |count: &str| {
+                        count.parse().is_ok_and(|count: usize| Some(count) >= self.large_repeat)
+                    };
+                    if counts.split(['{', ',', '}']).any(is_large) {
                         return Some((counts, U));
                     }
                 }

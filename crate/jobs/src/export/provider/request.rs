@@ -1,4 +1,4 @@
-//! A copy inside what the provider's API expects around it.
+//! A copy inside what a request to the provider has around it.
 
 use ajar_engine::{json::Tree, schema::Schema};
 use ajar_input::schemas::Tool;

@@ -1,0 +1,173 @@
+//! A value that has no union left: its fixed values, or a branch for each of its types.
+
+use ajar_analysis::graph::{Bound, Choices, Limits, Written};
+use ajar_engine::{
+    json::{Decimal, Kind, Tree, Value},
+    schema::{InPlace, NumberTest, Types},
+};
+
+use super::{Applying, DifferenceKind, Unfolder};
+use crate::export::provider::model::{Constraint, CopyNode, Field, OtherKeys, Presence, Shape};
+
+impl<'s> Unfolder<'s> {
+    pub(super) fn types(&mut self, applying: &Applying<'s>) -> Option<CopyNode> {
+        let node = &applying.node;
+        let mut copy = match node.choices() {
+            Some(choices) => self.fixed_values(applying, choices)?,
+            None => {
+                let names = self.sent_types(applying).names().into_iter();
+                let mut copy =
+                    CopyNode::union(names.filter_map(|name| self.of_type(applying, name)).collect())?;
+                self.lose_conditions(&mut copy, applying);
+                copy
+            }
+        };
+        copy.nullable |= node.admits_null() && !matches!(copy.shape, Shape::Null);
+        Some(copy)
+    }
+
+    /// Every value of a copy has a type. One with none gets those that its keywords are about, or else the scalars.
+    fn sent_types(&mut self, applying: &Applying) -> Types {
+        let types = applying.node.types();
+        if self.is_root() && types.has(Kind::Object) {
+            return Types::OBJECT;
+        }
+        if types != Types::ALL {
+            return types;
+        }
+        let described = applying.widest().described_kinds();
+        if described.is_empty() {
+            self.note(applying.origin(), DifferenceKind::OnlyScalars);
+            return Types::ALL.without(Types::CONTAINERS);
+        }
+        self.note(applying.origin(), DifferenceKind::AssumedType { types: described.names() });
+        described
+    }
+
+    fn of_type(&mut self, applying: &Applying<'s>, name: &'static str) -> Option<CopyNode> {
+        let node = &applying.node;
+        let constraints = match name {
+            "null" => return Some(Shape::Null.into()),
+            "object" => return self.object(applying),
+            "array" => return self.array(applying),
+            "boolean" => Vec::new(),
+            "string" => {
+                let patterns = node
+                    .patterns()
+                    .map(|own| Constraint::new(own.by, "pattern", Tree::string(own.value.source())));
+                let formats =
+                    node.formats().map(|own| Constraint::new(own.by, "format", Tree::string(own.value)));
+                limits(node.length(), "minLength", "maxLength").chain(patterns).chain(formats).collect()
+            }
+            _ => node
+                .lower_bound()
+                .into_iter()
+                .chain(node.upper_bound())
+                .chain(node.multiples())
+                .map(bound)
+                .collect(),
+        };
+        Some(CopyNode { constraints, ..Shape::Scalar(name).into() })
+    }
+
+    /// The values of an `enum` or `const` that pass everything else too, which leaves nothing more to say.
+    fn fixed_values(
+        &mut self,
+        applying: &Applying,
+        Choices { keyword, mut values }: Choices,
+    ) -> Option<CopyNode> {
+        values.retain(|&value| self.checker.passes(applying.node.parts(), &value.into()));
+        let families = [Types::STRING, Types::NUMBERS, Types::BOOLEAN, Types::NULL, Types::CONTAINERS];
+        let of_family = |family: Types| {
+            let own: Vec<_> = values.iter().copied().filter(|value| family.has(value.kind())).collect();
+            literals(keyword, &own)
+        };
+        CopyNode::union(families.into_iter().filter_map(of_family).collect())
+    }
+
+    /// No provider enforces conditions. A flattened union is restated too, since its branches now share one object.
+    fn lose_conditions(&mut self, copy: &mut CopyNode, applying: &Applying<'s>) {
+        for Written { by, value: rule } in applying.node.unmerged().chain(applying.node.dynamic_references())
+        {
+            match rule {
+                InPlace::Union(union) => {
+                    if applying.flattened.contains(&Written { by, value: union.keyword() }) {
+                        self.restate(copy, by, &[union.keyword()]);
+                    }
+                }
+                InPlace::If(rule) if rule.then.or(rule.otherwise).is_none() => {}
+                InPlace::If(_) => {
+                    self.lose(copy, by, "if");
+                    self.restate(copy, by, &["then", "else"]);
+                }
+                InPlace::Dependent { .. } if self.graph.schema.has_key(by, "dependentSchemas") => {
+                    self.lose(copy, by, "dependentSchemas");
+                }
+                _ => self.lose(copy, by, rule.keyword()),
+            }
+        }
+    }
+}
+
+/// The limits on a length or count, under these keywords.
+pub(super) fn limits(
+    limits: Limits,
+    min: &'static str,
+    max: &'static str,
+) -> impl Iterator<Item = Constraint> {
+    let constraint =
+        |keyword, limit: Written<usize>| Constraint::new(limit.by, keyword, Tree::scalar(limit.value));
+    limits
+        .min
+        .map(|limit| constraint(min, limit))
+        .into_iter()
+        .chain(limits.max.map(|limit| constraint(max, limit)))
+}
+
+/// Draft 4 writes an exclusive bound under the inclusive keyword, and a copy never does.
+fn bound(Bound { by, rule, limit }: Bound) -> Constraint {
+    let keyword = match rule.test {
+        NumberTest::Above => "exclusiveMinimum",
+        NumberTest::Below => "exclusiveMaximum",
+        _ => rule.keyword,
+    };
+    Constraint { keyword, ..Constraint::new(by, rule.keyword, Tree::scalar(limit)) }
+}
+
+/// An `enum` of values that are all of one type, or all arrays and objects. Nothing if there are none.
+fn literals(origin: Written<&'static str>, values: &[Value]) -> Option<CopyNode> {
+    let is_whole = |value: &Value| Decimal::parse(value.tape.text(value.node)).is_integer();
+    let mut copy: CopyNode = match values.first()?.kind() {
+        Kind::Null => return Some(Shape::Null.into()),
+        Kind::String => Shape::Scalar("string").into(),
+        Kind::Boolean => Shape::Scalar("boolean").into(),
+        Kind::Object | Kind::Array => {
+            CopyNode::union(values.iter().map(|&value| shape_of(origin, value)).collect())?
+        }
+        _ => Shape::Scalar(if values.iter().all(is_whole) { "integer" } else { "number" }).into(),
+    };
+    let value = Tree::Array(values.iter().map(|&value| value.into()).collect());
+    copy.constraints.push(Constraint { keyword: "enum", value, origin, is_restated: false });
+    Some(copy)
+}
+
+/// A fixed array or object gets the shape that its data has, since every object of a copy must have one.
+fn shape_of(origin: Written<&'static str>, value @ Value { tape, node }: Value) -> CopyNode {
+    let inner = |node| shape_of(origin, Value { tape, node });
+    match value.kind() {
+        Kind::Array => {
+            let items = CopyNode::union(tape.items(node).map(inner).collect()).unwrap_or_default();
+            Shape::Array { prefix: Vec::new(), items: Some(Box::new(items)) }.into()
+        }
+        Kind::Object => {
+            let fields = tape.members(node).map(|member| Field {
+                name: member.name.to_owned(),
+                node: inner(member.value),
+                presence: Presence::Required,
+                subschemas: Vec::new(),
+            });
+            Shape::Object { fields: fields.collect(), others: OtherKeys::Forbidden, origin: origin.by }.into()
+        }
+        _ => literals(origin, &[value]).unwrap_or_default(),
+    }
+}
