@@ -1,6 +1,6 @@
-// Every check: formatting, lints, types, then the core, the command and the built page.
+// Every check: formatting, lints, types and packaging, then the core, the command and the built page.
 
-import { readdirSync } from "node:fs";
+import { copyFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { WASM_PACKAGES } from "./modules.ts";
 import { buildForTests, TESTED } from "./native.ts";
@@ -18,6 +18,12 @@ run("cargo", ["fmt", "--manifest-path", "fuzz/Cargo.toml", "--check"]);
 run("cargo", ["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"]);
 const edge: string[] = WASM_PACKAGES.map((name) => `--package=${name}`);
 run("cargo", ["clippy", ...edge, "--locked", "--target", WASM_TARGET, "--", "-D", "warnings"]);
+// The fuzz targets are linted with the workspace's versions of the libraries, and without compiling libFuzzer.
+copyFileSync(join(root, "Cargo.lock"), join(root, "fuzz", "Cargo.lock"));
+const fuzz: string[] = ["--manifest-path=fuzz/Cargo.toml", "--no-default-features", "--target-dir=target"];
+run("cargo", ["clippy", ...fuzz, "--", "-D", "warnings"]);
+// The default members are the crates that can be published. Verifying would compile each of them again.
+run("cargo", ["package", "--quiet", "--locked", "--allow-dirty", "--no-verify"]);
 runPackage("@biomejs/biome/bin/biome", ["ci", "--error-on-warnings"]);
 runPackage("typescript/bin/tsc", []);
 

@@ -1,4 +1,5 @@
-# Publishes dist/ to GitHub Pages. In the repository's settings, the source of Pages must be "GitHub Actions".
+# Runs the tests, and publishes dist/ to GitHub Pages if they pass.
+# In the repository's settings, the source of Pages must be "GitHub Actions".
 name: Pages
 
 on:
@@ -16,7 +17,7 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 45
     permissions:
       contents: read
       pages: read
@@ -34,8 +35,10 @@ jobs:
           path: ~/.cache/ajar
           key: tools-${{ runner.os }}-${{ hashFiles('Cargo.lock') }}
           restore-keys: tools-${{ runner.os }}-
+      - run: npm test
       - id: pages
         uses: actions/configure-pages@v6
+      # The tests have built the wasm. This builds the page again, now that its address is known.
       - run: npm run build
         env:
           AJAR_PUBLIC_URL: ${{ steps.pages.outputs.base_url }}/

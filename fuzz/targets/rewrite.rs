@@ -34,6 +34,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         code::generate(&source, language, &chosen).unwrap();
     }
     scenario.columns = vec![chosen, Column::Provider(Provider::NAMED[data.len() % 4].into())];
-    code::tests(&scenario, [Runner::Vitest, Runner::Pytest][data.len() % 2]).unwrap();
+    ajar_session::test_file::generate(&scenario, [Runner::Vitest, Runner::Pytest][data.len() % 2]).unwrap();
     ajar_fuzz::show(scenario);
 });
