@@ -17,7 +17,7 @@ use std::cell::{OnceCell, RefCell};
 
 use ajar_engine::{
     eval::Evaluator,
-    json::Tape,
+    json::{Tape, Value},
     schema::{InPlace, Location, Matcher, Schema, SchemaId, Subschema, Types, without_loops},
 };
 use hashbrown::HashMap;
@@ -109,6 +109,13 @@ impl<'s> Graph<'s> {
     pub fn possible(&self, ids: &[SchemaId]) -> Vec<SchemaId> {
         let found: OrderedSet<_> = ids.iter().flat_map(|&id| self.schema.possible(id)).collect();
         found.into_iter().collect()
+    }
+
+    /// The value of one of a subschema's own annotations, such as `default`.
+    pub fn annotation(&self, id: SchemaId, keyword: &str) -> Option<Value<'s>> {
+        let subschema = self.schema.get(id);
+        let tape = self.schema.tape(subschema);
+        tape.get(subschema.location.node, keyword).map(|node| Value { tape, node })
     }
 
     /// Whether it is `true` or `{}`, annotations aside.

@@ -43,6 +43,11 @@ impl<'s> Node<'s> {
         Self { graph: self.graph, parts, kinds: self.kinds & added.kinds }
     }
 
+    /// The same parts, for a value that may be of just these kinds.
+    pub fn within(&self, kinds: Types) -> Self {
+        Self { kinds, ..self.clone() }
+    }
+
     /// The subschemas that were merged, each once, and each followed by those that it brings.
     pub fn parts(&self) -> &[SchemaId] {
         &self.parts
@@ -156,10 +161,7 @@ impl<'s> Node<'s> {
 
     /// Each part's value for an annotation, the outermost first.
     pub fn annotations(&self, keyword: &str) -> impl Iterator<Item = Written<Value<'s>>> {
-        self.each(move |part| {
-            let tape = self.graph.schema.tape(part);
-            tape.get(part.location.node, keyword).map(|node| Value { tape, node })
-        })
+        self.parts.iter().filter_map(|&by| Some(Written { by, value: self.graph.annotation(by, keyword)? }))
     }
 }
 

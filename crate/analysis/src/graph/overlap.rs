@@ -104,7 +104,7 @@ impl<'s> Node<'s> {
                 || !part.choices.is_empty()
                 || part.in_place.iter().any(|rule| graph.schema.is_open_ended(rule))
         };
-        closed.always_lists_keys()
+        closed.lists_keys()
             && !declarers().any(may_stay_open)
             && graph
                 .node(&[b])

@@ -21,7 +21,11 @@ pub enum Key<'s> {
     Pattern(&'s Pattern),
 }
 
-impl Key<'_> {
+impl<'s> Key<'s> {
+    pub fn name(self) -> Option<&'s str> {
+        if let Self::Name(name) = self { Some(name) } else { None }
+    }
+
     pub fn covers(self, name: &str, matcher: &Matcher) -> bool {
         match self {
             Self::Name(own) => own == name,

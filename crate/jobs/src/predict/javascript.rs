@@ -25,6 +25,10 @@ pub const INHERITED_NAMES: &[&str] = &[
     "hasOwnProperty",
     "isPrototypeOf",
     "propertyIsEnumerable",
+    "__defineGetter__",
+    "__defineSetter__",
+    "__lookupGetter__",
+    "__lookupSetter__",
 ];
 
 /// `String(value)`. Nothing for an object with a `toString` of its own, for which it throws.

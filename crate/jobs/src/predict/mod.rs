@@ -20,6 +20,7 @@ use ajar_input::workspace::Workspace;
 use serde::{Deserialize, Serialize};
 
 pub use fitness::{RuntimeNotes, notes};
+pub(crate) use javascript::INHERITED_NAMES;
 pub use library::{ExtraKeys, Library, RuntimeOptions};
 pub use surprise::Surprise;
 

@@ -1,238 +1,291 @@
 //! Zod schemas.
 
-use ajar_engine::{json::Tree, schema::Counts};
+use ajar_analysis::{
+    graph::Bound,
+    model::{Field, OtherKeys, ROOT, Shape, TypeId, split_null},
+};
+use ajar_engine::{
+    double::{self, MAX_SAFE_INTEGER},
+    json::Tree,
+    schema::{Counts, NumberTest, Types},
+};
 
 use super::{
-    file::string,
-    job::{ARRAY, NUMBER, OBJECT},
-    model::{Field, Others, Shape, TypeId, split_null},
-    pattern,
-    printer::{Printer, is_inherited},
+    CodeLossKind,
+    names::string,
+    printer::Printer,
+    syntax::TYPESCRIPT,
+    target::{Form, FormatType, Target, TypeSystem},
+    typescript::declarations,
 };
-use crate::predict::Runtime;
 
-impl Printer<'_, '_> {
-    pub fn zod(&mut self) {
-        // TypeScript cannot infer a type from itself, so with a recursion every type is written out.
-        let written = self.order.is_recursive.contains(&true).then(|| self.type_declarations());
-        self.texts = vec![String::new(); self.types.len()];
-        self.file.need("z");
-        for &id in &self.order.sequence {
-            let (mut text, name) = (self.zod_type(id), &self.order.names[id]);
-            if name.is_empty() {
-                self.texts[id] = text;
-                continue;
+pub static TARGET: Target = Target {
+    file_name: "schema.ts",
+    syntax: &TYPESCRIPT,
+    library: Some("zod"),
+    form: Form::Types(TypeSystem {
+        print,
+        declares_objects: false,
+        has_exclusive_unions: true,
+        bounds_integers_by_any_number: true,
+        format_types: &[
+            FormatType::own("date", "z.iso.date()").or_in_modes("z.iso.date()", true),
+            FormatType::own("date-time", "z.iso.datetime()")
+                .or_in_modes("z.iso.datetime({ offset: true })", false),
+            FormatType::own("time", "z.iso.time()"),
+            FormatType::own("email", "z.email()").or_in_modes("z.email()", false),
+            FormatType::own("uuid", "z.uuid()").or_in_modes("z.guid()", true),
+            FormatType::own("uri", "z.url()").or_in_modes("z.url()", false),
+            FormatType::own("ipv4", "z.ipv4()").or_in_modes("z.ipv4()", true),
+        ],
+        formats_stay_strings: true,
+    }),
+    verdict: Some(|_, root| format!("{root}.safeParse(value).success")),
+};
+
+/// An object's one field stays on its line if it is no longer than this.
+const SHORT_FIELD: usize = 40;
+
+fn print(printer: &mut Printer) {
+    report_inherent_losses(printer);
+    // TypeScript cannot infer a type from itself, so with a recursion every type is written out.
+    let written = printer.order.has_recursion().then(|| declarations(printer));
+    printer.file.need("z");
+    for &id in &printer.order.sequence {
+        let (mut text, name, usage) = (schema(printer, id), printer.name(id), &printer.order.usage[id]);
+        if name.is_empty() {
+            printer.texts[id] = text;
+            continue;
+        }
+        if id == ROOT {
+            text = converted(printer, id, text);
+        }
+        let export = if id == ROOT || usage.holders > 0 { printer.file.export() } else { "" };
+        let annotation = if usage.is_recursive { format!(": z.ZodType<{name}>") } else { String::new() };
+        let constant = format!("{export}const {name}{annotation} = {text};");
+        printer.file.add(&match &written {
+            Some(written) => format!("{}\n{constant}", written[id]),
+            None if export.is_empty() => constant,
+            None => format!("{constant}\nexport type {name} = z.infer<typeof {name}>;"),
+        });
+        printer.texts[id] = name.to_owned();
+    }
+}
+
+/// Zod refuses an integer that a double cannot hold, and drops an extra `__proto__`.
+fn report_inherent_losses(printer: &mut Printer) {
+    let is_safe = |bounds: &[Bound], side: [NumberTest; 2]| {
+        let limits = bounds.iter().filter(|bound| side.contains(&bound.rule.test));
+        limits.filter_map(|bound| double::parse(bound.limit)).any(|limit| limit.abs() <= MAX_SAFE_INTEGER)
+    };
+    let sides = [[NumberTest::AtLeast, NumberTest::Above], [NumberTest::AtMost, NumberTest::Below]];
+    for ty in printer.types {
+        match &ty.shape {
+            _ if printer.is_own_column() => {}
+            Shape::Number { is_integer: true, bounds }
+                if !sides.iter().all(|&side| is_safe(bounds, side)) =>
+            {
+                printer.export.lose_inherently(ty.origin, "type", CodeLossKind::SafeIntegers)
             }
-            if id == 0 {
-                text = self.converted(id, text);
+            Shape::Object { others: OtherKeys::Allow(_), .. } => {
+                printer.export.lose_inherently(ty.origin, "", CodeLossKind::ProtoKey)
             }
-            let export = if self.order.is_private[id] { "" } else { self.file.export };
-            let annotation =
-                if self.order.is_recursive[id] { format!(": z.ZodType<{name}>") } else { String::new() };
-            let constant = format!("{export}const {name}{annotation} = {text};");
-            self.file.add(&match &written {
-                Some(written) => format!("{}\n{constant}", written[id]),
-                None if export.is_empty() => constant,
-                None => format!("{constant}\nexport type {name} = z.infer<typeof {name}>;"),
-            });
-            self.texts[id].clone_from(name);
+            _ => {}
         }
     }
+}
 
-    fn zod_reference(&self, id: TypeId) -> String {
-        if self.texts[id].is_empty() {
-            format!("z.lazy(() => {})", self.order.names[id])
-        } else {
-            self.texts[id].clone()
+fn reference(printer: &Printer, id: TypeId) -> String {
+    match printer.texts[id].as_str() {
+        "" => format!("z.lazy(() => {})", printer.name(id)),
+        text => text.to_owned(),
+    }
+}
+
+fn converted(printer: &mut Printer, id: TypeId, text: String) -> String {
+    printer.conversion(id).map(|call| format!("{call}, {text})")).unwrap_or(text)
+}
+
+/// The schema of a key or an item. The root already has its conversion.
+fn child(printer: &mut Printer, id: TypeId) -> String {
+    let text = reference(printer, id);
+    if id == ROOT { text } else { converted(printer, id, text) }
+}
+
+fn schema(printer: &mut Printer, id: TypeId) -> String {
+    let (ty, coerces) = (&printer.types[id], printer.export.runtime.is_some_and(|runtime| runtime.converts));
+    let scalars = if coerces { "z.coerce" } else { "z" };
+    let mut text = match &ty.shape {
+        Shape::Any => "z.unknown()".to_owned(),
+        Shape::Never => "z.never()".to_owned(),
+        Shape::Null => "z.null()".to_owned(),
+        Shape::Boolean => format!("{scalars}.boolean()"),
+        Shape::Number { is_integer, bounds } => {
+            let start = match is_integer {
+                true if !coerces => "z.int()".to_owned(),
+                _ => format!("{scalars}.number(){}", if *is_integer { ".int()" } else { "" }),
+            };
+            let method = |bound: &Bound| ["min", "gt", "max", "lt", "multipleOf"][bound.rule.test as usize];
+            bounds.iter().fold(start, |text, bound| format!("{text}.{}({})", method(bound), bound.limit))
         }
-    }
-
-    fn converted(&mut self, id: TypeId, text: String) -> String {
-        self.conversion(id).map(|(helper, kinds)| format!("{helper}({kinds}, {text})")).unwrap_or(text)
-    }
-
-    /// The type of a key or an item.
-    fn zod_slot(&mut self, id: TypeId) -> String {
-        let text = self.zod_reference(id);
-        if id == 0 { text } else { self.converted(id, text) }
-    }
-
-    fn zod_type(&mut self, id: TypeId) -> String {
-        let (ty, is_runtime) = (&self.types[id], self.job.runtime.is_some());
-        let scalars = if self.job.runtime == Some(Runtime::ZodCoerce) { "z.coerce" } else { "z" };
-        let mut text = match &ty.shape {
-            Shape::Any => "z.unknown()".to_owned(),
-            Shape::Never => "z.never()".to_owned(),
-            Shape::Null => "z.null()".to_owned(),
-            Shape::Boolean => format!("{scalars}.boolean()"),
-            Shape::Number { is_integer, bounds, .. } => {
-                let start = match is_integer {
-                    true if scalars == "z" => "z.int()".to_owned(),
-                    _ => format!("{scalars}.number(){}", if *is_integer { ".int()" } else { "" }),
-                };
-                let method = |test| ["min", "gt", "max", "lt", "multipleOf"][test as usize];
-                bounds.iter().fold(start, |text, &(test, limit)| format!("{text}.{}({limit})", method(test)))
-            }
-            Shape::Text { builtin, length, patterns } => {
-                let start = match builtin {
-                    Some(builtin) if scalars == "z" => (*builtin).to_owned(),
-                    Some(builtin) => format!("{scalars}.string().check({builtin})"),
-                    None => format!("{scalars}.string()"),
-                };
-                patterns.iter().fold(start + &bounded(*length), |text, source| match is_runtime {
-                    true => format!("{text}.regex(new RegExp({}))", string(source)),
-                    false => format!("{text}.regex({})", pattern::literal(source, false)),
-                })
-            }
-            Shape::Choice(values) => self.zod_choice(id, values),
-            Shape::List { prefix, rest, count } if prefix.is_empty() => {
-                format!("z.array({}){}", self.zod_slot(*rest), bounded(*count))
-            }
-            Shape::List { prefix, rest, count } => self.zod_tuple(prefix, *rest, *count),
-            Shape::Object { fields, others } => self.zod_object(fields, *others),
-            Shape::Union { members, tag, is_exclusive } => self.zod_union(members, *tag, *is_exclusive),
+        Shape::String { length, patterns, formats } => {
+            let start = match printer.format_type(formats) {
+                Some(own) if !coerces => own.to_owned(),
+                Some(own) => format!("{scalars}.string().check({own})"),
+                None => format!("{scalars}.string()"),
+            };
+            patterns.iter().fold(start + &bounded(length.counts()), |text, pattern| {
+                match printer.is_own_column() {
+                    true => format!("{text}.regex(new RegExp({}))", string(&pattern.value)),
+                    false => format!("{text}.regex({})", TYPESCRIPT.patterns.literal(&pattern.value)),
+                }
+            })
+        }
+        Shape::Choice(values) => choice(printer, values, ty.kinds),
+        Shape::Array { prefix, rest, count } if prefix.is_empty() => {
+            format!("z.array({}){}", child(printer, *rest), bounded(count.counts()))
+        }
+        Shape::Array { prefix, rest, count } => tuple(printer, prefix, *rest, count.counts()),
+        Shape::Object { fields, others } => object(printer, fields, *others),
+        Shape::Union { members, tag, is_exclusive } => union(printer, members, *tag, *is_exclusive),
+    };
+    for rule in &ty.rules {
+        let kind = match ty.kinds {
+            Types::OBJECT if !matches!(ty.shape, Shape::Choice(_)) => printer.file.need("JsonObject"),
+            Types::ARRAY => "unknown[]",
+            kinds if Types::NUMBERS.contains(kinds) => "number",
+            _ => "unknown",
         };
-        for rule in &ty.rules {
-            let kind = match ty.kinds {
-                OBJECT if !matches!(ty.shape, Shape::Choice(_)) => self.file.need("JsonObject"),
-                ARRAY => "unknown[]",
-                kinds if kinds & !NUMBER == 0 => "number",
-                _ => "unknown",
-            };
-            let test = self.test(&rule.test);
-            let body = if test.contains('\n') {
-                format!("\n{}", self.file.indent(&test))
-            } else {
-                format!(" {test}")
-            };
-            text += &self.file.list(
-                ".refine(",
-                &[format!("(value: {kind}): boolean =>{body}"), string(rule.message)],
+        let test = printer.test(&rule.test);
+        let body = if test.contains('\n') {
+            format!("\n{}", printer.file.indent(&test))
+        } else {
+            format!(" {test}")
+        };
+        text += &printer.file.list(
+            ".refine(",
+            &[format!("(value: {kind}): boolean =>{body}"), string(rule.message)],
+            ")",
+        );
+    }
+    described(text, ty.description)
+}
+
+fn choice(printer: &mut Printer, values: &[Tree], kinds: Types) -> String {
+    let (texts, file) = (printer.file.values(values), &mut *printer.file);
+    match texts.as_slice() {
+        _ if kinds.intersects(Types::CONTAINERS) => {
+            let (canonical, listed) = (file.need("canonical"), file.list("[", &texts, "]"));
+            let test = format!("(value) => {listed}.map({canonical}).includes({canonical}(value))");
+            file.list(
+                &format!("z.custom<{}>(", texts.join(" | ")),
+                &[test, string("Not one of the allowed values")],
                 ")",
-            );
+            )
         }
-        described(text, ty.description)
+        [only] => format!("z.literal({only})"),
+        // `z.enum` keeps its values as an object's keys.
+        _ if kinds == Types::STRING && !values.contains(&Tree::string("__proto__")) => {
+            file.list("z.enum([", &texts, "])")
+        }
+        _ => file.list("z.literal([", &texts, "])"),
     }
+}
 
-    fn zod_choice(&mut self, id: TypeId, values: &[Tree]) -> String {
-        let (texts, kinds) = (self.file.values(values), self.types[id].kinds);
-        match texts.as_slice() {
-            _ if kinds & (OBJECT | ARRAY) != 0 => {
-                let (canonical, listed) = (self.file.need("canonical"), self.file.list("[", &texts, "]"));
-                let test = format!("(value) => {listed}.map({canonical}).includes({canonical}(value))");
-                self.file.list(
-                    &format!("z.custom<{}>(", texts.join(" | ")),
-                    &[test, string("Not one of the allowed values")],
-                    ")",
-                )
-            }
-            [only] => format!("z.literal({only})"),
-            // `z.enum` keeps its values as an object's keys.
-            _ if kinds == super::job::STRING && !values.contains(&Tree::string("__proto__")) => {
-                self.file.list("z.enum([", &texts, "])")
-            }
-            _ => self.file.list("z.literal([", &texts, "])"),
-        }
+fn tuple(printer: &mut Printer, prefix: &[TypeId], rest: TypeId, count: Counts) -> String {
+    let item =
+        |(at, &id): (usize, &TypeId)| child(printer, id) + if at < count.min { "" } else { ".optional()" };
+    let items: Vec<_> = prefix.iter().enumerate().map(item).collect();
+    let mut text = printer.file.list("z.tuple([", &items, "])");
+    if count.max > prefix.len() && !matches!(printer.types[rest].shape, Shape::Never) {
+        text += &format!(".rest({})", child(printer, rest));
     }
+    if count.min > prefix.len() {
+        text += &format!(".check(z.minLength({}))", count.min);
+    }
+    if count.max != usize::MAX && count.max != prefix.len() {
+        text += &format!(".check(z.maxLength({}))", count.max);
+    }
+    text
+}
 
-    fn zod_tuple(&mut self, prefix: &[TypeId], rest: TypeId, count: Counts) -> String {
-        let item =
-            |(at, &id): (usize, &TypeId)| self.zod_slot(id) + if at < count.min { "" } else { ".optional()" };
-        let items: Vec<_> = prefix.iter().enumerate().map(item).collect();
-        let mut text = self.file.list("z.tuple([", &items, "])");
-        if count.max > prefix.len() && !matches!(self.types[rest].shape, Shape::Never) {
-            text += &format!(".rest({})", self.zod_slot(rest));
+fn object(printer: &mut Printer, fields: &[Field], others: OtherKeys) -> String {
+    let lines: Vec<_> =
+        fields.iter().map(|own| format!("{}: {}", (TYPESCRIPT.key)(own.name), field(printer, own))).collect();
+    let shape = match lines.len() > 1 || lines.concat().len() > SHORT_FIELD {
+        true => format!("{{\n{},\n}}", printer.file.indent(&lines.join(",\n"))),
+        false => printer.file.list("{", &lines, "}"),
+    };
+    let mut text = match others {
+        OtherKeys::Forbid => format!("z.strictObject({shape})"),
+        OtherKeys::Drop => format!("z.object({shape})"),
+        OtherKeys::Allow(id) if fields.is_empty() => format!("z.record(z.string(), {})", child(printer, id)),
+        OtherKeys::Allow(id) if matches!(printer.types[id].shape, Shape::Any) => {
+            format!("z.looseObject({shape})")
         }
-        if count.min > prefix.len() {
-            text += &format!(".check(z.minLength({}))", count.min);
-        }
-        if count.max != usize::MAX && count.max != prefix.len() {
-            text += &format!(".check(z.maxLength({}))", count.max);
-        }
+        OtherKeys::Allow(id) => format!("z.object({shape}).catchall({})", child(printer, id)),
+    };
+    if fields.iter().any(|field| field.drops_null) {
+        text += &format!(".overwrite({})", printer.file.need("withoutAbsent"));
+    }
+    if needs_own_keys(printer, fields) {
+        format!("z.preprocess({}, {text})", printer.file.need("ownKeys"))
+    } else {
         text
     }
+}
 
-    fn zod_object(&mut self, fields: &[Field], others: Others) -> String {
-        let lines: Vec<_> = fields
-            .iter()
-            .map(|field| format!("{}: {}", self.file.key(field.name), self.zod_field(field)))
-            .collect();
-        let shape = if lines.len() > 1 || lines.concat().len() > 40 {
-            format!("{{\n{},\n}}", self.file.indent(&lines.join(",\n")))
-        } else {
-            self.file.list("{", &lines, "}")
-        };
-        let mut text = match others {
-            Others::Forbid => format!("z.strictObject({shape})"),
-            Others::Drop => format!("z.object({shape})"),
-            Others::Allow(id) if fields.is_empty() => format!("z.record(z.string(), {})", self.zod_slot(id)),
-            Others::Allow(id) if matches!(self.types[id].shape, Shape::Any) => {
-                format!("z.looseObject({shape})")
-            }
-            Others::Allow(id) => format!("z.object({shape}).catchall({})", self.zod_slot(id)),
-        };
-        if fields.iter().any(|field| field.drops_null) {
-            text += &format!(".overwrite({})", self.file.need("withoutAbsent"));
-        }
-        match self.needs_own_keys(fields) {
-            true => format!("z.preprocess({}, {text})", self.file.need("ownKeys")),
-            false => text,
-        }
-    }
+/// Zod would read an absent key such as `constructor` from the object's prototype.
+fn needs_own_keys(printer: &Printer, fields: &[Field]) -> bool {
+    !printer.is_own_column() && fields.iter().any(|field| TYPESCRIPT.inherits(field.name))
+}
 
-    fn needs_own_keys(&self, fields: &[Field]) -> bool {
-        self.job.runtime.is_none() && fields.iter().any(|field| is_inherited(field.name))
+fn field(printer: &mut Printer, field: &Field) -> String {
+    let mut text = child(printer, field.type_id);
+    match &field.default {
+        _ if field.is_required => {}
+        _ if field.drops_null => text = format!("{}({text})", printer.file.need("absentIfNull")),
+        // Zod delivers a default without checking it.
+        Some(value) if printer.is_own_column() => {
+            let cast = if printer.is_of_type(value, field.type_id) { "" } else { " as never" };
+            text += &format!(".default({}{cast})", printer.file.value(value))
+        }
+        _ => text += ".optional()",
     }
+    // A mode fills in no default, so it is only published.
+    if let Some(value) = field.default.as_ref().filter(|_| !printer.is_own_column()) {
+        text += &format!(".meta({{ default: {} }})", printer.file.value(value));
+    }
+    described(
+        text,
+        if field.description == printer.types[field.type_id].description { "" } else { field.description },
+    )
+}
 
-    fn zod_field(&mut self, field: &Field) -> String {
-        let (ty, mut text) = (&self.types[field.ty], self.zod_slot(field.ty));
-        let default =
-            field.default.as_ref().map(|value| (self.file.value(value), ty.holds(value, self.types, 2)));
-        match &default {
-            _ if field.is_required => {}
-            _ if field.drops_null => text = format!("{}({text})", self.file.need("absentIfNull")),
-            // Zod delivers a default without checking it.
-            Some((value, holds)) if self.job.runtime.is_some() => {
-                text += &format!(".default({value}{})", if *holds { "" } else { " as never" })
-            }
-            _ => text += ".optional()",
-        }
-        // The column fills in no default, so it is only published.
-        if let Some((value, _)) = default.filter(|_| self.job.runtime.is_none()) {
-            text += &format!(".meta({{ default: {value} }})");
-        }
-        described(text, if field.description == ty.description { "" } else { field.description })
+fn union(printer: &Printer, members: &[TypeId], tag: Option<&str>, is_exclusive: bool) -> String {
+    let (types, file) = (printer.types, &*printer.file);
+    let (others, has_null) = split_null(members, types);
+    let mut texts: Vec<_> = others.iter().map(|&id| reference(printer, id)).collect();
+    if is_exclusive {
+        texts.extend(members.iter().filter(|&&id| types[id].is_null()).map(|_| "z.null()".to_owned()));
+        return file.list("z.xor([", &texts, "])");
     }
-
-    fn zod_union(&mut self, members: &[TypeId], tag: Option<&str>, is_exclusive: bool) -> String {
-        let (others, has_null) = split_null(members, self.types);
-        let mut texts: Vec<_> = others.iter().map(|&id| self.zod_reference(id)).collect();
-        let is_plain = |tag: &&str| {
-            others.iter().all(|&id| {
-                let ty = &self.types[id];
-                let is_wrapped =
-                    matches!(&ty.shape, Shape::Object { fields, .. } if self.needs_own_keys(fields));
-                ty.tag_field(tag, self.types).is_some()
-                    && !self.order.is_recursive[id]
-                    && !is_wrapped
-                    && id != 0
-            })
-        };
-        if is_exclusive {
-            let nulls = members.iter().filter(|&&id| split_null(&[id], self.types).1);
-            texts.extend(nulls.map(|_| "z.null()".to_owned()));
-            return self.file.list("z.xor([", &texts, "])");
-        }
-        let text = match (texts.len(), tag.filter(is_plain)) {
-            (0, _) => return if has_null { "z.null()" } else { "z.never()" }.to_owned(),
-            (1, _) => texts.remove(0),
-            (_, Some(tag)) => {
-                self.file.list(&format!("z.discriminatedUnion({}, [", string(tag)), &texts, "])")
-            }
-            (_, None) => self.file.list("z.union([", &texts, "])"),
-        };
-        text + if has_null { ".nullable()" } else { "" }
-    }
+    // Zod finds the tag only in an object schema that is neither lazy nor wrapped.
+    let shows = |tag, id: TypeId| {
+        let is_wrapped =
+            matches!(&types[id].shape, Shape::Object { fields, .. } if needs_own_keys(printer, fields));
+        types[id].tag_field(tag, types).is_some()
+            && !printer.order.usage[id].is_recursive
+            && !is_wrapped
+            && id != ROOT
+    };
+    let text = match (texts.len(), tag.filter(|tag| others.iter().all(|&id| shows(tag, id)))) {
+        (0, _) => return if has_null { "z.null()" } else { "z.never()" }.to_owned(),
+        (1, _) => texts.remove(0),
+        (_, Some(tag)) => file.list(&format!("z.discriminatedUnion({}, [", string(tag)), &texts, "])"),
+        (_, None) => file.list("z.union([", &texts, "])"),
+    };
+    text + if has_null { ".nullable()" } else { "" }
 }
 
 fn bounded(count: Counts) -> String {

@@ -1,193 +1,202 @@
 //! The annotations of Pydantic's fields.
 
-use ajar_engine::{json::Tree, schema::Counts};
+use ajar_analysis::{
+    graph::{Limits, Written},
+    model::{OtherKeys, ROOT, Shape, Type, TypeId, split_null},
+};
+use ajar_engine::{json::Tree, schema::Types};
 
-use super::field_names;
+use super::attributes::attributes;
 use crate::export::code::{
-    file::{string, words},
-    job::{BOOLEAN, NULL, NUMBER, STRING},
-    model::{Others, Shape, TypeId, is_digits, split_null},
-    pattern,
+    file::{File, WIDTH},
+    names::{string, words},
     printer::Printer,
+    syntax::{PYTHON, is_digits},
 };
 
-impl Printer<'_, '_> {
-    fn reference(&self, id: TypeId) -> String {
-        if self.texts[id].is_empty() { string(&self.order.names[id]) } else { self.texts[id].clone() }
-    }
+/// What `Annotated` adds to a type.
+#[derive(Default)]
+struct Metadata {
+    /// The arguments of its `Field`.
+    limits: Vec<String>,
+    validators: Vec<String>,
+}
 
-    /// The type of a key or an item.
-    pub(super) fn slot(&mut self, id: TypeId) -> String {
-        let text = self.reference(id);
-        if id == 0 { text } else { self.with_conversion(id, text) }
-    }
-
-    pub(super) fn with_conversion(&mut self, id: TypeId, text: String) -> String {
-        let conversion = self.conversion(id).map(|(helper, kinds)| format!("{helper}({kinds})"));
-        self.annotated(text, conversion.into_iter().collect())
-    }
-
-    fn annotated(&mut self, text: String, mut notes: Vec<String>) -> String {
-        if notes.is_empty() {
-            return text;
-        }
-        notes.insert(0, text);
-        self.file.need("Annotated");
-        self.file.list("Annotated[", &notes, "]")
-    }
-
-    pub(super) fn annotation(&mut self, id: TypeId) -> String {
-        let (ty, is_runtime) = (&self.types[id], self.job.runtime.is_some());
-        let (mut limits, mut notes) = (Vec::new(), Vec::new());
-        let mut bound = |count: Counts| {
-            limits.extend((count.min > 0).then(|| format!("min_length={}", count.min)));
-            limits.extend((count.max < usize::MAX).then(|| format!("max_length={}", count.max)));
-        };
-        let text = match &ty.shape {
-            Shape::Any => self.file.need("Any").to_owned(),
-            Shape::Never => self.file.need("Forbidden").to_owned(),
-            Shape::Null => "None".to_owned(),
-            Shape::Boolean => "bool".to_owned(),
-            Shape::Number { is_integer, bounds } => {
-                let name = |test| ["ge", "gt", "le", "lt", "multiple_of"][test as usize];
-                limits.extend(bounds.iter().map(|&(test, limit)| format!("{}={limit}", name(test))));
-                match is_integer {
-                    true if ty.refuses_decimals || is_runtime => "int",
-                    // Bounds that followed the validator would be checked in Python, and not be published.
-                    true if limits.is_empty() => self.file.need("Integer"),
-                    true => {
-                        notes.push(format!(
-                            "{}({})",
-                            self.file.need("BeforeValidator"),
-                            self.file.need("whole")
-                        ));
-                        "int"
-                    }
-                    false if self.keeps_integers => "int | float",
-                    false => "float",
+/// The annotation of a type that is no class. With `keeps_integers`, a number that was sent as one stays an `int`.
+pub fn annotation(printer: &mut Printer, id: TypeId, keeps_integers: bool) -> String {
+    let (ty, mut metadata) = (&printer.types[id], Metadata::default());
+    let text = match &ty.shape {
+        Shape::Any => printer.file.need("Any").to_owned(),
+        Shape::Never => printer.file.need("Forbidden").to_owned(),
+        Shape::Null => "None".to_owned(),
+        Shape::Boolean => "bool".to_owned(),
+        Shape::Number { is_integer, bounds } => {
+            let name = |test| ["ge", "gt", "le", "lt", "multiple_of"][test as usize];
+            metadata
+                .limits
+                .extend(bounds.iter().map(|bound| format!("{}={}", name(bound.rule.test), bound.limit)));
+            match is_integer {
+                true if ty.refuses_decimals || printer.is_own_column() => "int",
+                // Bounds that followed the validator would be checked in Python, and not be published.
+                true if bounds.is_empty() => printer.file.need("Integer"),
+                true => {
+                    metadata.before(printer.file, "whole");
+                    "int"
                 }
-                .to_owned()
+                false if keeps_integers => "int | float",
+                false => "float",
             }
-            Shape::Text { builtin: Some(builtin), .. } => {
-                self.file.need(words(builtin).next().unwrap_or(builtin));
-                (*builtin).to_owned()
-            }
-            Shape::Text { length, patterns, .. } => {
-                bound(*length);
-                for (index, source) in patterns.iter().enumerate() {
-                    let source = pattern::literal(source, true);
-                    match index {
-                        0 if is_runtime => limits.push(format!("pattern={source}")),
-                        0 => limits.push(format!("pattern={}.compile({source})", self.file.need("re"))),
-                        _ => notes.push(format!(
-                            "{}({}.compile({source}).search, \"Does not match a pattern\")",
-                            self.file.need("rule"),
-                            self.file.need("re")
-                        )),
-                    }
-                }
-                "str".to_owned()
-            }
-            Shape::Choice(values) => {
-                let texts = self.file.values(values);
-                let is_literal = |value: &Tree| matches!(value, Tree::Scalar(json) if json.starts_with(['"', 't', 'f', 'n']) || is_digits(json));
-                let is_literal = values.iter().all(is_literal);
-                if !is_literal || (ty.kinds & !(STRING | NULL) != 0 && !is_runtime) {
-                    notes.push(self.file.need("among").to_owned() + &self.file.list("(", &texts, ")"));
-                }
-                if ty.refuses_decimals && !is_runtime {
-                    notes.push(format!(
-                        "{}({})",
-                        self.file.need("BeforeValidator"),
-                        self.file.need("no_fraction")
-                    ));
-                }
-                match is_literal {
-                    true => self.file.need("Literal").to_owned() + &self.file.list("[", &texts, "]"),
-                    false => self.file.need("Any").to_owned(),
-                }
-            }
-            Shape::List { prefix, rest, count } => {
-                let mut items: Vec<_> = prefix.iter().map(|&id| self.slot(id)).collect();
-                let is_full = count.max == prefix.len() || matches!(self.types[*rest].shape, Shape::Never);
-                if prefix.is_empty() {
-                    bound(*count);
-                    format!("list[{}]", self.slot(*rest))
-                } else if is_full && count.min == prefix.len() && count.max >= count.min {
-                    notes.push(format!(
-                        "{}({})",
-                        self.file.need("BeforeValidator"),
-                        self.file.need("as_tuple")
-                    ));
-                    self.file.list("tuple[", &items, "]")
-                } else {
-                    bound(*count);
-                    items.push(self.slot(*rest));
-                    notes.push(self.file.need("by_position").to_owned() + &self.file.list("(", &items, ")"));
-                    format!("list[{}]", self.file.need("Any"))
-                }
-            }
-            Shape::Object { others, .. } => match others {
-                Others::Allow(id) => format!("dict[str, {}]", self.slot(*id)),
-                _ => String::new(),
-            },
-            Shape::Union { members, tag, .. } => self.union(members, *tag),
-        };
-        if !limits.is_empty() {
-            notes.insert(0, self.file.need("Field").to_owned() + &self.file.list("(", &limits, ")"));
+            .to_owned()
         }
-        for rule in &ty.rules {
-            let test = self.test(&rule.test);
-            let test = if test.contains('\n') { format!("(\n{}\n)", self.file.indent(&test)) } else { test };
-            notes.push(
-                self.file.need("rule").to_owned()
-                    + &self.file.list("(", &[format!("lambda value: {test}"), string(rule.message)], ")"),
-            );
-        }
-        self.annotated(text, notes)
+        Shape::String { length, patterns, formats } => match printer.format_type(formats) {
+            Some(own) => {
+                printer.file.need(words(own).next().unwrap_or(own));
+                own.to_owned()
+            }
+            None => metadata.string(printer, *length, patterns),
+        },
+        Shape::Choice(values) => metadata.choice(printer, ty, values),
+        Shape::Array { prefix, rest, count } => metadata.array(printer, prefix, *rest, *count),
+        Shape::Object { others: OtherKeys::Allow(id), .. } => format!("dict[str, {}]", child(printer, *id)),
+        Shape::Object { .. } => printer.name(id).to_owned(),
+        Shape::Union { members, tag, .. } => union(printer, members, *tag),
+    };
+    let Metadata { limits, mut validators } = metadata;
+    validators.splice(..0, (!limits.is_empty()).then(|| printer.file.call("Field", &limits)));
+    for rule in &ty.rules {
+        let test = printer.test(&rule.test);
+        let test = if test.contains('\n') { format!("(\n{}\n)", printer.file.indent(&test)) } else { test };
+        validators.push(printer.file.call("rule", &[format!("lambda value: {test}"), string(rule.message)]));
+    }
+    annotated(printer.file, text, validators)
+}
+
+impl Metadata {
+    fn before(&mut self, file: &mut File, helper: &'static str) {
+        self.validators.push(format!("{}({})", file.need("BeforeValidator"), file.need(helper)));
     }
 
-    fn union(&mut self, members: &[TypeId], tag: Option<&str>) -> String {
-        let (mut others, has_null) = split_null(members, self.types);
-        // A `float` that comes first would dump `True` as 1.0.
-        let first = |kind: u8| others.iter().position(|&id| self.types[id].kinds == kind);
-        if let (Some(number), Some(boolean), None) = (first(NUMBER), first(BOOLEAN), self.job.runtime)
-            && number < boolean
-        {
-            others.swap(number, boolean);
-        }
-        let mut texts: Vec<_> = others.iter().map(|&id| self.reference(id)).collect();
-        let tag_name = |&id: &TypeId| {
-            let Shape::Object { fields, .. } = &self.types[id].shape else { return None };
-            let at = self.types[id].tag_field(tag?, self.types).filter(|_| !self.texts[id].is_empty())?;
-            Some(field_names(fields).swap_remove(at))
-        };
-        let mut names = others.iter().map(tag_name);
-        let first = names
-            .next()
-            .flatten()
-            .filter(|first| others.len() > 1 && names.all(|name| name.as_ref() == Some(first)));
-        if let Some(name) = first {
-            let (note, joined) = (
-                format!("{}(discriminator={})", self.file.need("Field"), string(&name)),
-                self.either_of(&texts),
-            );
-            texts = vec![self.annotated(joined, vec![note])];
-        }
-        texts.extend(has_null.then(|| "None".to_owned()));
-        self.either_of(&texts)
+    fn limit_length(&mut self, length: Limits) {
+        self.limits.extend(length.min.map(|min| format!("min_length={}", min.value)));
+        self.limits.extend(length.max.map(|max| format!("max_length={}", max.value)));
     }
 
-    pub(super) fn either_of(&mut self, texts: &[String]) -> String {
-        let inline = texts.join(" | ");
-        // A string has no `|`, and nor has `None` with itself.
-        let is_plain = inline.len() <= 80
-            && !texts.iter().any(|text| text.starts_with('"'))
-            && !inline.starts_with("None | None");
-        match texts {
-            [] => self.file.need("Forbidden").to_owned(),
-            _ if is_plain || texts.len() == 1 => inline,
-            _ => self.file.need("Union").to_owned() + &self.file.list("[", texts, "]"),
+    fn string(&mut self, printer: &mut Printer, length: Limits, patterns: &[Written<String>]) -> String {
+        self.limit_length(length);
+        for (index, pattern) in patterns.iter().enumerate() {
+            let mut source = PYTHON.patterns.literal(&pattern.value);
+            // Given a string, Pydantic matches it in Rust's dialect.
+            if index > 0 || !printer.is_own_column() {
+                source = format!("{}.compile({source})", printer.file.need("re"));
+            }
+            match index {
+                0 => self.limits.push(format!("pattern={source}")),
+                _ => self.validators.push(format!(
+                    "{}({source}.search, \"Does not match a pattern\")",
+                    printer.file.need("rule")
+                )),
+            }
         }
+        "str".to_owned()
+    }
+
+    fn choice(&mut self, printer: &mut Printer, ty: &Type, values: &[Tree]) -> String {
+        let (is_mode, texts) = (!printer.is_own_column(), printer.file.values(values));
+        let is_literal = |value: &Tree| matches!(value, Tree::Scalar(json) if json.starts_with(['"', 't', 'f', 'n']) || is_digits(json));
+        let are_literals = values.iter().all(is_literal);
+        // A `Literal` finds `True` equal to 1.
+        if !are_literals || (is_mode && !(Types::STRING | Types::NULL).contains(ty.kinds)) {
+            self.validators.push(printer.file.call("among", &texts));
+        }
+        if ty.refuses_decimals && is_mode {
+            self.before(printer.file, "no_fraction");
+        }
+        match are_literals {
+            true => printer.file.need("Literal").to_owned() + &printer.file.list("[", &texts, "]"),
+            false => printer.file.need("Any").to_owned(),
+        }
+    }
+
+    fn array(&mut self, printer: &mut Printer, prefix: &[TypeId], rest: TypeId, limits: Limits) -> String {
+        let (mut items, count): (Vec<_>, _) =
+            (prefix.iter().map(|&id| child(printer, id)).collect(), limits.counts());
+        let has_no_rest = count.max == prefix.len() || matches!(printer.types[rest].shape, Shape::Never);
+        if !prefix.is_empty() && has_no_rest && count.min == prefix.len() && count.max >= count.min {
+            self.before(printer.file, "as_tuple");
+            return printer.file.list("tuple[", &items, "]");
+        }
+        self.limit_length(limits);
+        items.push(child(printer, rest));
+        if let [every] = items.as_slice() {
+            return format!("list[{every}]");
+        }
+        self.validators.push(printer.file.call("by_position", &items));
+        format!("list[{}]", printer.file.need("Any"))
+    }
+}
+
+fn reference(printer: &Printer, id: TypeId) -> String {
+    if printer.texts[id].is_empty() { string(printer.name(id)) } else { printer.texts[id].clone() }
+}
+
+/// The annotation of a key or an item. The root already has its conversion.
+pub fn child(printer: &mut Printer, id: TypeId) -> String {
+    let text = reference(printer, id);
+    if id == ROOT { text } else { converted(printer, id, text) }
+}
+
+pub fn converted(printer: &mut Printer, id: TypeId, text: String) -> String {
+    let conversion = printer.conversion(id).map(|call| call + ")");
+    annotated(printer.file, text, Vec::from_iter(conversion))
+}
+
+fn annotated(file: &mut File, text: String, mut metadata: Vec<String>) -> String {
+    if metadata.is_empty() {
+        return text;
+    }
+    metadata.insert(0, text);
+    file.need("Annotated");
+    file.list("Annotated[", &metadata, "]")
+}
+
+fn union(printer: &mut Printer, members: &[TypeId], tag: Option<&str>) -> String {
+    let types = printer.types;
+    let (mut others, has_null) = split_null(members, types);
+    // A `float` that comes first would dump `True` as 1.0.
+    let first = |kinds| others.iter().position(|&id| types[id].kinds == kinds);
+    if let (Some(number), Some(boolean)) = (first(Types::NUMBERS), first(Types::BOOLEAN))
+        && number < boolean
+        && !printer.is_own_column()
+    {
+        others.swap(number, boolean);
+    }
+    let mut texts: Vec<_> = others.iter().map(|&id| reference(printer, id)).collect();
+    // The tag must be the same attribute in each class, and each must be declared by now.
+    let mut tags = others.iter().map(|&id| {
+        let Shape::Object { fields, .. } = &types[id].shape else { return None };
+        let index = types[id].tag_field(tag?, types).filter(|_| !printer.texts[id].is_empty())?;
+        Some(attributes(fields).swap_remove(index))
+    });
+    let shared =
+        tags.next().flatten().filter(|first| others.len() > 1 && tags.all(|tag| tag.as_ref() == Some(first)));
+    if let Some(name) = shared {
+        let (joined, field) = (either_of(printer.file, &texts), printer.file.need("Field"));
+        texts =
+            vec![annotated(printer.file, joined, vec![format!("{field}(discriminator={})", string(&name))])];
+    }
+    texts.extend(has_null.then(|| "None".to_owned()));
+    either_of(printer.file, &texts)
+}
+
+pub fn either_of(file: &mut File, texts: &[String]) -> String {
+    let inline = texts.join(" | ");
+    // A string has no `|`, and nor has `None` with itself.
+    let is_plain = inline.len() <= WIDTH
+        && !texts.iter().any(|text| text.starts_with('"'))
+        && !inline.starts_with("None | None");
+    match texts {
+        [] => file.need("Forbidden").to_owned(),
+        _ if is_plain || texts.len() == 1 => inline,
+        _ => file.need("Union").to_owned() + &file.list("[", texts, "]"),
     }
 }
