@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod audit;
+mod behaviour;
 mod caps;
 mod closing;
 mod code;
@@ -22,7 +23,7 @@ mod modes;
 mod parsing;
 mod patterns;
 mod pins;
-mod printed;
+mod predictions;
 mod provider_corpus;
 mod providers;
 mod reading;

@@ -1,12 +1,79 @@
-//! The evaluator's shortcuts, at the places where they end.
+//! The evaluator's shortcuts: against the plain path, and at the places where they end.
 
 use ajar_engine::{
-    mode::{Keys, Types},
+    judge::Plan,
+    mode::{Keys, Mode, Types},
     report::Outcome,
+    schema::{Force, Schema},
 };
+use ajar_input::{
+    reading::Read,
+    workspace::{SchemaSource, Workspace},
+};
+use ajar_jobs::{explain::Cell, predict::Runtime};
+use ajar_session::scenario::Scenario;
 use serde_json::{Value, json};
 
-use crate::support::{cell, column, paths, rows, scenario};
+use crate::{
+    laws::{generated, seeds},
+    support::{cell, cells_under, column, paths, rows, scenario, source},
+};
+
+/// Both schemas must give each payload the same cells: verdict, outcome, value and every word of the report.
+fn assert_same_cells([fast, plain]: [&Schema; 2], payloads: &[Value], plans: impl Fn(&Schema) -> Vec<Plan>) {
+    let [fast_plans, plain_plans] =
+        [fast, plain].map(|schema| plans(schema).into_iter().map(Ok).collect::<Vec<_>>());
+    for payload in payloads.iter().map(Value::to_string) {
+        let cells: Vec<Cell> = cells_under(fast, &fast_plans, &payload);
+        for (index, expected) in cells_under(plain, &plain_plans, &payload).iter().enumerate() {
+            assert_eq!(
+                &cells[index],
+                expected,
+                "column {index}\n{}\n{payload}",
+                fast.document().tape.source()
+            );
+        }
+    }
+}
+
+fn every_mode(schema: &Schema) -> Vec<Plan<'_>> {
+    let modes = Keys::ALL.into_iter().flat_map(|keys| Types::ALL.map(|types| Mode::new(keys, types)));
+    modes.map(|mode| Plan::new(mode, schema)).collect()
+}
+
+#[test]
+fn no_shortcut_changes_a_cell_in_any_mode() {
+    for seed in seeds().step_by(3) {
+        let (schema, payloads) = generated(seed);
+        let forced = [None, None, Some(Force::Open), Some(Force::Closed)][seed as usize % 4];
+        let overrides = forced.map(|force| ("#/$defs/part".to_owned(), force)).into_iter().collect();
+        let source = SchemaSource { overrides, ..source(&schema) };
+        let (fast, plain) = (source.compile().unwrap(), source.compile().unwrap().without_shortcuts());
+        assert_same_cells([&fast, &plain], &payloads, every_mode);
+    }
+}
+
+#[test]
+fn no_shortcut_changes_a_prediction() {
+    for seed in seeds().step_by(3) {
+        let (schema, payloads) = generated(seed);
+        let workspace = Workspace::open(&source(&schema));
+        for runtime in [Runtime::Ajv, Runtime::AjvStrip, Runtime::ZodCoerce, Runtime::PythonJsonschema] {
+            let compile = || runtime.compile(&workspace, 0).unwrap();
+            let schemas = [&compile(), &compile().without_shortcuts()];
+            assert_same_cells(schemas, &payloads, |schema| vec![Plan::following_behaviour(schema)]);
+        }
+    }
+}
+
+#[test]
+fn a_tag_that_is_nullable_rules_out_no_branch() {
+    let branch = |kind: &str| json!({ "type": "OBJECT", "properties": { "kind": { "type": "STRING", "enum": [kind], "nullable": true } } });
+    let schema = json!({ "type": "OBJECT", "anyOf": [branch("a"), branch("b")] });
+    let scenario = scenario(&schema, r#"{"kind":null}"#, &[column(Keys::Closed, Types::Strict)]);
+    let rows = rows(Scenario { read: Read::default(), ..scenario });
+    assert_eq!(rows[0].cells[0].outcome, Outcome::Clean);
+}
 
 fn outcomes(schema: &Value, payloads: &[String], keys: Keys) -> Vec<Outcome> {
     let rows = rows(scenario(schema, &payloads.join("\n"), &[column(keys, Types::Strict)]));

@@ -1,14 +1,17 @@
 use std::{io::Write, path::PathBuf};
 
 use ajar_engine::{
+    json::{Positions, Span, Tape, next_row},
+    judge::{Judge, Plan},
     mode::{Keys, Mode, Types},
-    report::Verdict,
+    report::{Problem, Verdict},
+    schema::Schema,
 };
 use ajar_input::{reading::Read, workspace::SchemaSource};
 use ajar_jobs::{
     column::Column,
     edit::{Patch, apply_to_source},
-    explain::Cell,
+    explain::{Cell, Explainer},
 };
 use ajar_session::{Detail, Row, Session, scenario::Scenario};
 use serde_json::{Value, json};
@@ -92,4 +95,27 @@ pub fn paths(issues: &[ajar_engine::report::Issue]) -> Vec<&str> {
 pub fn typed(text: &str, range: ajar_engine::json::Range) -> String {
     let units: Vec<u16> = text.encode_utf16().collect();
     String::from_utf16(&units[range.from..range.to]).unwrap()
+}
+
+/// Each plan's cell for one payload, straight from the engine. The outcomes that fill a table must agree with them.
+pub fn cells_under<'schema>(
+    schema: &'schema Schema,
+    plans: &[Result<Plan<'schema>, Problem>],
+    payload: &str,
+) -> Vec<Cell> {
+    let (mut judge, mut outcomes) = (Judge::new(schema, payload.into()), Vec::new());
+    assert!(matches!(next_row(judge.next_tape(), Span::new(0, payload.len())), Some((_, true))));
+    judge.add_outcomes(plans, &mut outcomes);
+    let describe = |plan| {
+        let (outcome, policy) = judge.decide(plan);
+        judge.replay(policy);
+        let cell = Explainer::new(&judge.evaluator, &Positions::default()).cell(plan, outcome, usize::MAX);
+        Cell {
+            value: (cell.verdict == Verdict::Pass).then(|| judge.evaluator.tape.to_json(Tape::ROOT)),
+            ..cell
+        }
+    };
+    let cells: Vec<_> = plans.iter().flatten().map(describe).collect();
+    assert_eq!(cells.iter().map(|cell| cell.outcome).collect::<Vec<_>>(), outcomes);
+    cells
 }

@@ -112,8 +112,7 @@ impl<'schema> Model<'schema> {
     pub fn unknown_keywords(&self) -> Vec<Unknown> {
         let (subschema, mut unknown) = (self.subschema, Vec::new());
         if let Some(rule) = self.composition() {
-            let narrows =
-                rule.branches().any(|branch| !self.schema.get(branch).kinds.within(subschema.types));
+            let narrows = rule.branches().any(|branch| self.type_narrows(branch));
             unknown.extend(narrows.then(|| Unknown::keyword("type", Types::ALL)));
         } else if let Some(last) = subschema.in_place.last() {
             // A model's object refuses any other kind of value first.
@@ -138,6 +137,19 @@ impl<'schema> Model<'schema> {
             unknown.push(Unknown::keyword("type", Types::ALL));
         }
         unknown
+    }
+
+    /// Whether its own `type` rejects a value that a branch may take.
+    fn type_narrows(&self, branch: SchemaId) -> bool {
+        let (types, kinds) = (self.subschema.types, self.schema.get(branch).kinds);
+        let refuses_fractions = |id| {
+            let part = self.schema.get(id);
+            !part.types.has(Kind::Decimal)
+                || part.choices.iter().any(|choices| !choices.kinds.has(Kind::Decimal))
+        };
+        let takes_fractions =
+            || kinds.has(Kind::Decimal) && !self.schema.certain(branch).into_iter().any(refuses_fractions);
+        !kinds.within(types) || (!types.has(Kind::Decimal) && takes_fractions())
     }
 
     fn unknown_object_keywords(&self, rules: &ObjectRules) -> Vec<Unknown> {
