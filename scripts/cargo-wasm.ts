@@ -35,7 +35,9 @@ export function bind(compiled: string, name: string, folder: string): string {
 }
 
 export function optimise(input: string, output: string, level: "-O2" | "-O3"): void {
-  runPackage("binaryen/bin/wasm-opt", [input, level, "--strip-debug", "-o", output]);
+  // By default it inlines every function that has one caller, and the evaluator's frames then outgrow a worker's stack.
+  const inlining = "--one-caller-inline-max-function-size=12";
+  runPackage("binaryen/bin/wasm-opt", [input, level, inlining, "--strip-debug", "-o", output]);
 }
 
 export function isUpToDate(output: string, input: string): boolean {

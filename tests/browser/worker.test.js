@@ -76,6 +76,19 @@ pageTest("the deepest walk fits the browser's stack", async (page) => {
     }),
   );
   await eventually(() => cells(page), ["reject"]);
+  // A library that edits the value skips no subschema of a chain.
+  const chain = Object.fromEntries(
+    Array.from({ length: 3000 }, (_, index) => [index, { allOf: [{ $ref: `#/$defs/${index + 1}` }] }]),
+  );
+  await page.goto(
+    link({
+      schema: JSON.stringify({ $ref: "#/$defs/0", $defs: { ...chain, 3000: true } }),
+      payloads: "1",
+      columns: [{ runtime: "ajv-coerce" }, { runtime: "pydantic" }],
+      view,
+    }),
+  );
+  await eventually(() => cells(page), ["unknown", "unknown"]);
   // Each level of a value has frames of its own.
   const inner = { type: "object", patternProperties: { a: { $ref: "#" } } };
   const schema = JSON.stringify([1, 2, 3].reduce((part) => ({ allOf: [part, {}] }), inner));

@@ -11,7 +11,11 @@ use crate::{
 };
 
 /// The most subschemas in progress, a union counting up to three. Their frames, with those of the most deeply nested
-/// value, fit the stack that Chromium gives a worker.
+/// value, fit the 500 kB of stack that Chromium gives a worker.
+///
+/// That holds only if a subschema takes one small frame, that of `evaluate`. So the functions on the way from it to its
+/// next call are `inline(always)`, and the large ones beside that way are `inline(never)`. Left to the compiler, the
+/// deepest walk took 810 kB.
 const MAX_DEPTH: u32 = 1000;
 
 impl Evaluator<'_> {
@@ -35,7 +39,7 @@ impl Evaluator<'_> {
     }
 
     /// Applies a subschema to the current value, beside any others that apply to it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,
@@ -49,6 +53,7 @@ impl Evaluator<'_> {
     }
 
     /// Evaluates every keyword of a subschema, within the limit on depth and in the subschema's dynamic scope.
+    #[inline(never)]
     pub(super) fn evaluate<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,
@@ -74,7 +79,7 @@ impl Evaluator<'_> {
     }
 
     /// `type` comes first, since it may convert the value that the other keywords see.
-    #[inline]
+    #[inline(always)]
     fn type_then_other_keywords<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,
@@ -105,7 +110,7 @@ impl Evaluator<'_> {
     }
 
     /// Every keyword but `type`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn other_keywords<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,
@@ -141,6 +146,7 @@ impl Evaluator<'_> {
         Ok(coverage)
     }
 
+    #[inline(always)]
     fn keywords_in_order(
         &mut self,
         id: SchemaId,

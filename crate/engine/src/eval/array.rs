@@ -7,6 +7,7 @@ use crate::{
 };
 
 impl Evaluator<'_> {
+    #[inline(never)]
     pub(super) fn array<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,

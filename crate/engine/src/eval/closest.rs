@@ -18,6 +18,7 @@ enum Blame {
 
 impl Evaluator<'_> {
     /// Records the faults that explain why no branch passes. `attempts` are in the order of the branches.
+    #[inline(never)]
     pub(super) fn blame(
         &mut self,
         id: SchemaId,

@@ -1,6 +1,6 @@
 //! The conversions of `controlled` and the guesses of `loose`. A value is converted only where it has failed, and once.
 
-use super::{Context, Evaluator, Policy};
+use super::{Context, Evaluator};
 use crate::{
     json::{Change, Kind, NodeId, value_of},
     mode::Conversions,
@@ -8,22 +8,6 @@ use crate::{
 };
 
 impl Evaluator<'_> {
-    /// Whether the policy could convert any value on the tape, whatever the schema. If not, a walk to repair it is skipped.
-    pub(crate) fn may_convert(&self, policy: Policy) -> bool {
-        let is_convertible = |node| match self.tape.kind(node) {
-            Kind::Null => policy.convert.nulls,
-            Kind::String => {
-                let first = self.tape.first_byte(node);
-                (!first.is_ascii_alphabetic() || matches!(first, b't' | b'f'))
-                    && held_kind(self.tape.content(node).bytes(), policy.convert).is_some()
-            }
-            _ => false,
-        };
-        policy.guess
-            || !self.schema.has_shortcuts()
-            || (0..self.tape.node_count() as NodeId).any(is_convertible)
-    }
-
     /// Replaces a value with the first conversion to one of the `wanted` kinds that `fits`.
     pub(super) fn convert(
         &mut self,
@@ -35,12 +19,13 @@ impl Evaluator<'_> {
         if !self.policy.converts() || !matches!(self.tape.node(node).change, None | Some(Change::Wrapped)) {
             return false;
         }
+        // `Integer` stands for any number here.
         let targets = [Kind::Integer, Kind::Boolean, Kind::Object, Kind::String, Kind::Array];
         let is_wanted =
             |&kind: &Kind| wanted.has(kind) || (kind == Kind::Integer && wanted.has(Kind::Decimal));
-        for change in
-            [Change::Converted, Change::Guessed].into_iter().take(1 + usize::from(self.policy.guess))
-        {
+        let changes: &[Change] =
+            if self.policy.guess { &[Change::Converted, Change::Guessed] } else { &[Change::Converted] };
+        for &change in changes {
             for target in targets.into_iter().filter(is_wanted) {
                 let candidate = match change {
                     Change::Converted => self.lossless(node, target),
@@ -118,10 +103,11 @@ impl Evaluator<'_> {
 
 /// The kind of value that a string seems to hold as JSON, if it may be converted. The parser decides the rest.
 #[inline]
-fn held_kind(text: &[u8], switches: Conversions) -> Option<Kind> {
+pub(super) fn held_kind(text: &[u8], switches: Conversions) -> Option<Kind> {
     match text {
         [b'0'..=b'9'] | [b'-' | b'0'..=b'9', .., b'0'..=b'9'] => switches.numbers.then_some(Kind::Integer),
         b"true" | b"false" => switches.booleans.then_some(Kind::Boolean),
+        // No JSON array or object starts so, and most text does.
         [b'!'..=b'Z' | b'a'..=b'z', ..] => None,
         _ => match text.trim_ascii_start() {
             [b'{', ..] => switches.json.then_some(Kind::Object),

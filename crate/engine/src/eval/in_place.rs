@@ -8,7 +8,7 @@ use crate::{
 };
 
 impl<'schema> Evaluator<'schema> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn in_place<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,
@@ -43,7 +43,7 @@ impl<'schema> Evaluator<'schema> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn follow<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,

@@ -8,6 +8,7 @@ use crate::{
 };
 
 impl Evaluator<'_> {
+    #[inline(never)]
     pub(super) fn object<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,
@@ -25,6 +26,7 @@ impl Evaluator<'_> {
         }
     }
 
+    #[inline(never)]
     fn object_keywords<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,
@@ -170,6 +172,7 @@ impl Evaluator<'_> {
     }
 
     /// Applies `unevaluated*` to the keys and items that are not recorded as evaluated from `first` on.
+    #[inline(never)]
     pub(super) fn unevaluated<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,

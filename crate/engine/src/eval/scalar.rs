@@ -63,6 +63,7 @@ impl Evaluator<'_> {
         choices.allow(self.schema.tape(subschema), &self.tape, node)
     }
 
+    #[inline(never)]
     pub(super) fn number<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,
@@ -81,6 +82,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn string<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,

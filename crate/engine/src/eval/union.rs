@@ -16,6 +16,7 @@ pub(super) struct Passing {
 }
 
 impl<'schema> Evaluator<'schema> {
+    #[inline(never)]
     pub(super) fn union<const THOROUGH: bool>(
         &mut self,
         id: SchemaId,

@@ -101,12 +101,12 @@ impl Cursor {
         }
     }
 
-    /// Goes on to the first member whose value is of none of these kinds.
+    /// Goes on to the first member whose value is of a kind that is not to be skipped.
     #[inline]
-    pub fn skip_values(&mut self, tape: &Tape, kinds: u8) {
+    pub fn skip_values(&mut self, tape: &Tape, is_skipped: impl Fn(Kind) -> bool) {
         while self.left > 0
             && let value = tape.node(value_of(self.next))
-            && value.kind as u8 & kinds != 0
+            && is_skipped(value.kind)
         {
             (self.next, self.left) = (value.link, self.left - 1);
         }

@@ -29,7 +29,7 @@ pub fn compile(registry: &mut Registry, root: Location, overrides: &BTreeMap<Str
             tape: registry.tape(location),
             linker: &mut linker,
             dialect,
-            out: Subschema {
+            subschema: Subschema {
                 location,
                 resource,
                 strict_integers: dialect.draft == Draft::Draft4,
@@ -39,39 +39,41 @@ pub fn compile(registry: &mut Registry, root: Location, overrides: &BTreeMap<Str
             errors: &mut errors,
         };
         compiler.keywords();
-        let mut out = compiler.out;
+        let mut subschema = compiler.subschema;
         if !errors.is_empty() || !references.is_empty() {
             for (node, problem) in errors.drain(..) {
                 registry.report(Location { node, ..location }, problem);
             }
-            out.in_place.reserve_exact(references.len());
+            subschema.in_place.reserve_exact(references.len());
             for &(keyword, value) in &references {
-                if let Some(reference) = linker.reference(registry, &out, keyword, value) {
-                    out.in_place.push(InPlace::Ref(reference));
+                if let Some(reference) = linker.reference(registry, &subschema, keyword, value) {
+                    subschema.in_place.push(InPlace::Ref(reference));
                 }
             }
             references.clear();
         }
-        linker.subschemas.push(out);
+        linker.subschemas.push(subschema);
     }
     linker.apply_overrides(registry, overrides);
     linker
 }
 
+/// Compiles the keywords of one subschema into `subschema`.
 struct Compiler<'a> {
     tape: &'a Tape,
     linker: &'a mut Linker,
     dialect: Dialect,
-    out: Subschema,
+    subschema: Subschema,
+    /// The keyword and the value of each reference. They are resolved afterwards, since that may add documents.
     references: &'a mut Vec<(&'static str, NodeId)>,
     errors: &'a mut Vec<(NodeId, Problem)>,
 }
 
 impl Compiler<'_> {
     fn keywords(&mut self) {
-        let (tape, node) = (self.tape, self.out.location.node);
+        let (tape, node) = (self.tape, self.subschema.location.node);
         if tape.kind(node) == Kind::Boolean && tape.boolean(node) == Some(false) {
-            (self.out.never, self.out.types) = (true, Types::NONE);
+            (self.subschema.never, self.subschema.types) = (true, Types::NONE);
         }
         if self.dialect.ignores_ref_siblings()
             && let Some(value) = tape.get(node, "$ref")
@@ -90,8 +92,8 @@ impl Compiler<'_> {
         if nullable != Nullable::Ignored
             && tape.get(node, "nullable").is_some_and(|flag| tape.boolean(flag) == Some(true))
         {
-            self.out.types |= Types::NULL;
-            self.out.admits_null = nullable == Nullable::AdmitsNull;
+            self.subschema.types |= Types::NULL;
+            self.subschema.admits_null = nullable == Nullable::AdmitsNull;
         }
     }
 
@@ -141,14 +143,14 @@ impl Compiler<'_> {
             }
             "items" => self.array().rest = Some(self.schema(value)),
             "contains" => self.contains(value),
-            "unevaluatedItems" => self.out.unevaluated_items = Some(self.schema(value)),
+            "unevaluatedItems" => self.subschema.unevaluated_items = Some(self.schema(value)),
 
             "minProperties" => self.object().count.min = min,
             "maxProperties" => self.object().count.max = max,
             "properties" | "patternProperties" => self.properties(name == "patternProperties", value),
             "required" => self.required(value),
             "additionalProperties" => self.object().additional = Some(self.schema(value)),
-            "unevaluatedProperties" => self.out.unevaluated_properties = Some(self.schema(value)),
+            "unevaluatedProperties" => self.subschema.unevaluated_properties = Some(self.schema(value)),
             "propertyNames" => self.object().names = Some(self.schema(value)),
             "dependencies" | "dependentRequired" | "dependentSchemas" => self.dependencies(name, value),
 
@@ -161,7 +163,7 @@ impl Compiler<'_> {
         let rule = match name {
             "allOf" => {
                 let branches = self.schemas(value);
-                return self.out.in_place.extend(branches.into_iter().map(InPlace::AllOf));
+                return self.subschema.in_place.extend(branches.into_iter().map(InPlace::AllOf));
             }
             "anyOf" | "oneOf" => InPlace::Union(Union::new(name == "oneOf", self.schemas(value))),
             "not" => InPlace::Not(self.schema(value)),
@@ -172,17 +174,17 @@ impl Compiler<'_> {
             }),
             _ => return,
         };
-        self.out.in_place.push(rule);
+        self.subschema.in_place.push(rule);
     }
 
     fn types(&mut self, value: NodeId) {
         let names = self.tape.items(value).chain([value]).filter_map(|name| self.tape.string(name));
-        self.out.types = names.map(Types::named).collect();
+        self.subschema.types = names.map(Types::named).collect();
     }
 
     fn choices(&mut self, keyword: &'static str, values: Vec<NodeId>) {
-        self.out.choices.reserve_exact(1);
-        self.out.choices.push(Choices::new(keyword, self.tape, values));
+        self.subschema.choices.reserve_exact(1);
+        self.subschema.choices.push(Choices::new(keyword, self.tape, values));
     }
 
     /// Draft 4 makes a bound exclusive with a boolean beside it.
@@ -199,7 +201,7 @@ impl Compiler<'_> {
             whole_limit: small_integer(self.tape.text(value)),
             double_limit: self.tape.text(value).parse().unwrap_or(f64::NAN),
         });
-        self.out.number.extend(rule);
+        self.subschema.number.extend(rule);
     }
 
     fn contains(&mut self, value: NodeId) {
@@ -247,7 +249,7 @@ impl Compiler<'_> {
                 self.object().dependent_required.push(DependentRequired { keyword, trigger, names });
             } else if keyword != "dependentRequired" {
                 let schema = self.schema(value_of(key));
-                self.out.in_place.push(InPlace::Dependent { trigger, schema });
+                self.subschema.in_place.push(InPlace::Dependent { trigger, schema });
             }
         }
     }
@@ -260,7 +262,7 @@ impl Compiler<'_> {
     }
 
     fn schema(&mut self, node: NodeId) -> SchemaId {
-        self.linker.id(Location { node, ..self.out.location })
+        self.linker.id(Location { node, ..self.subschema.location })
     }
 
     fn schemas(&mut self, list: NodeId) -> Vec<SchemaId> {
@@ -277,7 +279,7 @@ impl Compiler<'_> {
     }
 
     fn sibling(&self, name: &str) -> Option<NodeId> {
-        self.dialect.keyword(name).and_then(|_| self.tape.get(self.out.location.node, name))
+        self.dialect.keyword(name).and_then(|_| self.tape.get(self.subschema.location.node, name))
     }
 
     fn sibling_schema(&mut self, name: &str) -> Option<SchemaId> {
@@ -293,14 +295,14 @@ impl Compiler<'_> {
     }
 
     fn string(&mut self) -> &mut StringRules {
-        self.out.string.get_or_insert_default()
+        self.subschema.string.get_or_insert_default()
     }
 
     fn array(&mut self) -> &mut ArrayRules {
-        self.out.array.get_or_insert_default()
+        self.subschema.array.get_or_insert_default()
     }
 
     fn object(&mut self) -> &mut ObjectRules {
-        self.out.object.get_or_insert_default()
+        self.subschema.object.get_or_insert_default()
     }
 }

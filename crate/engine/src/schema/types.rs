@@ -6,7 +6,7 @@ use crate::json::Kind;
 
 /// A set of [`Kind`]s. `number` is both kinds of number, and `integer` the one written without a fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Types(pub u8);
+pub struct Types(u8);
 
 impl Types {
     pub const NONE: Self = Self(0);

@@ -11,6 +11,7 @@ use crate::{
 
 impl Evaluator<'_> {
     /// If the value has none of the subschema's types, hands it to the first converter that takes its type.
+    #[inline(never)]
     pub(in crate::eval) fn convert_by_first(
         &mut self,
         id: SchemaId,
@@ -28,6 +29,7 @@ impl Evaluator<'_> {
     }
 
     /// Puts the value through each converter in turn, and says whether they all took it.
+    #[inline(never)]
     pub(in crate::eval) fn parse(
         &mut self,
         id: SchemaId,
@@ -70,6 +72,7 @@ impl Evaluator<'_> {
     }
 
     /// Lets `const` or `enum` alone decide.
+    #[inline(never)]
     pub(in crate::eval) fn literal(&mut self, id: SchemaId, node: NodeId) -> Result {
         let (subschema, faults) = (self.schema.get(id), self.faults.len());
         self.choices::<true>(id, node)?;

@@ -70,6 +70,7 @@ impl StopAt {
 }
 
 impl Evaluator<'_> {
+    #[inline(never)]
     pub(in crate::eval) fn pick_branch(
         &mut self,
         id: SchemaId,
@@ -80,12 +81,14 @@ impl Evaluator<'_> {
         match self.behaviour(id).unions {
             Some(UnionRule::InPlace { tries_every_branch, failed_edit_note, drop_note }) => {
                 let edits = self.tape.edits().len();
+                self.depth += 1;
                 let coverage =
-                    self.run_in_place(id, union, node, context, tries_every_branch, failed_edit_note)?;
+                    self.run_in_place(id, union, node, context, tries_every_branch, failed_edit_note);
+                self.depth -= 1;
                 if drops_keys(&self.tape.edits()[edits..]) {
                     self.notes.push((node, drop_note));
                 }
-                Ok(coverage)
+                coverage
             }
             rule => self.run_on_copies(id, union, node, context, rule),
         }
@@ -168,6 +171,7 @@ impl Evaluator<'_> {
     }
 
     /// Treats a list of types as a union with a branch for each.
+    #[inline(never)]
     pub(in crate::eval) fn pick_type(
         &mut self,
         id: SchemaId,

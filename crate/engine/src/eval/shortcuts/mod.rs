@@ -4,7 +4,7 @@
 mod object;
 mod union;
 
-use super::{Context, Coverage, Evaluator, Halt, Result, Stop};
+use super::{Context, Coverage, Evaluator, Halt, Policy, Result, Stop, convert::held_kind};
 use crate::{
     closing::AnnotationKind,
     json::{Kind, NodeId},
@@ -35,7 +35,7 @@ impl Evaluator<'_> {
 
     /// A quick walk's way into a subschema. It jumps to the subschema that decides this kind of value, and then straight
     /// to the keywords for that kind if they are all there is. `schema/shortcuts` says when either is sound.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_shortcut_or_evaluate(
         &mut self,
         mut id: SchemaId,
@@ -118,6 +118,23 @@ impl Evaluator<'_> {
         self.spare_fuel -= fuel - self.fuel;
         self.fuel = fuel;
         Ok(false)
+    }
+
+    /// Whether the policy could convert any value on the tape, whatever the schema. If not, no walk need try.
+    pub(crate) fn may_convert(&self, policy: Policy) -> bool {
+        let is_convertible = |node| match self.tape.kind(node) {
+            Kind::Null => policy.convert.nulls,
+            Kind::String => {
+                // The first byte rules out most words, without their escapes being undone.
+                let first = self.tape.first_byte(node);
+                (!first.is_ascii_alphabetic() || matches!(first, b't' | b'f'))
+                    && held_kind(self.tape.content(node).bytes(), policy.convert).is_some()
+            }
+            _ => false,
+        };
+        policy.guess
+            || !self.schema.has_shortcuts()
+            || (0..self.tape.node_count() as NodeId).any(is_convertible)
     }
 
     /// Whether a string's size in bytes already shows that its length in characters is within bounds.

@@ -24,7 +24,7 @@ impl Evaluator<'_> {
         self.spend_on(keys.remaining());
         // In a map, no key needs looking up.
         if rules.properties.is_empty() {
-            keys.skip_values(&self.tape, additional_passes.0);
+            keys.skip_values(&self.tape, |kind| additional_passes.has(kind));
             unconfirmed = KeySet::ALL;
         }
         while let Some((key, [_, value])) = keys.member(&self.tape) {

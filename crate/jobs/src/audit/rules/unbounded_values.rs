@@ -12,7 +12,7 @@ use crate::audit::{Finding, Flaw, Severity};
 
 pub(super) fn check(object: &Object, findings: &mut Vec<Finding>) {
     let is_unbounded = |ids: &[SchemaId]| {
-        let kinds = Types(ids.iter().fold(Types::ALL.0, |kinds, &id| kinds & object.sites.graph.kinds(id).0));
+        let kinds = ids.iter().fold(Types::ALL, |kinds, &id| kinds & object.sites.graph.kinds(id));
         let mut possible = ids.iter().flat_map(|&id| object.schema.possible(id));
         kinds != Types::ALL
             && [Kind::String, Kind::Integer, Kind::Array].into_iter().any(|kind| kinds.has(kind))
