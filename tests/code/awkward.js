@@ -142,6 +142,28 @@ export const AWKWARD = {
     ["closed", "nulls"],
     { isExact: true },
   ],
+  "values that are spelt alike": [
+    object({
+      a: { enum: [true, "true", null, "null", false, "false"] },
+      b: { allOf: [{ enum: [true, "x"] }, { enum: ["true", "x"] }] },
+      c: { oneOf: [{ const: true }, { const: "true" }, { enum: [1, true] }] },
+    }),
+    ["a", "b", "c"].flatMap((key) => each(key, ["true", '"true"', "null", '"null"', '"x"', 1])),
+    ["closed"],
+    { isExact: true },
+  ],
+  "children beside unevaluated keywords": [
+    object({
+      keys: { type: "object", allOf: [object({ k: object({ a: text }) })], unevaluatedProperties: false },
+      items: { type: "array", allOf: [{ prefixItems: [object({ a: text })] }], unevaluatedItems: integer },
+    }),
+    [
+      ...each("keys", ['{"k":{"a":""}}', '{"k":{"b":1}}', '{"m":1}']),
+      ...each("items", ['[{"a":""},1]', '[{"b":1}]', '[{},""]']),
+    ],
+    ["closed", "as-written"],
+    { isExact: true },
+  ],
   numbers: [
     object({
       a: { ...number, multipleOf: 0.01 },

@@ -89,3 +89,54 @@ export function awkward(names) {
     columns: columnsOf(names ?? own),
   }));
 }
+
+/** Pydantic models with a key for each of these names, and for each word of the helpers that generated code may use. */
+export function attributeNames(given) {
+  const helpers = new URL("../../crate/jobs/src/export/code/syntax/helpers.py.txt", import.meta.url);
+  const words = readFileSync(helpers, "utf8").match(/(?<=^def )\w+/gm);
+  const names = [...new Set([...given, ...words, "re", "datetime", "cast", "model_validator"])].filter(
+    (name) => name !== "__proto__",
+  );
+  const object = (properties, required = []) => ({ type: "object", properties, required });
+  const keyed = (make) => Object.fromEntries(names.map((name) => [name, make(name)]));
+  const inPydantic = (column) => [COLUMNS[column][0][0], ["pydantic"]];
+  // An optional key is an attribute of the class, which would hide its name from these annotations after it.
+  const last = {
+    a1: { type: "integer", minimum: 1, multipleOf: 0.5 },
+    a2: { enum: [1, 2.5] },
+    a3: { type: "array", prefixItems: [{ type: "number" }], minItems: 1, maxItems: 1 },
+    a4: {
+      type: "array",
+      prefixItems: [{ type: "boolean" }],
+      uniqueItems: true,
+      contains: { type: "boolean" },
+    },
+    a5: { type: "object", additionalProperties: { type: "string", pattern: "^a" }, maxProperties: 1 },
+    a6: { type: "string", format: "date", default: 1 },
+    a7: { type: "integer", enum: [1] },
+  };
+  const sent = { a1: 1, a2: 1, a3: [1], a4: [true], a5: { b: "a" }, a6: "2030-01-31", a7: 1 };
+  return [
+    {
+      name: "required keys",
+      schema: object(keyed((name) => object({ [name]: { type: "string" } }, [name]))),
+      payloads: names.flatMap((name) => [{ [name]: {} }, { [name]: { [name]: "a" } }]),
+      columns: [inPydantic("closed")],
+    },
+    {
+      name: "optional keys",
+      schema: object({ ...keyed(() => ({ type: "boolean" })), ...last }),
+      payloads: [{}, sent, keyed(() => true)],
+      columns: [
+        ...["closed", "controlled", "loose", "switches"].map(inPydantic),
+        ...runtimes("pydantic", ["pydantic"]),
+      ],
+    },
+  ].map(({ schema, payloads, ...rest }) => ({
+    ...rest,
+    schema: JSON.stringify(schema),
+    payloads: payloads.map((payload) => JSON.stringify(payload)),
+    seed: 0,
+    mutations: 0,
+  }));
+}

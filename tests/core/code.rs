@@ -74,6 +74,22 @@ fn lists_each_loss_at_its_place() {
     assert_eq!(foreign.losses[0].kind, CodeLossKind::OtherLibrary { runtime: "zod".to_owned() });
 }
 
+#[test]
+fn fixed_values_that_hash_alike_stay_apart() {
+    let written = |schema| closed(&schema, Language::Typescript).text;
+    let alike = json!({ "enum": [null, "null", "false", false, false] });
+    assert_eq!(written(alike), "export type Payload = null | \"null\" | \"false\" | false;\n");
+    let narrowed = json!({ "allOf": [{ "enum": [true, "on"] }, { "enum": ["true", "on"] }] });
+    assert_eq!(written(narrowed), "export type Payload = \"on\";\n");
+}
+
+#[test]
+fn a_key_named_like_an_attribute_of_the_metaclass_gets_an_alias() {
+    let schema =
+        json!({ "type": "object", "properties": { "mro": { "type": "boolean" } }, "required": ["mro"] });
+    assert!(closed(&schema, Language::Pydantic).text.contains("mro_: bool = Field(alias=\"mro\")"));
+}
+
 /// Shapes that a careless generator would unfold, copy for each branch, or follow until its stack overflowed.
 fn growing(size: usize) -> Vec<(&'static str, Value)> {
     let keyed = |make: &dyn Fn(usize) -> Value| -> Map<_, _> {
