@@ -121,7 +121,7 @@ export function attributeNames(given) {
       name: "required keys",
       schema: object(keyed((name) => object({ [name]: { type: "string" } }, [name]))),
       payloads: names.flatMap((name) => [{ [name]: {} }, { [name]: { [name]: "a" } }]),
-      columns: [inPydantic("closed")],
+      columns: [[COLUMNS.closed[0][0], ["pydantic", "zod"]]],
     },
     {
       name: "optional keys",

@@ -28,6 +28,6 @@ print(json.dumps(dir(pydantic.BaseModel) + dir(type(pydantic.BaseModel)) + dir(b
   const names = JSON.parse(capture(python, ["-c", script]).stdout);
   assert.ok(names.includes("register") && names.includes("model_dump"));
   const units = await check("attributes", attributeNames(names));
-  assert.equal(units.length, 6);
+  assert.equal(units.length, 7);
   assert.deepEqual(units.flatMap(faults), []);
 });

@@ -95,6 +95,16 @@ fn a_leak_is_found_in_a_child_that_is_evaluated_beside_unevaluated() {
     }
 }
 
+#[test]
+fn a_leak_is_found_in_a_key_that_one_pattern_of_two_keeps_from_additional_properties() {
+    let schema = json!({ "allOf": [
+        { "patternProperties": { "^x": { "properties": { "id": {} } } } },
+        { "patternProperties": { "^x-": true }, "additionalProperties": { "additionalProperties": true } },
+    ] });
+    assert_eq!(outcomes(&schema, &[json!({ "x-a": { "zz": 1 } })]), [Outcome::Slipped]);
+    assert_eq!(leak_paths(&schema), ["/*"]);
+}
+
 /// A schema whose top value cannot leak, and whose children are reached in place, through `unevaluated*`, or both.
 fn beside_unevaluated(random: &mut Rng, is_array: bool) -> Value {
     let child = |random: &mut Rng| {

@@ -60,7 +60,7 @@ pub fn covered_components(text: &SchemaText, sites: &Sites) -> Vec<usize> {
     let depends_on_a_witness = || {
         sites.all.iter().zip(needs_witness(sites)).any(|(site, needs_it)| needs_it && !site.leaks.is_empty())
     };
-    if !text.is_openapi() || sites.all.iter().any(|site| site.opaque) || depends_on_a_witness() {
+    if !text.is_openapi() || sites.all.iter().any(|site| site.is_too_tangled) || depends_on_a_witness() {
         return Vec::new();
     }
     let is_free_form = |members: &Members| members.when_unlisted(&members.roots, &[]) == Guard::Always;

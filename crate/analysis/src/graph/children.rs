@@ -1,15 +1,19 @@
 //! The edges of the graph: an object's keys and an array's items, and the subschemas that each is handed.
 
+use std::collections::VecDeque;
+
 use ajar_engine::{
     json::Kind,
     schema::{ArrayRules, InPlace, Matcher, ObjectRules, Pattern, Property, SchemaId, Subschema},
 };
 use hashbrown::HashSet;
 
-use super::{Graph, Node, OrderedSet, Written};
+use super::{Graph, Node, OrderedSet, Written, is_merged};
 
 /// How many nested unions are searched for a list of keys. Past that, an object is taken to have one.
 const MAX_NESTED_UNIONS: usize = 3;
+/// How many subschemas are asked whether they evaluate a child. Past that, they might.
+const MAX_EVALUATORS: usize = 200;
 
 /// Some of a value's children, which are all handed the same subschemas.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -99,16 +103,30 @@ impl<'s> Graph<'s> {
         let Some(unevaluated) = selector.unevaluated_of(subschema).filter(|_| sure.is_empty()) else {
             return ChildSchemas { sure, if_unevaluated: None };
         };
-        let most = |ids: &[SchemaId]| ids.iter().map(|&inner| self.evaluation(inner, selector, id)).max();
-        let node = self.node(&[id]);
-        if most(&self.possible(&[id])) == Some(Evaluation::Never) {
-            ChildSchemas { sure: vec![unevaluated], if_unevaluated: None }
-        } else if most(node.parts()) == Some(Evaluation::Always) && node.dynamic_references().next().is_none()
-        {
-            ChildSchemas::default()
-        } else {
-            ChildSchemas { sure: Vec::new(), if_unevaluated: Some(unevaluated) }
+        match self.evaluation_below(id, selector) {
+            Evaluation::Never => ChildSchemas { sure: vec![unevaluated], if_unevaluated: None },
+            Evaluation::Sometimes => ChildSchemas { sure: Vec::new(), if_unevaluated: Some(unevaluated) },
+            Evaluation::Always => ChildSchemas::default(),
         }
+    }
+
+    /// Whether any subschema from `owner` down evaluates a child.
+    fn evaluation_below(&self, owner: SchemaId, selector: Selector) -> Evaluation {
+        let (mut pending, mut found) = (VecDeque::from([(owner, true)]), Evaluation::Never);
+        for _ in 0..MAX_EVALUATORS {
+            let Some((id, is_sure)) = pending.pop_front() else { return found };
+            match self.evaluation(id, selector, owner) {
+                Evaluation::Always if is_sure => return Evaluation::Always,
+                Evaluation::Never => {}
+                _ => found = Evaluation::Sometimes,
+            }
+            let below = self.schema.get(id).in_place.iter().flat_map(|rule| {
+                let is_sure = is_sure && is_merged(rule) && !self.schema.is_open_ended(rule);
+                rule.branches().map(move |branch| (branch, is_sure))
+            });
+            pending.extend(below.take(MAX_EVALUATORS - pending.len()));
+        }
+        Evaluation::Sometimes
     }
 
     /// Whether the keywords of `id` itself, where it applies, keep a child from the `unevaluated*` of `owner`.

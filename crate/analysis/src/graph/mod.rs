@@ -107,7 +107,14 @@ impl<'s> Graph<'s> {
 
     /// These subschemas and all that may apply with them to the same value, nearest first. A `not` is left out.
     pub fn possible(&self, ids: &[SchemaId]) -> Vec<SchemaId> {
-        let found: OrderedSet<_> = ids.iter().flat_map(|&id| self.schema.possible(id)).collect();
+        let (mut found, mut next) = (OrderedSet::default(), 0);
+        for &start in ids {
+            found.insert(start);
+            while let Some(&id) = found.get_index(next) {
+                found.extend(self.schema.get(id).in_place.iter().flat_map(InPlace::branches));
+                next += 1;
+            }
+        }
         found.into_iter().collect()
     }
 
@@ -127,17 +134,17 @@ impl<'s> Graph<'s> {
     /// Whether neither it nor any of its branches describes a value. It may still have a `not`.
     pub fn is_untyped(&self, id: SchemaId) -> bool {
         self.kinds(id) == Types::ALL
-            && self.schema.possible(id).into_iter().all(|id| !self.schema.get(id).has_own_rules())
+            && self.possible(&[id]).into_iter().all(|id| !self.schema.get(id).has_own_rules())
     }
 
     /// Whether it says nothing of keys or items, so that closing is the same with it as without.
     pub fn ignores_keys(&self, id: SchemaId) -> bool {
-        self.schema.possible(id).into_iter().map(|id| self.schema.get(id)).all(|subschema| {
+        self.possible(&[id]).into_iter().map(|id| self.schema.get(id)).all(|subschema| {
             let may_name_keys =
                 |rule| matches!(rule, &InPlace::Dependent { .. }) || self.schema.is_open_ended(rule);
             subschema.object.is_none()
                 && subschema.array.as_ref().is_none_or(|rules| rules.item(0).is_none())
-                && subschema.unevaluated_items.or(subschema.unevaluated_properties).is_none()
+                && !subschema.has_unevaluated()
                 && subschema.choices.is_empty()
                 && subschema.force.is_none()
                 && !subschema.in_place.iter().any(may_name_keys)

@@ -59,13 +59,9 @@ impl<'s> Members<'s> {
         for child in &mut children {
             let Selector::Matching(pattern) = child.selector else { continue };
             let overlaps = |other: &Pattern| other != pattern && other.may_overlap(pattern);
-            // Whether a member's `additionalProperties` applies would depend on which other patterns the key matches.
             let depends_on_overlap = |member: &Member| {
-                member.subschema.object.as_ref().is_some_and(|rules| {
-                    rules.additional.is_some_and(|id| !self.graph.ignores_keys(id))
-                        && rules.patterns.iter().all(|(own, _)| own != pattern)
-                        && rules.patterns.iter().any(|(own, _)| overlaps(own))
-                })
+                self.additional_unless_matched(member, child.selector)
+                    .is_some_and(|id| !self.graph.ignores_keys(id))
             };
             if with_keys.iter().any(|other| matches!(other, Selector::Matching(other) if overlaps(other)))
                 || self.applying().any(depends_on_overlap)
@@ -94,9 +90,23 @@ impl<'s> Members<'s> {
         if member.inside_if {
             return always(selector.declared_by(member.subschema, &self.graph.matcher)).collect();
         }
+        if let Some(id) = self.additional_unless_matched(member, selector) {
+            return vec![(id, Guard::holds(Fact::Unevaluated(member.id)))];
+        }
         let schemas = self.graph.child_schemas(member.id, selector);
         let unevaluated = schemas.if_unevaluated.map(|id| (id, self.when_unevaluated(member, selector)));
         always(schemas.sure).chain(unevaluated.filter(|(_, when)| *when != Guard::Never)).collect()
+    }
+
+    /// A member's `additionalProperties`, if it applies to only those keys of a pattern that its own patterns miss.
+    fn additional_unless_matched(&self, member: &Member, selector: Selector) -> Option<SchemaId> {
+        let (Selector::Matching(pattern), Some(rules)) = (selector, &member.subschema.object) else {
+            return None;
+        };
+        let own = || rules.patterns.iter().map(|(own, _)| own);
+        rules
+            .additional
+            .filter(|_| own().all(|own| own != pattern) && own().any(|own| own.may_overlap(pattern)))
     }
 
     /// When no subschema from `owner` down evaluates a child, so that the owner's `unevaluated*` applies to it.

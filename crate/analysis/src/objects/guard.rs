@@ -9,7 +9,8 @@ pub enum Fact<'s> {
     Passes(SchemaId),
     /// The object has this key.
     Has(&'s str),
-    /// The `unevaluated*` of this subschema applies to the child in question. No schema can say when that is.
+    /// The child in question is left to this subschema's `additionalProperties` or `unevaluated*`, in a case where no
+    /// schema can say when that is.
     Unevaluated(SchemaId),
 }
 

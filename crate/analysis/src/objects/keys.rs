@@ -60,7 +60,8 @@ impl KeyRule<'_> {
         self.unless == Guard::Never && self.keys.values().all(|guard| *guard == Guard::Always)
     }
 
-    /// A pattern that is declared only sometimes can be forbidden otherwise only if nothing else may match it.
+    /// Whether a schema can say it. Where a pattern is declared only under a condition, its keys must be forbidden the
+    /// rest of the time, which is right only if nothing else may declare them.
     pub fn is_expressible(&self, matcher: &Matcher) -> bool {
         self.keys.iter().all(|(key, guard)| match key {
             Key::Pattern(pattern) if *guard != Guard::Always => self.keys.iter().all(|(other, when)| {
@@ -99,26 +100,20 @@ impl<'s> Members<'s> {
 
     /// Whether the schema itself admits no undeclared key.
     pub fn is_closed(&self, member: &Member) -> bool {
-        let mut patterns = member.subschema.object.iter().flat_map(|rules| &rules.patterns);
-        let forbids = member
-            .subschema
-            .object
-            .as_ref()
-            .and_then(|rules| rules.additional)
-            .is_some_and(|id| self.graph.schema.get(id).never);
+        let (graph, subschema) = (self.graph, member.subschema);
+        let matches_any_key =
+            |pattern| INVENTED_KEYS.iter().all(|name| graph.matcher.is_match(pattern, name));
+        let by_own_keywords = subschema.object.as_ref().is_some_and(|rules| {
+            rules.additional.is_some_and(|id| graph.schema.get(id).never)
+                || rules.count.max == 0
+                || self.names_only_declared(rules)
+                || rules.patterns.iter().any(|(pattern, _)| matches_any_key(pattern))
+        });
         // An `if` can evaluate keys that it does not name, and `unevaluatedProperties` then lets them through.
-        let evaluates_any = |other: &Member| other.inside_if && self.graph.allows_other_keys(other.subschema);
-        forbids
-            || (self.graph.forbids_other_keys(member.subschema) && !self.all.iter().any(evaluates_any))
-            || !member.subschema.choices.is_empty()
-            || member
-                .subschema
-                .object
-                .as_ref()
-                .is_some_and(|rules| rules.count.max == 0 || self.names_only_declared(rules))
-            || patterns.any(|(pattern, _)| {
-                INVENTED_KEYS.iter().all(|name| self.graph.matcher.is_match(pattern, name))
-            })
+        let evaluates_any = |other: &Member| other.inside_if && graph.allows_other_keys(other.subschema);
+        by_own_keywords
+            || !subschema.choices.is_empty()
+            || (graph.forbids_other_keys(subschema) && !self.all.iter().any(evaluates_any))
     }
 
     /// Whether `propertyNames` lists the allowed keys, and each of them is declared beside it.
@@ -130,7 +125,7 @@ impl<'s> Members<'s> {
             || names.choices().is_some_and(|choices| choices.values.iter().all(is_declared))
     }
 
-    /// The rule, unless it plainly demands nothing.
+    /// What closing demands of the object. Nothing if it always stays open, or is always closed already.
     pub fn rule(&self, assumed: &[Literal<'s>]) -> Option<KeyRule<'s>> {
         let unless = self.when_open(assumed);
         let settles = |member: &Member| {
@@ -152,11 +147,11 @@ impl<'s> Members<'s> {
         let varies = rule.unless != Guard::Never
             || self.when(&assumed, &|member| self.is_closed(member)) != Guard::Never;
         let undecided = |&switch: &usize| {
-            self.all[self.switches[switch].owner].route.iter().all(|step| route.contains(step))
-                && !route.iter().any(|step| step.switch == switch)
+            self.all[self.switches[switch].owner].route.iter().all(|taken| route.contains(taken))
+                && !route.iter().any(|taken| taken.switch == switch)
         };
         let matters = |&switch: &usize| {
-            let inside = |member: &&Member| member.route.iter().any(|step| step.switch == switch);
+            let inside = |member: &&Member| member.route.iter().any(|taken| taken.switch == switch);
             self.applying()
                 .filter(inside)
                 .any(|member| member.subschema.object.is_some() || self.is_closed(member))

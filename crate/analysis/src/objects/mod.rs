@@ -9,7 +9,7 @@ mod keys;
 mod members;
 
 use ajar_engine::{
-    json::{Kind, MAX_NESTING},
+    json::{Kind, MAX_NESTING, push_step},
     schema::{Schema, SchemaId},
 };
 use hashbrown::HashMap;
@@ -21,7 +21,8 @@ pub use guard::{Fact, Guard, Literal};
 pub use keys::{INVENTED_KEYS, Key, KeyRule, declared_keys};
 pub use members::{ArmId, Member, Members};
 
-/// Sites beyond this many per subschema are left unexplored. Only combinations of branches multiply them.
+/// How many sites are explored for any schema, and for each subschema. Only combinations of branches come near it.
+const BASE_SITES: usize = 200;
 const SITES_PER_SUBSCHEMA: usize = 4;
 
 /// A subschema handed to a site.
@@ -44,7 +45,7 @@ pub struct Site<'s> {
     pub object: Option<Members<'s>>,
     pub array: Option<Members<'s>>,
     /// Its subschemas are too tangled to say anything about.
-    pub opaque: bool,
+    pub is_too_tangled: bool,
     pub children: Vec<Child<'s>>,
     pub edges: Vec<Edge>,
     /// The ways in which it leaks, each as the branches to take.
@@ -64,7 +65,7 @@ pub struct Sites<'s> {
     pub graph: &'s Graph<'s>,
     /// The root comes first, and the rest by their distance from it.
     pub all: Vec<Site<'s>>,
-    /// For each site, the plain edges that lead to it from a site that is plainly reached, nearest the root first.
+    /// For each site, the edges by which it is reached without combining branches, nearest the root first.
     pub ways_in: Vec<Vec<Edge>>,
 }
 
@@ -74,8 +75,8 @@ impl<'s> Sites<'s> {
         let mut known: HashMap<_, _> = HashMap::from([(queue[0].clone(), 0)]);
         let mut all: Vec<Site> = Vec::new();
         while let Some(sources) = queue.get(all.len()) {
-            let explore = all.len() < 200 + SITES_PER_SUBSCHEMA * graph.schema.subschemas().len();
-            let mut site = Site::new(graph, sources.clone(), explore);
+            let is_explored = all.len() < BASE_SITES + SITES_PER_SUBSCHEMA * graph.schema.subschemas().len();
+            let mut site = Site::new(graph, sources.clone(), is_explored);
             for (child, cases) in site.children.iter().map(|child| &child.cases).enumerate() {
                 for (case, sources) in cases.iter().map(|case| &case.sources).enumerate() {
                     let to = *known.entry(sources.clone()).or_insert_with(|| {
@@ -107,6 +108,7 @@ impl<'s> Sites<'s> {
         &self.child(edge).cases[edge.case].when
     }
 
+    /// The edges from a site that combine no two branches.
     pub fn plain_edges(&self, site: usize) -> impl Iterator<Item = Edge> {
         self.all[site].edges.iter().copied().filter(|&edge| self.child(edge).cases[edge.case].plain)
     }
@@ -116,7 +118,7 @@ impl<'s> Sites<'s> {
         self.all.iter().enumerate().filter(|(index, _)| *index == 0 || !self.ways_in[*index].is_empty())
     }
 
-    /// The shortest way from the root that ends with `last`. Of one that is longer than any payload is deep, the end.
+    /// The shortest way from the root that ends with `last`. One that is deeper than any payload loses its start.
     pub fn way_through(&self, last: Option<Edge>) -> Vec<Edge> {
         let mut way: Vec<_> = std::iter::successors(last, |edge| self.ways_in[edge.from].first().copied())
             .take(MAX_NESTING)
@@ -131,7 +133,7 @@ impl<'s> Sites<'s> {
         let mut path = String::from(if way.first().is_some_and(|edge| edge.from != 0) { "…" } else { "" });
         for edge in way {
             match self.child(edge).selector {
-                Selector::Key(name) => ajar_engine::json::push_step(&mut path, name),
+                Selector::Key(name) => push_step(&mut path, name),
                 Selector::Item(index) => path += &format!("/{index}"),
                 _ => path += "/*",
             }
@@ -141,12 +143,12 @@ impl<'s> Sites<'s> {
 }
 
 impl<'s> Site<'s> {
-    fn new(graph: &'s Graph<'s>, sources: Vec<Source>, explore: bool) -> Self {
-        let mut opaque = false;
+    fn new(graph: &'s Graph<'s>, sources: Vec<Source>, is_explored: bool) -> Self {
+        let mut is_too_tangled = false;
         let mut members = |kind| {
             let possible = sources.iter().all(|source| source.inside_if || graph.kinds(source.id).has(kind));
-            let members = (possible && explore).then(|| Members::new(graph, &sources, kind)).flatten();
-            opaque |= possible && members.is_none();
+            let members = (possible && is_explored).then(|| Members::new(graph, &sources, kind)).flatten();
+            is_too_tangled |= possible && members.is_none();
             members
         };
         let (object, array) = (members(Kind::Object), members(Kind::Array));
@@ -156,7 +158,7 @@ impl<'s> Site<'s> {
             .chain(array.iter().flat_map(Members::array_children))
             .collect();
         let leaks = object.as_ref().map(|members| members.leaks(&[])).unwrap_or_default();
-        Self { sources, object, array, opaque, children, edges: Vec::new(), leaks }
+        Self { sources, object, array, is_too_tangled, children, edges: Vec::new(), leaks }
     }
 
     pub fn members(&self, kind: Kind) -> Option<&Members<'s>> {

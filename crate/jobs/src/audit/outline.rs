@@ -44,7 +44,7 @@ pub(super) fn outline(sites: &Sites, leaks: &Leaks) -> Vec<ObjectNode> {
         let index = edge.map_or(0, |edge| edge.to);
         let (site, repeats) = (&sites.all[index], std::mem::replace(&mut expanded[index], true));
         let members = site.object.as_ref().filter(|members| members.is_described());
-        if members.is_some() || site.opaque {
+        if members.is_some() || site.is_too_tangled {
             let used_at = edge.map_or(Schema::ROOT, |edge| use_of(sites, edge));
             let place = schema.place(used_at, &[]);
             nodes.push(ObjectNode {

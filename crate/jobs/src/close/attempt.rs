@@ -52,7 +52,7 @@ fn left_open(sites: &Sites, wanted: &[bool], failures: &[Failure]) -> Vec<LeftOp
     }
     let mut found: Vec<LeftOpen> = Vec::new();
     for (index, site) in sites.all.iter().enumerate().filter(|(index, _)| wanted[*index]) {
-        let reason = if site.opaque {
+        let reason = if site.is_too_tangled {
             Some(Obstacle::Tangled)
         } else {
             obstacles[index].filter(|_| !site.leaks.is_empty())

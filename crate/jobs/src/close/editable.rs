@@ -128,7 +128,7 @@ impl<'s> Editable<'s> {
     }
 
     fn add_site(&mut self, index: usize, site: &Site<'s>, may_close: bool, is_enforced: bool) {
-        if site.opaque {
+        if site.is_too_tangled {
             return site.sources.iter().for_each(|source| self.freeze(source.id));
         }
         for member in site.object.iter().chain(&site.array).flat_map(Members::applying) {

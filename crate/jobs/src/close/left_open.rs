@@ -77,7 +77,7 @@ fn still_open(
     let mut found: Ordered<String, Option<LeftOpen>> =
         task.left_open.iter().map(|open| (open.place.address(), None)).collect();
     for (index, site) in sites.all.iter().enumerate() {
-        if !scope.contains[index] || (site.leaks.is_empty() && !site.opaque) {
+        if !scope.contains[index] || (site.leaks.is_empty() && !site.is_too_tangled) {
             continue;
         }
         let applying = site.sources.iter().filter(|source| !source.inside_if);
@@ -86,8 +86,11 @@ fn still_open(
         let (place, reason) = match earlier {
             Some(earlier) => (earlier.place.clone(), earlier.reason),
             None if was_wanted(index) && (!needs_witness[index] || leaks.open[index]) => {
-                let reason =
-                    if site.opaque { Obstacle::Tangled } else { task.dropped.unwrap_or(Obstacle::NoPlace) };
+                let reason = if site.is_too_tangled {
+                    Obstacle::Tangled
+                } else {
+                    task.dropped.unwrap_or(Obstacle::NoPlace)
+                };
                 (places.swap_remove(0), reason)
             }
             None => continue,

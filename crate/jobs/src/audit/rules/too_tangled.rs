@@ -9,7 +9,7 @@ use ajar_engine::schema::Schema;
 use crate::audit::{Finding, Flaw, Severity};
 
 pub(super) fn check(schema: &Schema, site: &Site, findings: &mut Vec<Finding>) {
-    if site.opaque && schema.is_given(site.subschema()) {
+    if site.is_too_tangled && schema.is_given(site.subschema()) {
         findings.push(Finding::at(Severity::Warning, Flaw::TooTangled, schema, site.subschema()));
     }
 }

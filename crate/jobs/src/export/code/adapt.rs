@@ -39,16 +39,17 @@ fn fit_bounds(export: &Export, system: &TypeSystem, ty: &mut Type) {
     let Shape::Number { is_integer, bounds } = &mut ty.shape else { return };
     let mut has_multiple = false;
     bounds.retain(|bound| {
+        let can_be_written = system.bounds_integers_by_any_number || !*is_integer || is_digits(bound.limit);
         let (is_native, message) = match bound.rule.test {
             // The libraries allow a little either side of a multiple, and may keep only the later of two.
             NumberTest::MultipleOf => {
                 let is_exact = export.runtime.is_some() || (*is_integer && is_digits(bound.limit));
-                (is_exact && !std::mem::replace(&mut has_multiple, true), "Not a multiple of the step")
+                (
+                    can_be_written && is_exact && !std::mem::replace(&mut has_multiple, true),
+                    "Not a multiple of the step",
+                )
             }
-            _ => (
-                system.bounds_integers_by_any_number || !*is_integer || is_digits(bound.limit),
-                "Out of range",
-            ),
+            _ => (can_be_written, "Out of range"),
         };
         if !is_native {
             let keyword = Written { by: bound.by, value: bound.rule.keyword };

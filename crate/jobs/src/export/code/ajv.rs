@@ -1,6 +1,6 @@
 //! A validator that runs on Ajv.
 
-use ajar_engine::schema::{Draft, SchemaId};
+use ajar_engine::schema::{Draft, SchemaId, Subschema};
 
 use super::{
     CodeLossKind,
@@ -47,7 +47,7 @@ fn write(export: &mut Export, file: &mut File) -> String {
     let has_branches = all.iter().flat_map(|part| &part.in_place).any(|rule| !rule.always_applies());
     let is_listed = export.losses.iter().any(|loss| matches!(loss.kind, CodeLossKind::Unevaluated { .. }));
     if export.runtime.is_none() && has_patterns && has_branches && !is_listed {
-        match all.iter().position(|part| part.unevaluated_items.or(part.unevaluated_properties).is_some()) {
+        match all.iter().position(Subschema::has_unevaluated) {
             Some(id) => export.lose(id as SchemaId, "", CodeLossKind::Unevaluated { keyword: "unevaluatedProperties" }),
             None => lines.push(format!(
                 "// Tracking evaluated keys can make Ajv throw where `patternProperties` follows a branch.\n{ajv}.opts.unevaluated = false;"

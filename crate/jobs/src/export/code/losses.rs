@@ -13,7 +13,7 @@ pub fn report(export: &mut Export) {
     let (graph, schema, syntax) = (export.graph, export.schema, export.target.syntax);
     let bans = graph.leading_to(|subschema| graph.forbids_other_keys(subschema));
     let bans = |id: SchemaId| bans[id as usize];
-    for (subschema, id) in schema.subschemas().iter().zip(0..) {
+    for (subschema, id) in schema.subschemas().iter().zip(schema.ids()) {
         for rule in subschema.in_place.iter().filter(|rule| schema.is_open_ended(rule) || graph.loops(id)) {
             export.lose(id, rule.keyword(), CodeLossKind::Unchecked { keyword: rule.keyword() });
         }
@@ -114,8 +114,8 @@ fn repair_is_unsure(export: &Export, id: SchemaId, subschema: &Subschema) -> boo
     let in_choices = !settings.conversions().is_empty()
         && !subschema.choices.is_empty()
         && kinds.intersects(Types::CONTAINERS);
-    let has_unevaluated = subschema.unevaluated_items.or(subschema.unevaluated_properties).is_some();
-    by_rule || in_array || in_object || by_kind || in_choices || has_unevaluated
+
+    by_rule || in_array || in_object || by_kind || in_choices || subschema.has_unevaluated()
 }
 
 /// A branch that only says which of its owner's typed keys are needed, or which values they take, repairs nothing.
