@@ -99,6 +99,18 @@ fn witnesses_meet_bounds_formats_patterns_and_conditions() {
 }
 
 #[test]
+fn a_witness_leaves_a_recursion_by_the_branch_that_ends_it() {
+    let leaf =
+        json!({ "type": "object", "required": ["a", "b"], "additionalProperties": { "type": "null" } });
+    let list = json!({ "type": "array", "minItems": 1, "items": { "anyOf": [{ "$ref": "#" }, leaf] } });
+    let schema = json!({ "type": "object", "properties": { "all": list }, "required": ["all"] });
+    assert_eq!(
+        findings(&schema.to_string(), "open-object")[0].witness.as_deref(),
+        Some(r#"{"all": [{"a": null, "b": null}], "unexpected": true}"#)
+    );
+}
+
+#[test]
 fn a_leak_that_cannot_be_proved_has_no_witness() {
     let schema = json!({ "properties": { "a": { "type": "string", "minLength": 2, "maxLength": 1 } }, "required": ["a"] });
     assert_eq!(findings(&schema.to_string(), "open-object")[0].witness, None);

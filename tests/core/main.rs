@@ -9,6 +9,7 @@ mod code;
 mod complete;
 mod components;
 mod corpora;
+mod counterexamples;
 mod edits;
 mod explain;
 mod fuzzed;

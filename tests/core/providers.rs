@@ -467,3 +467,43 @@ fn branches_overlap_only_where_they_cannot_be_closed() {
     let conflict = holding(json!({ "allOf": [{ "type": "string" }, { "type": "integer" }] }));
     assert_eq!(causes(Anthropic, conflict), ["refused conflictingAllOf /properties/v/allOf"]);
 }
+
+#[test]
+fn fixed_values_are_each_said_once_and_none_is_taken_for_another() {
+    let values = copy_of(Openai, json!({ "enum": [true, "true", 1, "1", "true", 1.0] }))["anyOf"].take();
+    let lists: Value = values.as_array().unwrap().iter().map(|branch| branch["enum"].clone()).collect();
+    assert_eq!(lists, json!([["true", "1"], [1], [true]]));
+}
+
+#[test]
+fn a_tuple_ends_at_the_first_item_that_unevaluated_items_refuses() {
+    let text = json!({ "type": "string" });
+    let short = json!({ "type": "array", "prefixItems": [text], "unevaluatedItems": false });
+    let copy = copy_of(Gemini, json!({ "allOf": [short, { "prefixItems": [text, text] }] }));
+    assert_eq!(copy, json!({ "type": "array", "prefixItems": [text], "maxItems": 1 }));
+}
+
+#[test]
+fn a_union_is_restated_only_where_it_is_flattened() {
+    let keys = json!({ "name": { "type": "string" }, "next": { "$ref": "#" } });
+    let schema = json!({ "type": "object", "properties": keys, "anyOf": [{ "required": ["name"] }, { "required": ["next"] }] });
+    assert_eq!(converted(Gemini, schema).text.matches("{anyOf: ").count(), 1);
+}
+
+#[test]
+fn a_witness_is_encoded_and_has_no_fault_but_its_own() {
+    let schema = json!({ "required": ["code", "labels"], "properties": {
+        "code": { "type": "string", "minLength": 6 },
+        "labels": { "type": "object", "required": ["team"] },
+        "tags": { "type": "array", "items": { "type": "boolean" }, "uniqueItems": true } } });
+    let witnesses: Value = differences(&converted(Openai, schema))
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|one| one[1].clone())
+        .collect();
+    let payload =
+        |code: &str, tags: Value| json!({ "code": code, "labels": r#"{"team":"text"}"#, "tags": tags });
+    let (valid, short) = (payload("textte", json!(null)), payload("textt", json!(null)));
+    assert_eq!(witnesses, json!([valid, payload("textte", json!([true, true])), valid, short]));
+}

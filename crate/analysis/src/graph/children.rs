@@ -84,8 +84,8 @@ impl Selector<'_> {
 }
 
 impl<'s> Graph<'s> {
-    /// Each sort of child that the keywords of `id` itself tell apart.
-    pub fn selectors(&self, id: SchemaId) -> impl Iterator<Item = Selector<'s>> + use<'s> {
+    /// Every subschema that the keywords of `id` itself may hand to a child, with the children that it is for.
+    pub fn children(&self, id: SchemaId) -> impl Iterator<Item = (Selector<'s>, SchemaId)> {
         let subschema = self.schema.get(id);
         let keys = subschema.object.iter().flat_map(|rules| {
             let named = rules.properties.iter().map(|key| Selector::Key(&key.name));
@@ -93,7 +93,11 @@ impl<'s> Graph<'s> {
         });
         let length = subschema.array.as_ref().map_or(0, |rules| rules.prefix.len());
         let items = (0..length).map(Selector::Item).chain([Selector::ItemsFrom(length)]);
-        keys.chain([Selector::OtherKey]).chain(items)
+        keys.chain([Selector::OtherKey]).chain(items).flat_map(move |selector| {
+            let evaluating = selector.evaluated_by(subschema, &self.matcher);
+            let unevaluated = selector.unevaluated_of(subschema).filter(|_| evaluating.is_empty());
+            evaluating.into_iter().chain(unevaluated).map(move |id| (selector, id))
+        })
     }
 
     /// What the keywords of `id` itself hand to a child.

@@ -33,6 +33,9 @@ impl<'s> Counterexamples<'s> {
 
     /// An encoded payload that one schema allows, formats included, and that violates the other at its subschema `id`.
     pub fn find(&mut self, id: SchemaId, violation: Violation<'s>) -> Option<Tree> {
+        if self.sampler.work >= self.sampler.total_work() {
+            return None;
+        }
         let routes: Vec<_> = self.routes.to(id).collect();
         routes.into_iter().find_map(|route| self.find_on_route(route, id, violation))
     }

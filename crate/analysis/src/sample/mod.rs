@@ -22,7 +22,7 @@ use ajar_engine::{
 use fastrand::Rng;
 use hashbrown::HashMap;
 
-use crate::graph::{Graph, Node};
+use crate::graph::{Choices, Cycles, Graph, Node};
 use route::{Goal, Sample, Waypoint};
 
 pub use checker::Checker;
@@ -44,6 +44,7 @@ const MAX_LENGTH: usize = 5000;
 /// Work is counted in bytes written and subschemas visited: so much for one payload, and for all of a schema's.
 /// Without it, required keys that double at each level would fill the memory.
 const WORK_PER_PAYLOAD: u64 = 1_000_000;
+const WORK_PER_ATTEMPT: u64 = 16;
 const BASE_WORK: u64 = 8_000_000;
 const WORK_PER_SUBSCHEMA: u64 = 4000;
 
@@ -75,6 +76,8 @@ pub struct Sampler<'s> {
     /// The work at which the payload in hand is given up.
     work_limit: u64,
     plainest: HashMap<Vec<SchemaId>, Plainest>,
+    /// The cycles that pass through no optional key, found when they are first needed.
+    required_cycles: Option<Cycles>,
 }
 
 impl<'s> Sampler<'s> {
@@ -87,6 +90,7 @@ impl<'s> Sampler<'s> {
             work: 0,
             work_limit: 0,
             plainest: HashMap::new(),
+            required_cycles: None,
         }
     }
 
@@ -95,9 +99,8 @@ impl<'s> Sampler<'s> {
         if route.len() > MAX_NESTING {
             return None;
         }
-        let total_work = BASE_WORK + WORK_PER_SUBSCHEMA * self.graph.schema.subschemas().len() as u64;
         self.attempts_left = ATTEMPTS_PER_PAYLOAD;
-        self.work_limit = total_work.min(self.work + WORK_PER_PAYLOAD);
+        self.work_limit = self.total_work().min(self.work + WORK_PER_PAYLOAD);
         self.sample(Request { ids: &[Schema::ROOT], route, variant, depth: 0 })
     }
 
@@ -124,6 +127,7 @@ impl<'s> Sampler<'s> {
         }
         for attempt in 0..ATTEMPTS_PER_VALUE {
             self.attempts_left = self.attempts_left.checked_sub(1)?;
+            self.work += WORK_PER_ATTEMPT;
             let Some(sample) = self.attempt(Request { variant: request.variant + attempt, ..request }) else {
                 // What lies below has had its own retries, so only a choice made here is worth another.
                 if attempt > 0 && self.graph.node(request.ids).unmerged().next().is_none() {
@@ -162,7 +166,7 @@ impl<'s> Sampler<'s> {
                 break;
             }
             let settled = node.unions().count();
-            let extended = added.into_iter().fold(node, |node, id| node.with(id));
+            let extended = self.graph.node(&[node.parts(), &added].concat());
             node = self.choose_branches(extended, settled, request)?;
             sample = self.build(&node, request, Some(&sample))?;
         }
@@ -192,9 +196,13 @@ impl<'s> Sampler<'s> {
     fn branch(&mut self, node: &Node, union: &Union, request: Request) -> Option<SchemaId> {
         let (graph, mut fitting) = (self.graph, node.branches_for(union, request.kinds()));
         if request.depth > 1 {
-            // The branch that asks for least is the one that ends a recursion.
+            // A recursion is ended by a branch that does not lead back, or else by the one that asks for least.
+            let cycles = self.required_cycles.get_or_insert_with(|| Cycles::new(graph.schema, false));
             fitting.sort_by_cached_key(|&id| {
-                usize::from(graph.kinds(id).has(Kind::Object)) + graph.node(&[id]).required().count()
+                (
+                    cycles.has(id),
+                    usize::from(graph.kinds(id).has(Kind::Object)) + graph.node(&[id]).required().count(),
+                )
             });
         } else {
             // Null tells a reader least.
@@ -221,15 +229,8 @@ impl<'s> Sampler<'s> {
         previous: Option<&Sample>,
     ) -> Option<Sample> {
         if let Some(choices) = node.choices() {
-            self.work += choices.values.len() as u64;
-            let in_turn = choices.values.iter().cycle().skip(request.variant);
-            let mut values = in_turn.take(choices.values.len().min(MAX_CHOICES));
             // A route cannot lead into a fixed value.
-            let is_free = request.kinds() == Types::ALL;
-            return values.find_map(|value| {
-                let value = Tree::from(*value);
-                (is_free && self.passes(node.parts(), &value)).then(|| value.into())
-            });
+            return self.choice(node, &choices, request.variant).filter(|_| request.kinds() == Types::ALL);
         }
         let (allowed, described) = (node.kinds() & request.kinds(), node.described_kinds());
         let mut kinds =
@@ -247,6 +248,15 @@ impl<'s> Sampler<'s> {
         Some(scalar.into())
     }
 
+    /// The first of an `enum`'s values that the rest of the node allows, or failing that its first.
+    fn choice(&mut self, node: &Node, choices: &Choices, variant: usize) -> Option<Sample> {
+        self.work += choices.values.len() as u64;
+        let in_turn = choices.values.iter().cycle().skip(variant).map(|&value| Tree::from(value));
+        let mut values = in_turn.take(choices.values.len().min(MAX_CHOICES));
+        let first = values.clone().next();
+        values.find(|value| self.passes(node.parts(), value)).or(first).map(Sample::from)
+    }
+
     fn passes(&mut self, ids: &[SchemaId], value: &Tree) -> bool {
         if self.is_spent() {
             return false;
@@ -256,6 +266,11 @@ impl<'s> Sampler<'s> {
         passes
     }
 
+    fn total_work(&self) -> u64 {
+        BASE_WORK + WORK_PER_SUBSCHEMA * self.graph.schema.subschemas().len() as u64
+    }
+
+    /// Whether the payload in hand has had all the work that it may.
     fn is_spent(&self) -> bool {
         self.work >= self.work_limit
     }

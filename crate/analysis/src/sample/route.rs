@@ -171,11 +171,7 @@ impl<'s> Routes<'s> {
                     _ => rule.branches().for_each(|id| add(id, Link::Merged)),
                 }
             }
-            for selector in graph.selectors(id) {
-                let handed = graph.child_schemas(id, selector);
-                let children = handed.sure.into_iter().chain(handed.if_unevaluated);
-                children.for_each(|id| add(id, Link::Child(selector)));
-            }
+            graph.children(id).for_each(|(selector, id)| add(id, Link::Child(selector)));
             next += 1;
         }
         routes

@@ -62,21 +62,23 @@ impl<'s> Sampler<'s> {
             }
             Violation::Keyword(_) => self.random_value(request, id).into_iter().collect(),
             Violation::Nulls(keys) => {
-                let Some(object) = self.valid_object(request) else { return Vec::new() };
+                let Some(object) = self.plausible_object(request) else { return Vec::new() };
                 let with_null = |object, key: &String| with_member(object, key, Tree::scalar("null"));
                 let absent = keys.iter().filter(|key| object.get(key).is_none());
                 vec![absent.fold(object.clone(), with_null), keys.iter().fold(object, with_null)]
             }
             Violation::Stringified => {
-                let object = self.valid_object(request).unwrap_or(Tree::EMPTY);
+                let object = self.plausible_object(request).unwrap_or(Tree::EMPTY);
                 vec![Tree::string(&object.inline(""))]
             }
         }
     }
 
-    fn valid_object(&mut self, request: Request<'_, 's>) -> Option<Tree> {
+    /// A valid object, or if there is none, one that meets the request's own keywords.
+    fn plausible_object(&mut self, request: Request<'_, 's>) -> Option<Tree> {
         let route = [Waypoint { goal: Goal::Object, ..request.route.first()?.clone() }];
-        Some(self.sample(Request { route: &route, ..request })?.value)
+        let request = Request { route: &route, ..request };
+        Some(self.sample(request).or_else(|| self.attempt(request))?.value)
     }
 
     fn breaking(&mut self, request: Request<'_, 's>, id: SchemaId, keyword: &str) -> Option<Vec<Tree>> {
@@ -122,9 +124,9 @@ impl<'s> Sampler<'s> {
         arrays
     }
 
-    /// A valid object with one more key, which has an odd name or an odd value.
+    /// An object with one more key, which has an odd name or an odd value.
     fn with_other_keys(&mut self, node: &Node<'s>, request: Request<'_, 's>) -> Option<Vec<Tree>> {
-        let object = self.valid_object(request)?;
+        let object = self.plausible_object(request)?;
         let mut selectors = vec![Selector::OtherKey];
         let mut names = [INVENTED_KEYS[0], "! ?", ""].map(str::to_owned).to_vec();
         for (pattern, _) in node.objects().flat_map(|rules| &rules.value.patterns).take(2) {

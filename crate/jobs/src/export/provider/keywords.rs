@@ -2,6 +2,7 @@
 
 use ajar_analysis::graph::Written;
 use ajar_engine::json::Tree;
+use hashbrown::HashMap;
 
 use super::{
     DifferenceKind,
@@ -19,16 +20,18 @@ fn visit(node: &mut CopyNode, rules: &Rules, differences: &mut Differences) {
     node.children_mut().into_iter().for_each(|child| visit(child, rules, differences));
     let written = std::mem::take(&mut node.constraints).into_iter();
     let respelt: Vec<_> = written.flat_map(|constraint| respell(constraint, &node.shape, rules)).collect();
+    // A keyword can be written only once, and merged subschemas may each have a `pattern`, say.
+    let mut enforced = HashMap::new();
     for mut constraint in respelt {
-        if !constraint.is_restated {
-            // A keyword can be written only once, and merged subschemas may each have a `pattern`, say.
-            match node.enforced().find(|earlier| earlier.keyword == constraint.keyword) {
-                Some(earlier) if earlier.value == constraint.value => continue,
-                None if is_taken(&constraint, &node.shape, rules) => {}
-                _ => {
-                    constraint.is_restated = true;
-                    differences.extend(difference(&constraint));
-                }
+        match enforced.get(constraint.keyword) {
+            _ if constraint.is_restated => {}
+            Some(value) if *value == constraint.value => continue,
+            None if is_taken(&constraint, &node.shape, rules) => {
+                enforced.insert(constraint.keyword, constraint.value.clone());
+            }
+            _ => {
+                constraint.is_restated = true;
+                differences.extend(difference(&constraint));
             }
         }
         node.constraints.push(constraint);

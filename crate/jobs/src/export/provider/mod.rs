@@ -118,7 +118,9 @@ pub fn convert(
 }
 
 fn witnessed_differences(original: &Graph, copy: &ProviderCopy, provider: Provider) -> Vec<Difference> {
-    let compiled = copy.text().and_then(|text| compile_copy(text, provider));
+    let has_loss =
+        copy.model.differences.iter().any(|difference| witness::violation(&difference.value).is_some());
+    let compiled = copy.text().filter(|_| has_loss).and_then(|text| compile_copy(text, provider));
     let encode = |payload: &Tree| witness::encode(&copy.model, provider.rules(), payload);
     let mut search = compiled.as_ref().map(|compiled| Counterexamples::new(original, compiled, &encode));
     let differences = copy.model.differences.iter().map(|Written { by, value: kind }| {

@@ -1,6 +1,6 @@
 //! A value that has no union left: its fixed values, or a branch for each of its types.
 
-use ajar_analysis::graph::{Bound, Choices, Limits, Written};
+use ajar_analysis::graph::{Bound, Choices, Limits, OrderedSet, Written};
 use ajar_engine::{
     json::{Decimal, Kind, Tree, Value},
     schema::{InPlace, NumberTest, Types},
@@ -57,7 +57,10 @@ impl<'s> Unfolder<'s> {
                     .map(|own| Constraint::new(own.by, "pattern", Tree::string(own.value.source())));
                 let formats =
                     node.formats().map(|own| Constraint::new(own.by, "format", Tree::string(own.value)));
-                limits(node.length(), "minLength", "maxLength").chain(patterns).chain(formats).collect()
+                let mut written: Vec<_> = patterns.chain(formats).collect();
+                let parts: OrderedSet<_> = node.parts().iter().collect();
+                written.sort_by_key(|own| parts.get_index_of(&own.origin.by));
+                limits(node.length(), "minLength", "maxLength").chain(written).collect()
             }
             _ => node
                 .lower_bound()
