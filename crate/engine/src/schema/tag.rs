@@ -11,6 +11,10 @@ pub struct Tag {
     pub name: Box<str>,
     /// For each branch, the subschema whose `const` or `enum` the key must meet there.
     pub schemas: Vec<Option<SchemaId>>,
+    /// Every branch fixes it to strings that no other branch allows.
+    pub is_discriminator: bool,
+    /// Every branch requires it.
+    pub is_required: bool,
 }
 
 /// A key that some branches fix.
@@ -37,14 +41,9 @@ impl Schema {
         self.tag(union)?.schemas[branch]
     }
 
-    /// The tag, if every branch fixes it to strings that no other branch allows.
+    /// The tag, if it is a discriminator.
     pub fn discriminator<'a>(&self, union: &'a Union) -> Option<&'a Tag> {
-        let mut seen = HashSet::new();
-        let mut has_own_strings = |id: SchemaId| {
-            let (tape, values) = self.fixed_values(id);
-            values.iter().all(|&value| tape.string(value).is_some_and(|text| seen.insert(text)))
-        };
-        self.tag(union).filter(|tag| tag.schemas.iter().all(|id| id.is_some_and(&mut has_own_strings)))
+        self.tag(union).filter(|tag| tag.is_discriminator)
     }
 
     /// The keys that a subschema always ties to a `const` or `enum`, each with the subschema that holds it.
@@ -84,7 +83,26 @@ impl Schema {
         for FixedIn { branch, schema } in best.uses {
             schemas[branch] = Some(schema);
         }
-        Some(Tag { name: best.name.into(), schemas })
+        Some(Tag {
+            name: best.name.into(),
+            is_discriminator: self.allow_distinct_strings(&schemas),
+            is_required: union.branches.iter().all(|&branch| self.requires(branch, best.name)),
+            schemas,
+        })
+    }
+
+    fn allow_distinct_strings(&self, schemas: &[Option<SchemaId>]) -> bool {
+        let mut seen = HashSet::new();
+        let mut has_own_strings = |id: SchemaId| {
+            let (tape, values) = self.fixed_values(id);
+            values.iter().all(|&value| tape.string(value).is_some_and(|text| seen.insert(text)))
+        };
+        schemas.iter().all(|id| id.is_some_and(&mut has_own_strings))
+    }
+
+    fn requires(&self, id: SchemaId, name: &str) -> bool {
+        let mut rules = self.certain(id).into_iter().filter_map(|id| self.get(id).object.as_ref());
+        rules.any(|rules| rules.named(name).is_some_and(|property| property.required))
     }
 
     /// In the order written.

@@ -5,7 +5,7 @@ use ajar_engine::{
     format::Format,
     json::{Kind, NodeId, Tape},
     schema::{
-        Counts, InPlace, ObjectRules, Property, Schema, SchemaId, Subschema, Types, Union,
+        Counts, InPlace, ObjectRules, Property, Schema, SchemaId, Subschema, Types,
         behaviour::{
             Condition, Converted, Converter, Decision, DefaultValue, Exactness, TypeRule, UndeclaredKeyRule,
             Unknown,
@@ -81,12 +81,9 @@ impl<'schema> Model<'schema> {
         self.schema.has_key(self.id, key)
     }
 
-    /// The `oneOf` that it consists of, if it does.
-    pub fn one_of(&self) -> Option<&'schema Union> {
-        match self.composition()? {
-            InPlace::Union(union) if union.exclusive => Some(union),
-            _ => None,
-        }
+    /// Whether it consists of a `oneOf`.
+    pub fn is_one_of(&self) -> bool {
+        matches!(self.composition(), Some(InPlace::Union(union)) if union.exclusive)
     }
 
     /// The kinds of value that reach its type. A `null` does not if the type is nullable.
@@ -196,15 +193,7 @@ impl<'schema> Model<'schema> {
 
     /// Whether a discriminator may be left to its default differs between the libraries and their versions.
     pub fn unknown_without_discriminator(&self) -> Option<Unknown> {
-        let union = self.one_of()?;
-        let name = &self.schema.discriminator(union)?.name;
-        let requires_it = |&branch: &SchemaId| {
-            let mut rules =
-                self.schema.certain(branch).into_iter().filter_map(|id| self.schema.get(id).object.as_ref());
-            rules.any(|rules| rules.named(name).is_some_and(|property| property.required))
-        };
-        let lacks_it = Condition::LacksAnyKey(vec![name.clone()]);
-        (!union.branches.iter().all(requires_it)).then(|| Unknown::value(Types::OBJECT).when(lacks_it))
+        self.is_one_of().then(|| Unknown::value(Types::OBJECT).when(Condition::LacksOptionalDiscriminator))
     }
 }
 

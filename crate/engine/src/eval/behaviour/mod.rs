@@ -53,7 +53,7 @@ impl Evaluator<'_> {
 
     #[inline]
     pub(super) fn halt_if_unknown(&mut self, id: SchemaId, node: NodeId, cases: &[Unknown]) -> Result {
-        match cases.iter().find(|unknown| unknown.applies_to(&self.tape, node)) {
+        match cases.iter().find(|unknown| unknown.applies_to(self.schema, id, &self.tape, node)) {
             Some(unknown) => self.halt_for(id, node, unknown.reason),
             None => Ok(()),
         }

@@ -54,8 +54,8 @@ fn behaviour(model: &Model, options: RuntimeOptions) -> Behaviour {
     unknown.extend(model.unknown_literal());
     unknown.extend(unknown_numeric_literal(model));
     unknown.extend(model.unknown_without_discriminator());
-    if model.one_of().is_some_and(|union| model.schema.discriminator(union).is_none()) {
-        unknown.push(Unknown::keyword("oneOf", model.checked_kinds()));
+    if model.is_one_of() {
+        unknown.push(Unknown::keyword("oneOf", model.checked_kinds()).when(Condition::NoDiscriminator));
     }
     let is_int =
         python::has_integer_divisor(model.schema, model.id) && !model.subschema.types.has(Kind::Decimal);
