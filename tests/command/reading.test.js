@@ -129,3 +129,9 @@ test("audit finds YAML schemas and tool lists, and skips other YAML", () => {
 test("a schema that would read as YAML is offered the flag for schemas", () => {
   assert.match(check("{type: object}", "{}").stderr, /--schema-as yaml/);
 });
+
+test("close escapes a direction mark in JSON, and leaves it in YAML, where that would change the value", () => {
+  const yaml = "properties:\n  side:\n    const: right\u200f\n";
+  assert.equal(ajar(["close", "s"], { s: yaml }).stdout, `${yaml}additionalProperties: false\n`);
+  assert.equal(ajar(["close", "s"], { s: '{"const": "\u200f"}' }).stdout, '{"const": "\\u200f"}\n');
+});

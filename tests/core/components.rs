@@ -6,7 +6,7 @@ use ajar_engine::{
 };
 use ajar_input::workspace::{SchemaSource, Workspace};
 use ajar_jobs::{
-    audit::{Severity, audit},
+    audit::{Flaw, Severity, audit},
     close::{Closed, Obstacle, close_each, close_schema},
     work_budget::WorkBudget,
 };
@@ -182,7 +182,11 @@ fn check(text: &str, closed: &Closed, asked: &[&str], payloads: &[Value]) {
         let schema = picking(name, &before).compile().unwrap();
         let pointers =
             Vec::from_iter((0..).zip(schema.subschemas()).map(|(id, _)| schema.place(id, &[]).pointer));
-        let is_reported = closed.left_open.iter().any(|open| pointers.contains(&open.place.pointer));
+        // What is only extended is closed wherever it is used, so it excuses no other component.
+        let is_reported = closed.left_open.iter().any(|open| match open.reason {
+            Obstacle::Extended => open.place.pointer == pointer(name),
+            _ => pointers.contains(&open.place.pointer),
+        });
         let judged = outcomes(&before, name, payloads).into_iter().zip(outcomes(&after, name, payloads));
         for (payload, (was, is)) in payloads.iter().zip(judged) {
             let is_right = match was {
@@ -214,6 +218,12 @@ fn every_component_is_closed_exactly_or_reported() {
         check(&text, &closed, &NAMES, &payloads);
         let leaks = remaining.iter().any(|finding| finding.severity == Severity::Leak);
         assert!(!leaks || !closed.left_open.is_empty(), "a leak is not reported: {text}");
+        let is_tangled = remaining.iter().any(|finding| finding.flaw == Flaw::TooTangled);
+        let may_leak_unproved = is_tangled || closed.text.contains("$comment");
+        assert!(
+            leaks || may_leak_unproved || closed.left_open.is_empty(),
+            "what is closed is reported: {text}"
+        );
         assert!(!close_all(&closed.text).changed, "closing twice changed it: {text}");
         (documents, exact) = (documents + 1, exact + usize::from(closed.is_exact()));
 

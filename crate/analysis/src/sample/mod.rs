@@ -96,12 +96,16 @@ impl<'s> Sampler<'s> {
 
     /// A payload that follows the route.
     fn payload(&mut self, route: &[Waypoint<'s>], variant: usize) -> Option<Sample> {
+        self.payload_for(Schema::ROOT, route, variant)
+    }
+
+    fn payload_for(&mut self, top: SchemaId, route: &[Waypoint<'s>], variant: usize) -> Option<Sample> {
         if route.len() > MAX_NESTING {
             return None;
         }
         self.attempts_left = ATTEMPTS_PER_PAYLOAD;
         self.work_limit = self.total_work().min(self.work + WORK_PER_PAYLOAD);
-        self.sample(Request { ids: &[Schema::ROOT], route, variant, depth: 0 })
+        self.sample(Request { ids: &[top], route, variant, depth: 0 })
     }
 
     /// A value that passes these subschemas.

@@ -1,6 +1,6 @@
 //! Finds what a reference points at. It is the one resolver, and it never fetches anything.
 
-use super::{Dialect, Document, Draft, Location, Registry, ResourceId, uri};
+use super::{Dialect, Document, Draft, Location, Registry, ResourceId, Schema, uri};
 use crate::{
     json::{Kind, Span, Tape, Tree, borrowed_steps},
     report::{Problem, SchemaError},
@@ -8,6 +8,16 @@ use crate::{
 
 /// The official meta-schemas, by URI.
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/meta_schemas.rs"));
+
+/// The name of the document that [`Registry::object_of_components`] makes.
+const COMPONENTS_URI: &str = "urn:ajar:components";
+
+impl Schema {
+    /// Whether its root is an [object of components](Registry::object_of_components), and so describes no payload.
+    pub fn joins_components(&self) -> bool {
+        self.document_of(Self::ROOT).name.as_deref() == Some(COMPONENTS_URI)
+    }
+}
 
 impl Registry {
     /// The subschema that `reference`, written in the resource `from`, points at.
@@ -75,7 +85,7 @@ impl Registry {
         }
         let properties = Tree::Object(properties).inline("");
         let text = format!(r#"{{"type":"object","properties":{properties},"additionalProperties":false}}"#);
-        self.add_own_document("urn:ajar:components", &text).expect("the text is JSON")
+        self.add_own_document(COMPONENTS_URI, &text).expect("the text is JSON")
     }
 
     /// Adds a document that is not the user's, and returns its root.

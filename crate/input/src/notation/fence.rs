@@ -2,9 +2,16 @@
 
 use ajar_engine::{fits, json::Span};
 
-/// The text cut at its fence lines: each part, and whether it is inside a fence. Nothing if it has none.
+/// The text between two fence lines, or before the first or after the last.
+#[derive(Clone, Copy)]
+pub struct Part {
+    pub span: Span,
+    pub is_fenced: bool,
+}
+
+/// The text cut at its fence lines. Nothing if it has none.
 /// A last fence may be left open. One inside a YAML string is part of that string.
-pub fn parts(text: &str) -> Vec<(Span, bool)> {
+pub fn parts(text: &str) -> Vec<Part> {
     let starts_a_line = |at: usize| {
         text[..at]
             .trim_end_matches([' ', '\t', '\u{feff}'])
@@ -34,17 +41,17 @@ pub fn parts(text: &str) -> Vec<(Span, bool)> {
         let info = content.trim_start_matches('`');
         let length = content.len() - info.len();
         if length >= open.unwrap_or(3) && !info.contains(['`', '"', '{']) {
-            parts.push((Span::new(start, at), open.is_some()));
+            parts.push(Part { span: Span::new(start, at), is_fenced: open.is_some() });
             (start, open) = (end, open.is_none().then_some(length));
         }
     }
     if !parts.is_empty() {
-        parts.push((Span::new(start, text.len()), open.is_some()));
+        parts.push(Part { span: Span::new(start, text.len()), is_fenced: open.is_some() });
     }
     parts
 }
 
 /// The inside of the first fence.
 pub fn first(text: &str) -> Option<Span> {
-    parts(text).into_iter().find(|part| part.1).map(|part| part.0)
+    parts(text).into_iter().find(|part| part.is_fenced).map(|part| part.span)
 }

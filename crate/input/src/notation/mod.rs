@@ -37,7 +37,7 @@ fn without_leading_blanks(text: &str, span: Span) -> Span {
 pub fn starts_like_json(text: &str) -> bool {
     let mut rest = &text[skip_blank(text, 0)..];
     while rest.starts_with('#') {
-        rest = rest.split_once('\n').map_or("", |line| line.1.trim_start());
+        rest = rest.split_once('\n').map_or("", |(_, next_lines)| next_lines.trim_start());
     }
     rest.starts_with(['{', '['])
         || rest.starts_with("/*")

@@ -1,11 +1,11 @@
-//! Finds the tool calls and JSON output in an API response, and hears when it was refused or cut short.
+//! Finds the tool calls and JSON output in an API response, and whether it was refused or cut short.
 
 use ajar_engine::{
     json::{Kind, NodeId, Span, SyntaxError, Tape, key_of, value_of},
     report::Problem,
 };
 
-use super::recognise::telling_key;
+use super::{recognise::telling_key, stop_reason::StopReason};
 use crate::notation::fence;
 
 #[derive(Clone, Debug)]
@@ -42,46 +42,6 @@ pub(super) const ENVELOPES: [&str; 4] = ["response", "body", "result", "message"
 /// Keys whose value is a call.
 const CALLS: [&str; 4] = ["function", "function_call", "functionCall", "toolUse"];
 const STOPS: [&str; 4] = ["finish_reason", "finishReason", "stop_reason", "stopReason"];
-
-const TRUNCATED: [&str; 8] = [
-    "length",
-    "max_tokens",
-    "model_context_window_exceeded",
-    "continuation",
-    "incomplete",
-    "max_output_tokens",
-    "budget_exceeded",
-    "requires_continuation",
-];
-const REFUSED: [&str; 16] = [
-    "content_filter",
-    "refusal",
-    "guardrail_intervened",
-    "content_filtered",
-    "safety",
-    "recitation",
-    "language",
-    "blocklist",
-    "prohibited_content",
-    "spii",
-    "model_armor",
-    "escalation",
-    "pup_limited_disabled",
-    "image_safety",
-    "image_prohibited_content",
-    "image_recitation",
-];
-const FAILED: [&str; 9] = [
-    "failed",
-    "cancelled",
-    "schema_enforcement_failed",
-    "malformed_function_call",
-    "unexpected_tool_call",
-    "too_many_tool_calls",
-    "malformed_response",
-    "malformed_model_output",
-    "malformed_tool_use",
-];
 
 /// Whether it is a turn of a conversation, or a block of a turn, such as lie between the calls in a list.
 pub fn is_message(tape: &Tape, node: NodeId) -> bool {
@@ -169,15 +129,7 @@ impl Found {
             self.is_fragment = true;
             return;
         }
-        // Most of the names that are asked for differ from every key in length or in their first letter.
-        let bit = |len: usize, first: u8| 1_u64 << ((7 * len + usize::from(first)) % 64);
-        let keys = tape.keys(node).fold(0, |bits, key| bits | bit(tape.size(key).1, tape.first_byte(key)));
-        let present = |name: &str| {
-            if keys & bit(name.len(), name.as_bytes()[0]) == 0 {
-                return None;
-            }
-            tape.get(node, name).filter(|&value| tape.kind(value) != Kind::Null)
-        };
+        let present = |name: &str| tape.get(node, name).filter(|&value| tape.kind(value) != Kind::Null);
         let nested = |outer: &[&str], inner: &[&str]| {
             outer.iter().find_map(|name| inner.iter().find_map(|inner| tape.get(present(name)?, inner)))
         };
@@ -192,14 +144,13 @@ impl Found {
             .chain(["status"])
             .filter_map(present)
             .chain(nested(&["incomplete_details"], &["reason"]));
-        for reason in reasons.filter(|&reason| tape.kind(reason) == Kind::String) {
-            let is = |list: &[&str]| list.iter().any(|known| known.eq_ignore_ascii_case(tape.text(reason)));
-            let slots = [
-                (is(&REFUSED), &mut self.refusal),
-                (is(&TRUNCATED), &mut self.truncation),
-                (is(&FAILED), &mut self.failure),
-            ];
-            slots.into_iter().filter(|slot| slot.0).for_each(|slot| *slot.1 = Some(reason));
+        for reason in reasons {
+            match tape.string(reason).and_then(StopReason::named) {
+                Some(StopReason::Refused) => self.refusal = Some(reason),
+                Some(StopReason::Truncated) => self.truncation = Some(reason),
+                Some(StopReason::Failed) => self.failure = Some(reason),
+                None => {}
+            }
         }
         self.failure = api_error(tape, node).or(self.failure);
         let words = present("refusal")
@@ -255,7 +206,7 @@ impl Found {
         if let Some(&text) = text.filter(|_| payloads.is_empty()) {
             let within = fence::first(tape.text(text))
                 .filter(|_| !tape.text(text).trim_start().starts_with(['{', '[']));
-            payloads.push(held(tape, text, within, None));
+            payloads.push(in_string(tape, text, within, None));
         }
         // Generation stops at the end, so whatever came before the last part is whole.
         if let Some(at) = self.truncation {
@@ -290,7 +241,7 @@ fn arguments(tape: &mut Tape, call: NodeId) -> Payload {
     match given.filter(|&(_, value)| tape.kind(value) != Kind::Null) {
         // Only OpenAI's `arguments` are meant to be a string. Anywhere else, a string is the model's mistake.
         Some(("arguments", value)) if tape.kind(value) == Kind::String && !is_mcp_call(tape, call) => {
-            held(tape, value, None, tool)
+            in_string(tape, value, None, tool)
         }
         Some((_, value)) => Payload { span: tape.node(value).span(), tool, content: Content::Value(value) },
         None => Payload { span, tool, content: Content::Value(tape.push_json("{}", span).unwrap_or(call)) },
@@ -301,7 +252,8 @@ fn is_mcp_call(tape: &Tape, call: NodeId) -> bool {
     call != Tape::ROOT && tape.string(key_of(call)) == Some("params")
 }
 
-fn held(tape: &mut Tape, string: NodeId, within: Option<Span>, tool: Option<String>) -> Payload {
+/// The payload that a string holds as JSON text, or that lies `within` it.
+fn in_string(tape: &mut Tape, string: NodeId, within: Option<Span>, tool: Option<String>) -> Payload {
     let within = within.unwrap_or(Span::new(0, tape.text(string).len()));
     let unreadable =
         |tape: &Tape| Content::Unreadable(tape.held_error(string, within).expect("it has just failed"));

@@ -46,13 +46,17 @@ impl Layout {
         };
         let mut layout = Self { reading, fenced: !parts.is_empty(), takes_arrays, ..Self::default() };
         // Outside a fence there is prose, up to a line that starts like JSON.
-        let data = |(span, inside): (Span, bool)| {
+        let data = |fence::Part { span, is_fenced }| {
             let part = &text[span.bytes()];
-            let is_data = inside || part[skip_blank(part, 0)..].starts_with(['{', '[']);
+            let is_data = is_fenced || part[skip_blank(part, 0)..].starts_with(['{', '[']);
             let skipped = if is_data { 0 } else { part.find("\n{")? };
             Some(Span { start: span.start + skipped as u32, ..span })
         };
-        let parts = if parts.is_empty() { vec![(Span::new(0, text.len()), true)] } else { parts };
+        let parts = if parts.is_empty() {
+            vec![fence::Part { span: Span::new(0, text.len()), is_fenced: true }]
+        } else {
+            parts
+        };
         for span in parts.into_iter().filter_map(data) {
             let body = &text[skip_blank(&text[..span.end as usize], span.start as usize)..span.end as usize];
             let notation = reading.payloads.unwrap_or(if looks_like_yaml(body) {

@@ -5,6 +5,7 @@ mod calls;
 mod layout;
 mod loader;
 mod recognise;
+mod stop_reason;
 
 pub use calls::{Content, Payload};
 pub use layout::{Layout, Record};

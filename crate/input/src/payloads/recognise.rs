@@ -1,4 +1,4 @@
-//! Tells an API response or a tool call from a payload. Every row is asked, so its keys are first sifted by their hashes.
+//! Tells an API response or a tool call from a payload. Every row is asked, so a test runs only where its key is.
 
 use std::sync::LazyLock;
 
@@ -6,16 +6,16 @@ use ajar_engine::json::{KeyMap, NodeId, Tape, value_of};
 
 use super::calls::{ENVELOPES, api_error, is_stream_event, is_typed_call};
 
-/// A key and the value it is in.
+/// A key that may give a response away: `node` is its object, and `value` its value.
 #[derive(Clone, Copy)]
-struct Clue<'a> {
+struct Candidate<'a> {
     tape: &'a Tape,
     node: NodeId,
     value: NodeId,
     has_tools: bool,
 }
 
-impl Clue<'_> {
+impl Candidate<'_> {
     fn has(self, node: NodeId, names: &[&str]) -> bool {
         names.iter().any(|name| self.tape.get(node, name).is_some())
     }
@@ -37,50 +37,50 @@ impl Clue<'_> {
     }
 }
 
-type Test = fn(Clue) -> bool;
+type Test = fn(Candidate) -> bool;
 
 /// The keys that give a response or a call away, and when they do.
 const SIGNS: [(&[&str], Test); 17] = [
-    (&["choices"], |clue| clue.first_has(clue.value, &["message", "delta", "finish_reason"])),
-    (&["candidates"], |clue| {
+    (&["choices"], |key| key.first_has(key.value, &["message", "delta", "finish_reason"])),
+    (&["candidates"], |key| {
         let has_parts =
-            |item| clue.tape.get(item, "content").is_some_and(|content| clue.has(content, &["parts"]));
-        clue.first_has(clue.value, &["finishReason", "finish_reason"])
-            || clue.tape.items(clue.value).any(has_parts)
+            |item| key.tape.get(item, "content").is_some_and(|content| key.has(content, &["parts"]));
+        key.first_has(key.value, &["finishReason", "finish_reason"])
+            || key.tape.items(key.value).any(has_parts)
     }),
-    (&["promptFeedback", "prompt_feedback"], |clue| clue.holds(&["blockReason", "block_reason"])),
-    (&["output", "steps"], |clue| {
-        clue.holds(&["message"])
-            || (clue.first_has(clue.value, &["type"]) && clue.is_beside(&["status", "model"]))
-            || clue.tape.items(clue.value).any(|item| is_typed_call(clue.tape, item))
+    (&["promptFeedback", "prompt_feedback"], |key| key.holds(&["blockReason", "block_reason"])),
+    (&["output", "steps"], |key| {
+        key.holds(&["message"])
+            || (key.first_has(key.value, &["type"]) && key.is_beside(&["status", "model"]))
+            || key.tape.items(key.value).any(|item| is_typed_call(key.tape, item))
     }),
-    (&["object"], |clue| clue.says("response") && clue.is_beside(&["output"])),
-    (&["stop_reason", "stopReason"], |clue| clue.is_beside(&["content", "output"])),
-    (&["role"], |clue| {
-        let has_blocks = |content| clue.first_has(content, &["type", "toolUse"]);
-        (clue.says("assistant") || clue.says("model"))
-            && (clue.is_beside(&["refusal", "parts"])
-                || clue.tape.get(clue.node, "content").is_some_and(has_blocks))
+    (&["object"], |key| key.says("response") && key.is_beside(&["output"])),
+    (&["stop_reason", "stopReason"], |key| key.is_beside(&["content", "output"])),
+    (&["role"], |key| {
+        let has_blocks = |content| key.first_has(content, &["type", "toolUse"]);
+        (key.says("assistant") || key.says("model"))
+            && (key.is_beside(&["refusal", "parts"])
+                || key.tape.get(key.node, "content").is_some_and(has_blocks))
     }),
-    (&["tool_calls"], |clue| clue.first_has(clue.value, &["function", "args"])),
-    (&["method"], |clue| clue.says("tools/call")),
+    (&["tool_calls"], |key| key.first_has(key.value, &["function", "args"])),
+    (&["method"], |key| key.says("tools/call")),
     // An MCP log has results and notifications between its calls.
-    (&["jsonrpc"], |clue| clue.has_tools && clue.says("2.0")),
-    // Most payloads that have a `type` come no further than its punctuation.
-    (&["type"], |Clue { tape, node, value, .. }| {
+    (&["jsonrpc"], |key| key.has_tools && key.says("2.0")),
+    // The types of calls and events have `_` or `.` in them, which rules out most payloads at once.
+    (&["type"], |Candidate { tape, node, value, .. }| {
         tape.string(value).is_some_and(|kind| kind.bytes().any(|byte| matches!(byte, b'_' | b'.')))
             && (is_typed_call(tape, node) || is_stream_event(tape, node))
     }),
-    (&["messages"], |clue| {
-        let mut turns = clue.tape.items(clue.value);
-        turns.any(|turn| clue.has(turn, &["role"]) && telling_key(clue.tape, turn, clue.has_tools).is_some())
+    (&["messages"], |key| {
+        let mut turns = key.tape.items(key.value);
+        turns.any(|turn| key.has(turn, &["role"]) && telling_key(key.tape, turn, key.has_tools).is_some())
     }),
-    (&["error"], |clue| api_error(clue.tape, clue.node).is_some()),
-    (&["function", "function_call"], |clue| clue.holds(&["name"]) && clue.holds(&["arguments", "args"])),
-    (&["functionCall", "toolUse"], |clue| clue.holds(&["name"])),
+    (&["error"], |key| api_error(key.tape, key.node).is_some()),
+    (&["function", "function_call"], |key| key.holds(&["name"]) && key.holds(&["arguments", "args"])),
+    (&["functionCall", "toolUse"], |key| key.holds(&["name"])),
     // A bare `name` with `arguments` counts only where there are tools to name.
-    (&["arguments", "args"], |clue| clue.has_tools && clue.is_beside(&["name"])),
-    (&ENVELOPES, |clue| telling_key(clue.tape, clue.value, clue.has_tools).is_some()),
+    (&["arguments", "args"], |key| key.has_tools && key.is_beside(&["name"])),
+    (&ENVELOPES, |key| telling_key(key.tape, key.value, key.has_tools).is_some()),
 ];
 
 /// The tests of [`SIGNS`], by key.
@@ -96,7 +96,7 @@ static TESTS: LazyLock<KeyMap<Vec<Test>>> = LazyLock::new(|| {
 pub fn telling_key(tape: &Tape, node: NodeId, has_tools: bool) -> Option<NodeId> {
     let tests = &*TESTS;
     tape.keys(node).find(|&key| {
-        let clue = Clue { tape, node, value: value_of(key), has_tools };
-        tests.get(tape, key).is_some_and(|tests| tests.iter().any(|test| test(clue)))
+        let candidate = Candidate { tape, node, value: value_of(key), has_tools };
+        tests.get(tape, key).is_some_and(|tests| tests.iter().any(|test| test(candidate)))
     })
 }

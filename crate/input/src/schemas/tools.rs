@@ -83,7 +83,7 @@ const SCHEMAS: [(&str, Wrapper, bool); 10] = [
 ];
 
 pub fn holds_a_schema(key: &str) -> bool {
-    SCHEMAS.iter().any(|known| known.0 == key)
+    SCHEMAS.iter().any(|(known, ..)| *known == key)
 }
 
 impl Tool {

@@ -98,8 +98,8 @@ impl ReferenceGraph {
         reached.flat_map(|index| &self.schemas[index].missing_files).map(String::as_str)
     }
 
-    /// The group for those of `asked` that lead to anything that a schema builds on. A change to any of the rest means
-    /// the same to all that use it.
+    /// The group of those components in `asked` that lead to anything which some schema builds on. The rest need none:
+    /// a change to one of them means the same to all that use it.
     pub fn group(&self, asked: &[usize]) -> Option<Group> {
         let built_on = self.reached_from(self.schemas.iter().flat_map(SchemaNode::builds_on));
         let involved = self.leading_to(built_on);

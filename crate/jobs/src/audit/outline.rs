@@ -79,16 +79,21 @@ pub(super) fn outline(sites: &Sites, leaks: &Leaks) -> Vec<ObjectNode> {
 }
 
 fn standing(members: &Members, leaks: bool) -> Standing {
-    match () {
-        () if members.when(&[], &|member| members.is_closed(member)) == Guard::Always => Standing::Closed,
-        () if leaks && members.force().is_none() => Standing::Open,
-        () if members.applying().any(|member| members.graph.allows_other_keys(member.subschema)) => {
-            Standing::ExtensionZone
-        }
-        () if members.when_unlisted(&members.roots, &[]) == Guard::Always => Standing::FreeForm,
-        () if members.force().is_some() => Standing::Open,
-        () if members.when_unlisted(&members.roots, &[]) != Guard::Never => Standing::FreeForm,
-        () => Standing::Closed,
+    let (is_forced, when_unlisted) = (members.force().is_some(), members.when_unlisted(&members.roots, &[]));
+    if members.when(&[], &|member| members.is_closed(member)) == Guard::Always {
+        Standing::Closed
+    } else if leaks && !is_forced {
+        Standing::Open
+    } else if members.applying().any(|member| members.graph.allows_other_keys(member.subschema)) {
+        Standing::ExtensionZone
+    } else if when_unlisted == Guard::Always {
+        Standing::FreeForm
+    } else if is_forced {
+        Standing::Open
+    } else if when_unlisted != Guard::Never {
+        Standing::FreeForm
+    } else {
+        Standing::Closed
     }
 }
 

@@ -148,7 +148,7 @@ fn evaluated_keys<'s>(member: &Member<'s>) -> Vec<(Key<'s>, Guard<'s>)> {
         .filter(|property| property.schema.is_some())
         .map(|property| Key::Name(&property.name));
     names
-        .chain(rules.patterns.iter().map(|own| Key::Pattern(&own.0)))
+        .chain(rules.patterns.iter().map(|(pattern, _)| Key::Pattern(pattern)))
         .map(|key| (key, Guard::Always))
         .collect()
 }

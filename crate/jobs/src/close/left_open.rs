@@ -69,7 +69,7 @@ fn still_open(
         only.is_none_or(|only| task.dropped.is_some() && only.includes(&schema, &sites.all[site]))
     };
     let leaks = Leaks::find(&sites, |site| was_wanted(site) && scope.contains[site] && needs_witness[site]);
-    let is_group = matches!(subject, Subject::Group { .. });
+    let is_group = schema.joins_components();
     let bases = if is_group { closed_at_each_use(workspace, &sites, &scope) } else { HashSet::new() };
 
     // The objects that the first round left open keep their order and their reasons.

@@ -34,8 +34,8 @@ pub(super) fn check(text: &WrittenSchema, subschema: WrittenSubschema, findings:
         let checking = Keyword::ALL.iter().filter(|keyword| keyword.asserts() || keyword.name == "$ref");
         let near = checking.filter_map(|keyword| Some((distance(found, keyword.name)?, keyword)));
         let nearest = near
-            .min_by_key(|near| near.0)
-            .map(|near| near.1)
+            .min_by_key(|(distance, _)| *distance)
+            .map(|(_, keyword)| keyword)
             .or_else(|| synonym(tape, subschema.node, found));
         // A field that was left outside `properties` may be called anything.
         let fits =

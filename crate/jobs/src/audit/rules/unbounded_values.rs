@@ -12,8 +12,8 @@ use crate::audit::{Finding, Flaw, Severity};
 
 pub(super) fn check(object: &Object, findings: &mut Vec<Finding>) {
     let is_unbounded = |ids: &[SchemaId]| {
-        let kinds = ids.iter().fold(Types::ALL, |kinds, &id| kinds & object.sites.graph.kinds(id));
-        let mut possible = ids.iter().flat_map(|&id| object.schema.possible(id));
+        let graph = object.sites.graph;
+        let (kinds, mut possible) = (graph.node(ids).kinds(), graph.possible(ids).into_iter());
         kinds != Types::ALL
             && [Kind::String, Kind::Integer, Kind::Array].into_iter().any(|kind| kinds.has(kind))
             && !possible.any(|id| is_bounded(object.schema.get(id)))
