@@ -119,10 +119,10 @@ impl Evaluator<'_> {
                 DefaultValue::Json { key, json, origin } if self.tape.get(node, key).is_none() => {
                     self.tape.add_default(node, key, json, *origin)
                 }
-                DefaultValue::Hidden { key, note } if self.tape.get(node, key).is_none() => {
-                    if self.notes.last() != Some(&(node, *note)) {
-                        self.notes.push((node, *note));
-                    }
+                DefaultValue::Hidden { key, note }
+                    if self.tape.get(node, key).is_none() && self.notes.last() != Some(&(node, *note)) =>
+                {
+                    self.notes.push((node, *note))
                 }
                 _ => {}
             }
