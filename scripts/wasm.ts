@@ -1,6 +1,6 @@
 // Builds the core's wasm modules, their bindings and their TypeScript types into web/core/pkg/.
 
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { bind, compileToWasm, isUpToDate, optimise } from "./cargo-wasm.ts";
@@ -11,6 +11,11 @@ const pkg: string = join(root, "web", "core", "pkg");
 const built: string = compileToWasm(WASM_PACKAGES, "wasm", WASM_TARGET_FOLDER);
 const compiled = (name: string): string => join(built, `ajar_wasm_${name}.wasm`);
 mkdirSync(pkg, { recursive: true });
+
+// The page ships every module in the folder, so none may be left from an earlier build.
+for (const file of readdirSync(pkg)) {
+  if (!PAGE_MODULES.some((name) => file.startsWith(`${name}.`))) rmSync(join(pkg, file), { recursive: true });
+}
 
 for (const name of PAGE_MODULES) {
   const shipped = join(pkg, `${name}.wasm`);
