@@ -34,10 +34,8 @@ export function bind(compiled: string, name: string, folder: string): string {
   return join(folder, `${name}_bg.wasm`);
 }
 
-export function optimise(input: string, output: string, level: "-O2" | "-O3"): void {
-  // By default it inlines every function that has one caller, and the evaluator's frames then outgrow a worker's stack.
-  const inlining = "--one-caller-inline-max-function-size=12";
-  runPackage("binaryen/bin/wasm-opt", [input, level, inlining, "--strip-debug", "-o", output]);
+export function optimise(input: string, output: string, options: string[]): void {
+  runPackage("binaryen/bin/wasm-opt", [input, ...options, "--strip-debug", "-o", output]);
 }
 
 export function isUpToDate(output: string, input: string): boolean {

@@ -7,6 +7,9 @@ import { bind, compileToWasm, isUpToDate, optimise } from "./cargo-wasm.ts";
 import { BOUND_MODULES, PAGE_MODULES, WASM_PACKAGES, WASM_TARGET_FOLDER } from "./modules.ts";
 import { root } from "./run.ts";
 
+/** By default wasm-opt inlines every function with one caller, and the evaluator's frames then outgrow a worker's stack. */
+const WASM_OPT: string[] = ["-O2", "--one-caller-inline-max-function-size=12"];
+
 const pkg: string = join(root, "web", "core", "pkg");
 const built: string = compileToWasm(WASM_PACKAGES, "wasm", WASM_TARGET_FOLDER);
 const compiled = (name: string): string => join(built, `ajar_wasm_${name}.wasm`);
@@ -22,7 +25,7 @@ for (const name of PAGE_MODULES) {
   if (isUpToDate(shipped, compiled(name))) continue;
   const bound = bind(compiled(name), name, BOUND_MODULES);
   for (const file of [`${name}.js`, `${name}.d.ts`]) copyFileSync(join(BOUND_MODULES, file), join(pkg, file));
-  optimise(bound, shipped, "-O2");
+  optimise(bound, shipped, WASM_OPT);
 }
 
 // The types come from a module that is run here and never shipped. A native program would compile every crate again.

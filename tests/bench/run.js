@@ -16,7 +16,7 @@ const peerFolder = join(root, "target/peer/pkg");
 const peer = join(peerFolder, "jsonschema_peer.wasm");
 const built = compileToWasm(["jsonschema-peer"], "release", join(root, "target/peer"));
 const compiled = join(built, "jsonschema_peer.wasm");
-if (!isUpToDate(peer, compiled)) optimise(bind(compiled, "jsonschema_peer", peerFolder), peer, "-O3");
+if (!isUpToDate(peer, compiled)) optimise(bind(compiled, "jsonschema_peer", peerFolder), peer, ["-O3"]);
 
 const site = {
   configFile: false,
