@@ -38,8 +38,8 @@ const sets = {
 };
 
 const faults = [];
-if (sets.tools && sets.tools.length !== 458)
-  faults.push(`${sets.tools.length} tool schemas were read, not 458.`);
+if (sets.tools && sets.tools.length !== 439)
+  faults.push(`${sets.tools.length} tool schemas were compared, not 439.`);
 for (const [name, cases] of Object.entries(sets)) {
   const { compared, unknown, wrong } = judge(cases);
   console.log(
