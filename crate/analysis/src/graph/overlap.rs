@@ -203,6 +203,7 @@ fn declares(subschema: &Subschema, name: &str, matcher: &Matcher) -> bool {
                 .flat_map(|needs| needs.names.iter().chain([&needs.trigger]))
                 .any(|key| **key == *name)
     });
-    let is_trigger = |rule| matches!(rule, &InPlace::Dependent { ref trigger, .. } if **trigger == *name);
+    let is_trigger =
+        |rule: &InPlace| matches!(rule, InPlace::Dependent { trigger, .. } if **trigger == *name);
     in_rules || subschema.in_place.iter().any(is_trigger)
 }

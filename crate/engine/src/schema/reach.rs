@@ -11,7 +11,7 @@ impl Schema {
     }
 
     /// `start` and every subschema that is sure to apply to the same value.
-    pub fn certain(&self, start: SchemaId) -> Vec<SchemaId> {
+    pub(super) fn certain(&self, start: SchemaId) -> Vec<SchemaId> {
         self.reach(start, InPlace::always_applies)
     }
 

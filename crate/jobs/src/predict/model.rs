@@ -1,5 +1,6 @@
 //! The model that a schema stands for, in a library that runs models. docs/runtimes.md has the table.
 
+use ajar_analysis::graph::Graph;
 use ajar_engine::{
     fits,
     format::Format,
@@ -139,13 +140,12 @@ impl<'schema> Model<'schema> {
     /// Whether its own `type` rejects a value that a branch may take.
     fn type_narrows(&self, branch: SchemaId) -> bool {
         let (types, kinds) = (self.subschema.types, self.schema.get(branch).kinds);
-        let refuses_fractions = |id| {
-            let part = self.schema.get(id);
+        let refuses_fractions = |part: &Subschema| {
             !part.types.has(Kind::Decimal)
                 || part.choices.iter().any(|choices| !choices.kinds.has(Kind::Decimal))
         };
         let takes_fractions =
-            || kinds.has(Kind::Decimal) && !self.schema.certain(branch).into_iter().any(refuses_fractions);
+            || kinds.has(Kind::Decimal) && !Graph::new(self.schema).node(&[branch]).has(refuses_fractions);
         !kinds.within(types) || (!types.has(Kind::Decimal) && takes_fractions())
     }
 
