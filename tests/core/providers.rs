@@ -507,3 +507,14 @@ fn a_witness_is_encoded_and_has_no_fault_but_its_own() {
     let (valid, short) = (payload("textte", json!(null)), payload("textt", json!(null)));
     assert_eq!(witnesses, json!([valid, payload("textte", json!([true, true])), valid, short]));
 }
+
+#[test]
+fn a_long_chain_of_lone_branches_is_merged_into_one_value() {
+    let mut schema = holding(json!({ "$ref": "#/$defs/d0" }));
+    schema["$defs"] = json!({ "d300": { "type": "integer" } });
+    for level in 0..300 {
+        let next = json!({ "$ref": format!("#/$defs/d{}", level + 1) });
+        schema["$defs"][format!("d{level}")] = json!({ "anyOf": [next], "minimum": level });
+    }
+    assert_eq!(copy(&converted(Openai, schema))["$defs"]["d0"], json!({ "type": "integer", "minimum": 299 }));
+}

@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 
 use ajar_engine::{
     json::Kind,
-    schema::{ArrayRules, InPlace, Matcher, ObjectRules, Pattern, Property, SchemaId, Subschema},
+    schema::{
+        ArrayRules, DependentRequired, InPlace, Matcher, ObjectRules, Pattern, Property, SchemaId, Subschema,
+    },
 };
 use hashbrown::HashSet;
 
@@ -191,6 +193,20 @@ impl<'s> Node<'s> {
 
     pub fn requires(&self, name: &str) -> bool {
         self.objects().any(|rules| rules.value.named(name).is_some_and(|key| key.required))
+    }
+
+    /// Each pattern of `patternProperties`, with its subschema.
+    pub fn key_patterns(&self) -> impl Iterator<Item = &'s (Pattern, SchemaId)> {
+        self.objects().flat_map(|rules| &rules.value.patterns)
+    }
+
+    /// The subschemas of `propertyNames`.
+    pub fn name_schemas(&self) -> Vec<SchemaId> {
+        self.objects().filter_map(|rules| rules.value.names).collect()
+    }
+
+    pub fn dependent_required(&self) -> impl Iterator<Item = &'s DependentRequired> {
+        self.objects().flat_map(|rules| &rules.value.dependent_required)
     }
 
     /// Whether a part names a key, or has a pattern that matches it.

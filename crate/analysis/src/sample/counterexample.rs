@@ -9,12 +9,15 @@ use ajar_engine::{
 };
 
 use super::{Checker, Goal, Request, Sample, Sampler, Violation, Waypoint, route::Routes};
-use crate::graph::Graph;
+use crate::graph::{Graph, OrderedSet};
 
 /// The variants of a valid payload that are tried, in search of one that the other schema allows too.
 const VARIANTS: [usize; 3] = [0, 1, 2];
 /// How many random values are tried at a place, after those that are aimed at the violation.
-const RANDOM_ROUNDS: usize = 80;
+const RANDOM_VALUES: usize = 60;
+/// How many other payloads are tried around the place, and how many of the violating values in each.
+const RANDOM_PAYLOADS: usize = 16;
+const VALUES_PER_PAYLOAD: usize = 6;
 
 pub struct Counterexamples<'s> {
     /// For the schema that rejects.
@@ -32,49 +35,50 @@ impl<'s> Counterexamples<'s> {
     }
 
     /// An encoded payload that one schema allows, formats included, and that violates the other at its subschema `id`.
-    pub fn find(&mut self, id: SchemaId, violation: Violation<'s>) -> Option<Tree> {
+    pub fn find(&mut self, id: SchemaId, violation: Violation) -> Option<Tree> {
         if self.sampler.work >= self.sampler.total_work() {
             return None;
         }
         let routes: Vec<_> = self.routes.to(id).collect();
-        routes.into_iter().find_map(|route| self.find_on_route(route, id, violation))
+        routes.iter().find_map(|route| self.find_on_route(route, id, violation))
     }
 
-    fn find_on_route(
-        &mut self,
-        mut route: Vec<Waypoint<'s>>,
-        id: SchemaId,
-        violation: Violation<'s>,
-    ) -> Option<Tree> {
-        let last = [route.last()?.clone()];
-        let mut payload = self.common_payload(&route).or_else(|| {
-            // No value may be valid there at all, as when the branches of a `oneOf` say the same.
-            route.last_mut()?.goal = Goal::Gap;
-            self.sampler.payload(&route, 0)
-        })?;
+    fn find_on_route(&mut self, route: &[Waypoint<'s>], id: SchemaId, violation: Violation) -> Option<Tree> {
+        let mut to_gap = route.to_vec();
+        to_gap.last_mut()?.goal = Goal::Gap;
+        // No value may be valid there at all, as when the branches of a `oneOf` say the same.
+        let mut payload = self.common_payload(route).or_else(|| self.sampler.payload(&to_gap, 0))?;
         let ids = payload.destination.as_ref()?.ids.clone();
-        let request = Request { ids: &ids, route: &last, ..Request::default() };
-        for variant in 0..=RANDOM_ROUNDS {
+        let request = Request { ids: &ids, route: std::slice::from_ref(route.last()?), ..Request::default() };
+        let mut violating = OrderedSet::default();
+        for variant in 0..=RANDOM_VALUES {
             for value in self.sampler.violations(Request { variant, ..request }, id, violation) {
-                let is_violation = match violation {
-                    Violation::Keyword(keyword) => {
-                        self.rejects(&[id], &value) && !self.meets(id, keyword, &value)
-                    }
-                    // `null` or a string may fail any of the subschemas that apply there.
-                    _ => self.rejects(&ids, &value),
-                };
-                if is_violation {
-                    *payload.at_destination()? = value;
-                    if let Some(proof) = self.proof(&payload.value) {
+                if !violating.contains(&value) && self.violates(&value, &ids, id, violation) {
+                    if let Some(proof) = self.proof(&mut payload, &value) {
                         return Some(proof);
                     }
+                    violating.insert(value);
                 }
             }
             if self.sampler.is_spent() {
-                break;
+                return None;
             }
         }
-        None
+        // The rest of the payload may be in the way: it may pass another branch, or have a key that cannot be sent.
+        violating.first()?;
+        (1..=RANDOM_PAYLOADS).find_map(|variant| {
+            let mut payload = self.sampler.payload(&to_gap, variant)?;
+            violating.iter().take(VALUES_PER_PAYLOAD).find_map(|value| self.proof(&mut payload, value))
+        })
+    }
+
+    /// Whether a value that is handed the subschemas `ids` fails in the way that is wanted.
+    fn violates(&mut self, value: &Tree, ids: &[SchemaId], id: SchemaId, violation: Violation) -> bool {
+        match violation {
+            Violation::Keyword(keyword) => self.rejects(&[id], value) && !self.meets(id, keyword, value),
+            // `null` or a string may fail any of the subschemas that apply there.
+            Violation::Nulls(_) | Violation::Stringified => self.rejects(ids, value),
+        }
     }
 
     /// Whether a value is known to meet a keyword, and so fails its subschema for another reason.
@@ -89,7 +93,8 @@ impl<'s> Counterexamples<'s> {
         match subschema.in_place.iter().find(|rule| rule.keyword() == keyword) {
             Some(InPlace::Not(inner)) => !passes(*inner),
             Some(InPlace::If(rule)) => {
-                if passes(rule.test) { rule.then } else { rule.otherwise }.is_none_or(passes)
+                let applying = if passes(rule.test) { rule.then } else { rule.otherwise };
+                applying.is_none_or(passes)
             }
             Some(InPlace::Union(union)) => {
                 let passing = union.branches.iter().filter(|&&branch| passes(branch)).take(2).count();
@@ -110,8 +115,10 @@ impl<'s> Counterexamples<'s> {
         None
     }
 
-    /// The payload as it is encoded, if it proves the difference in that form and the encoding is not its only fault.
-    fn proof(&mut self, payload: &Tree) -> Option<Tree> {
+    /// Puts a value at a payload's destination, and encodes it. It must be rejected both before and after that.
+    fn proof(&mut self, payload: &mut Sample, value: &Tree) -> Option<Tree> {
+        *payload.at_destination()? = value.clone();
+        let payload = &payload.value;
         let encoded = (self.encode)(payload);
         let is_proof = self.allows(&encoded)
             && self.rejects(&[Schema::ROOT], payload)

@@ -115,7 +115,6 @@ impl<'s> Sampler<'s> {
 
     fn sample(&mut self, request: Request<'_, 's>) -> Option<Sample> {
         let is_plainest = request.route.is_empty() && request.variant == 0;
-        let has_gap = matches!(request.route.last(), Some(Waypoint { goal: Goal::Gap, .. }));
         if self.is_spent() {
             return None;
         }
@@ -126,7 +125,7 @@ impl<'s> Sampler<'s> {
         if request.depth > MAX_DEPTH {
             return None;
         }
-        if has_gap && request.route.len() == 1 {
+        if request.has_gap() && request.route.len() == 1 {
             return Some(Sample::destination(Tree::scalar("null"), request.ids));
         }
         for attempt in 0..ATTEMPTS_PER_VALUE {
@@ -139,7 +138,7 @@ impl<'s> Sampler<'s> {
                 }
                 continue;
             };
-            if !has_gap && !self.passes(request.ids, &sample.value) {
+            if !request.has_gap() && !self.passes(request.ids, &sample.value) {
                 continue;
             }
             if is_plainest {
@@ -284,6 +283,14 @@ impl Request<'_, '_> {
     /// The branches that the route takes at this value.
     fn branches(&self) -> &[SchemaId] {
         self.route.first().map_or(&[], |waypoint| &waypoint.branches)
+    }
+
+    fn is_for_counterexample(&self) -> bool {
+        matches!(self.route.last(), Some(Waypoint { goal: Goal::Value | Goal::Gap, .. }))
+    }
+
+    fn has_gap(&self) -> bool {
+        matches!(self.route.last(), Some(Waypoint { goal: Goal::Gap, .. }))
     }
 
     /// The kinds of value through which the route can go on.

@@ -23,12 +23,17 @@ impl<'s> Sampler<'s> {
         previous: Option<&Sample>,
     ) -> Option<Sample> {
         let goal = request.route.first().map(|waypoint| waypoint.goal);
+        // A closed schema has only the keys that some branch names, each as one of them describes it. So where another
+        // schema has to allow the payload, every other retry keeps to those.
+        let widest = (request.is_for_counterexample() && request.variant % 2 == 1)
+            .then(|| self.graph.node(&self.graph.possible(node.parts())));
+        self.work += widest.as_ref().map_or(0, |widest| widest.parts().len() as u64);
         let wanted = match goal {
             Some(Goal::Child(Selector::Key(name)) | Goal::Key(name)) => Some(name.to_owned()),
-            Some(Goal::Child(Selector::Matching(pattern))) => {
-                Some(self.matching(pattern, request.variant, 1)?)
+            Some(Goal::Child(selector)) => {
+                Some(self.unnamed_key(node, selector, request.variant, widest.as_ref())?)
             }
-            Some(Goal::Child(_) | Goal::InventedKey) => {
+            Some(Goal::InventedKey) => {
                 Some(self.unused_key(node, request.variant, &OrderedSet::default())?)
             }
             Some(Goal::Value | Goal::Gap | Goal::Object) | None => None,
@@ -39,7 +44,11 @@ impl<'s> Sampler<'s> {
 
         let (mut members, mut destination) = (Vec::new(), None);
         for name in names {
-            let ids = node.child(Selector::Key(&name));
+            let mut ids = node.child(Selector::Key(&name));
+            if let Some(widest) = widest.as_ref().filter(|_| ids.iter().all(|&id| self.graph.is_untyped(id)))
+            {
+                ids.extend(self.random.choice(widest.child(Selector::Key(&name))));
+            }
             let kept = previous
                 .and_then(|previous| previous.member(&name))
                 .filter(|kept| self.passes(&ids, &kept.value));
@@ -104,7 +113,7 @@ impl<'s> Sampler<'s> {
         if fewest > MAX_LENGTH {
             return None;
         }
-        let patterns: Vec<_> = node.objects().flat_map(|rules| &rules.value.patterns).collect();
+        let patterns: Vec<_> = node.key_patterns().collect();
         let mut declared = node.properties();
         let mut variants = variant..variant + 4 * fewest;
         while names.len() < fewest {
@@ -121,9 +130,31 @@ impl<'s> Sampler<'s> {
         Some(())
     }
 
+    /// A key for a pattern, or for `additionalProperties`.
+    fn unnamed_key(
+        &mut self,
+        node: &Node,
+        selector: Selector,
+        variant: usize,
+        widest: Option<&Node>,
+    ) -> Option<String> {
+        if let Some(widest) = widest {
+            let (handed, mut named) = (node.child(selector), widest.keys());
+            named.extend(widest.dependent_required().flat_map(|rule| &rule.names).map(|name| &**name));
+            named.retain(|name| node.child(Selector::Key(name)).iter().any(|id| handed.contains(id)));
+            if let Some(name) = self.random.choice(named) {
+                return Some(name.to_owned());
+            }
+        }
+        match selector {
+            Selector::Matching(pattern) => self.matching(pattern, variant, 1),
+            _ => self.unused_key(node, variant, &OrderedSet::default()),
+        }
+    }
+
     /// A key that no rule names or matches, and that `propertyNames` allows.
     fn unused_key(&mut self, node: &Node, variant: usize, taken: &OrderedSet<String>) -> Option<String> {
-        let name_schemas: Vec<_> = node.objects().filter_map(|rules| rules.value.names).collect();
+        let name_schemas = node.name_schemas();
         let is_unused = |name: &str| !taken.contains(name) && !node.declares(name);
         let numbered = format!("key{}", taken.len());
         let invented = INVENTED_KEYS.into_iter().take(if taken.is_empty() { usize::MAX } else { 1 });
@@ -165,7 +196,7 @@ impl<'s> Sampler<'s> {
 fn add_dependent_keys(node: &Node, names: &mut OrderedSet<String>) {
     let mut next = 0;
     while let Some(name) = names.get_index(next).cloned() {
-        let rules = node.objects().flat_map(|rules| &rules.value.dependent_required);
+        let rules = node.dependent_required();
         let needed = rules.filter(|rule| *rule.trigger == name).flat_map(|rule| &rule.names);
         names.extend(needed.map(|name| name.to_string()));
         next += 1;

@@ -129,7 +129,7 @@ impl<'s> Sampler<'s> {
         let object = self.plausible_object(request)?;
         let mut selectors = vec![Selector::OtherKey];
         let mut names = [INVENTED_KEYS[0], "! ?", ""].map(str::to_owned).to_vec();
-        for (pattern, _) in node.objects().flat_map(|rules| &rules.value.patterns).take(2) {
+        for (pattern, _) in node.key_patterns().take(2) {
             selectors.insert(0, Selector::Matching(pattern));
             names.splice(..0, self.matching(pattern, 0, 1));
         }

@@ -307,12 +307,10 @@ impl Rules {
             match character {
                 '\\' => drop(characters.next()),
                 '[' | ']' => in_class = character == '[',
-                '{' if !in_class && self.large_repeat.is_some() => {
+                '{' if !in_class => {
+                    let Some(large) = self.large_repeat else { continue };
                     let counts = rest.split_inclusive('}').next().unwrap_or(rest);
-                    let is_large = |count: &str| {
-                        count.parse().is_ok_and(|count: usize| Some(count) >= self.large_repeat)
-                    };
-                    if counts.split(['{', ',', '}']).any(is_large) {
+                    if counts.split(['{', ',', '}']).any(|count| count.parse().unwrap_or(0) >= large) {
                         return Some((counts, U));
                     }
                 }

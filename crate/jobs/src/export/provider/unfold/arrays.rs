@@ -13,9 +13,7 @@ impl<'s> Unfolder<'s> {
         let (length, count) = (node.prefix_length(), node.item_count());
         let mut prefix: Vec<_> = (0..length)
             .map(Selector::Item)
-            .map_while(|item| {
-                self.child(&node.child(item), self.conditional_children(applying, item), origin)
-            })
+            .map_while(|item| self.child(&node.child(item), applying.conditional_children(item), origin))
             .collect();
 
         let mut rest = node.child(Selector::ItemsFrom(length));
@@ -33,8 +31,7 @@ impl<'s> Unfolder<'s> {
         let mut items =
             if is_cut_short || needs_no_schema { None } else { self.child(&rest, conditional, origin) };
 
-        let mut copy =
-            CopyNode { constraints: limits(count, "minItems", "maxItems").collect(), ..CopyNode::default() };
+        let mut copy = CopyNode { constraints: limits(count, "minItems", "maxItems"), ..CopyNode::default() };
         // The array ends before the first item that can have no value.
         if is_cut_short || (items.is_none() && !needs_no_schema) {
             if count.counts().min > prefix.len() {

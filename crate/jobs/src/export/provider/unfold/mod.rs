@@ -9,7 +9,7 @@ mod unions;
 mod values;
 
 use ajar_analysis::{
-    graph::{Cycles, Graph, Node, Ordered, Written},
+    graph::{Cycles, Graph, Node, Ordered, Selector, Written},
     sample::Checker,
 };
 use ajar_engine::schema::{Schema, SchemaId};
@@ -40,7 +40,7 @@ struct Applying<'s> {
     settled_unions: usize,
     flattened: Vec<Written<&'static str>>,
     /// The keys that every branch of a flattened union requires.
-    required: Vec<&'s str>,
+    required: HashSet<&'s str>,
     /// The object or array that the value is in.
     container: SchemaId,
 }
@@ -89,8 +89,8 @@ pub fn unfold(graph: &Graph, rules: &'static Rules, settings: Settings) -> (Mode
 
 impl<'s> Applying<'s> {
     fn new(node: Node<'s>, conditional: &[SchemaId], container: SchemaId) -> Self {
-        let (conditional, flattened, required) =
-            (node.conditional_parts(conditional), Vec::new(), Vec::new());
+        let conditional = node.conditional_parts(conditional);
+        let (flattened, required) = Default::default();
         Self { node, conditional, settled_unions: 0, flattened, required, container }
     }
 
@@ -102,6 +102,12 @@ impl<'s> Applying<'s> {
     /// The node as it would be if all that may apply did.
     fn widest(&self) -> Node<'s> {
         self.node.graph.node(&[self.node.parts(), &self.conditional].concat())
+    }
+
+    /// What the subschemas that only may apply declare for a key or item.
+    fn conditional_children(&self, selector: Selector) -> Vec<SchemaId> {
+        let Graph { schema, matcher, .. } = self.node.graph;
+        self.conditional.iter().flat_map(|&id| selector.declared_by(schema.get(id), matcher)).collect()
     }
 
     /// The subschema to point at for the value.
@@ -173,6 +179,24 @@ impl<'s> Unfolder<'s> {
             return None;
         }
         self.inline(&applying)
+    }
+
+    /// The copy for a key or item. Where only conditional subschemas describe it, it is any of those.
+    fn child(
+        &mut self,
+        ids: &[SchemaId],
+        mut conditional: Vec<SchemaId>,
+        container: SchemaId,
+    ) -> Option<CopyNode> {
+        conditional.retain(|&id| !self.graph.is_untyped(id));
+        if !conditional.is_empty() && ids.iter().all(|&id| self.graph.is_untyped(id)) {
+            return self.any_of(&conditional, container);
+        }
+        self.value(ids, &conditional, container)
+    }
+
+    fn any_of(&mut self, ids: &[SchemaId], container: SchemaId) -> Option<CopyNode> {
+        CopyNode::union(ids.iter().filter_map(|&id| self.value(&[id], &[], container)).collect())
     }
 
     fn inline(&mut self, applying: &Applying<'s>) -> Option<CopyNode> {

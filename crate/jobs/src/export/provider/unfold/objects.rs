@@ -1,6 +1,6 @@
 //! An object is closed with every key in view. One that closing would empty is sent as a string of JSON.
 
-use ajar_analysis::graph::{Graph, Node, OrderedSet, Selector, Written};
+use ajar_analysis::graph::{Node, OrderedSet, Selector, Written};
 use ajar_engine::{
     json::Tree,
     schema::{Force, SchemaId},
@@ -24,10 +24,7 @@ impl<'s> Unfolder<'s> {
         let (node, widest) = (&applying.node, applying.widest());
         let origin = widest.objects().next().map_or(applying.origin(), |rules| rules.by);
         let (names, is_closed) = (key_names(&widest), node.forbids_other_keys());
-        // The subschemas of the keys that it takes without naming them.
-        let patterns = widest.objects().flat_map(|rules| &rules.value.patterns).map(|&(_, id)| id);
-        let others = widest.each(|part| part.other_keys()).filter(|_| !is_closed).map(|other| other.value);
-        let unnamed: Vec<_> = patterns.chain(others).filter(|&id| !self.graph.schema.get(id).never).collect();
+        let unnamed = unnamed_key_schemas(&widest, is_closed);
         let is_open = match widest.force() {
             Some(force) => force == Force::Open,
             None => !unnamed.is_empty() || !node.always_lists_keys(),
@@ -35,11 +32,13 @@ impl<'s> Unfolder<'s> {
 
         let takes_maps = !self.rules.closes_objects && self.rules.keeps("additionalProperties");
         let is_map = is_open && (names.is_empty() || !(is_closed || widest.lists_keys()));
-        if is_map && !takes_maps && !self.is_root() {
-            return Some(self.json_text(node, origin));
-        }
-        if is_map && !takes_maps && names.is_empty() {
-            self.obstacle.get_or_insert(CauseKind::RootMap);
+        if is_map && !takes_maps {
+            if !self.is_root() {
+                return Some(self.json_text(node, origin));
+            }
+            if names.is_empty() {
+                self.obstacle.get_or_insert(CauseKind::RootMap);
+            }
         }
 
         let fields = self.fields(applying, &names, origin)?;
@@ -51,7 +50,7 @@ impl<'s> Unfolder<'s> {
         if names.is_empty() && !is_open && !is_closed && !self.is_root() {
             self.note(origin, DifferenceKind::Empty);
         }
-        let constraints = limits(node.key_count(), "minProperties", "maxProperties").collect();
+        let constraints = limits(node.key_count(), "minProperties", "maxProperties");
         let lost = self.lost_key_rules(node, &fields, &others);
         let mut copy = CopyNode { constraints, ..Shape::Object { fields, others, origin }.into() };
         lost.into_iter().for_each(|keyword| self.lose(&mut copy, keyword.by, keyword.value));
@@ -79,26 +78,24 @@ impl<'s> Unfolder<'s> {
         origin: SchemaId,
     ) -> Option<Vec<Field>> {
         let (node, mut fields) = (&applying.node, Vec::new());
-        let name_schemas: Vec<_> = node.objects().filter_map(|rules| rules.value.names).collect();
+        let name_schemas = node.name_schemas();
         for &name in names {
-            let (selector, is_required) =
-                (Selector::Key(name), node.requires(name) || applying.required.contains(&name));
-            let subschemas = node.child(selector);
+            let is_required = node.requires(name) || applying.required.contains(name);
+            let subschemas = node.child(Selector::Key(name));
+            let conditional = applying.conditional_children(Selector::Key(name));
             let is_allowed =
                 name_schemas.is_empty() || self.checker.passes(&name_schemas, &Tree::string(name));
-            let conditional = self.conditional_children(applying, selector);
-            match is_allowed.then(|| self.child(&subschemas, conditional, origin)).flatten() {
-                Some(node) => {
-                    let presence = if is_required { Presence::Required } else { Presence::Optional };
-                    fields.push(Field { name: name.to_owned(), node, presence, subschemas });
-                }
-                None if is_required && !self.is_root() => return None,
-                None => {
-                    self.note(origin, DifferenceKind::LeftOut { key: name.to_owned() });
-                    if is_required {
-                        return None;
-                    }
-                }
+            if is_allowed && let Some(node) = self.child(&subschemas, conditional, origin) {
+                let presence = if is_required { Presence::Required } else { Presence::Optional };
+                fields.push(Field { name: name.to_owned(), node, presence, subschemas });
+                continue;
+            }
+            // Below the root, an object that lacks a required key is itself left out, and that is noted instead.
+            if !is_required || self.is_root() {
+                self.note(origin, DifferenceKind::LeftOut { key: name.to_owned() });
+            }
+            if is_required {
+                return None;
             }
         }
         Some(fields)
@@ -126,55 +123,39 @@ impl<'s> Unfolder<'s> {
             |other: Option<SchemaId>| cannot_close && other.is_some_and(|id| !self.graph.is_untyped(id));
         let mut lost = Vec::new();
         for Written { by, value: rules } in node.objects() {
-            let dependencies = rules.dependent_required.iter().filter(|rule| {
-                (lets_others_in || presence(&rule.trigger).is_some())
-                    && rule.names.iter().any(|name| presence(name) != Some(Presence::Required))
-            });
+            let mut lose = |value| lost.push(Written { by, value });
+            for rule in &rules.dependent_required {
+                let may_apply = lets_others_in || presence(&rule.trigger).is_some();
+                if may_apply && rule.names.iter().any(|name| presence(name) != Some(Presence::Required)) {
+                    lose(rule.keyword);
+                }
+            }
+            if lets_others_in && rules.names.is_some() {
+                lose("propertyNames");
+            }
             // A lone pattern's subschema now checks every other key, and none of those was forbidden.
             let keeps_pattern = matches!(others, OtherKeys::Each(_))
                 && rules.patterns.len() == 1
                 && self.graph.schema.get(by).other_keys().next().is_none();
-            let keywords = dependencies.map(|rule| rule.keyword).chain(
-                [
-                    (lets_others_in && rules.names.is_some()).then_some("propertyNames"),
-                    (lets_others_in && !rules.patterns.is_empty() && !keeps_pattern)
-                        .then_some("patternProperties"),
-                    is_unchecked(rules.additional).then_some("additionalProperties"),
-                ]
-                .into_iter()
-                .flatten(),
-            );
-            lost.extend(keywords.map(|value| Written { by, value }));
+            if lets_others_in && !rules.patterns.is_empty() && !keeps_pattern {
+                lose("patternProperties");
+            }
+            if is_unchecked(rules.additional) {
+                lose("additionalProperties");
+            }
         }
         lost.extend(
             node.each(|part| is_unchecked(part.unevaluated_properties).then_some("unevaluatedProperties")),
         );
         lost
     }
+}
 
-    /// What the subschemas that only may apply declare for a key or item.
-    pub(super) fn conditional_children(&self, applying: &Applying, selector: Selector) -> Vec<SchemaId> {
-        let Graph { schema, matcher, .. } = self.graph;
-        applying.conditional.iter().flat_map(|&id| selector.declared_by(schema.get(id), matcher)).collect()
-    }
-
-    /// The copy for a key or item. Where only conditional subschemas describe it, it is any of those.
-    pub(super) fn child(
-        &mut self,
-        ids: &[SchemaId],
-        mut conditional: Vec<SchemaId>,
-        origin: SchemaId,
-    ) -> Option<CopyNode> {
-        conditional.retain(|&id| !self.graph.is_untyped(id));
-        if !conditional.is_empty() && ids.iter().all(|&id| self.graph.is_untyped(id)) {
-            return self.any_of(&conditional, origin);
-        }
-        self.value(ids, &conditional, origin)
-    }
-
-    fn any_of(&mut self, ids: &[SchemaId], origin: SchemaId) -> Option<CopyNode> {
-        CopyNode::union(ids.iter().filter_map(|&id| self.value(&[id], &[], origin)).collect())
-    }
+/// The subschemas of the keys that an object takes without naming them.
+fn unnamed_key_schemas(node: &Node, is_closed: bool) -> Vec<SchemaId> {
+    let patterns = node.key_patterns().map(|&(_, id)| id);
+    let others = node.each(|part| part.other_keys()).filter(|_| !is_closed).map(|other| other.value);
+    patterns.chain(others).filter(|&id| !node.graph.schema.get(id).never).collect()
 }
 
 /// Every key that is named, in the order in which a reader meets them. Gemini's `propertyOrdering` comes before that.
@@ -191,8 +172,7 @@ fn key_names<'s>(node: &Node<'s>) -> OrderedSet<&'s str> {
             written("properties").into_iter().flat_map(|keys| tape.members(keys)).map(|key| key.name),
         );
     }
-    let dependent =
-        node.objects().flat_map(|rules| &rules.value.dependent_required).flat_map(|rule| &rule.names);
+    let dependent = node.dependent_required().flat_map(|rule| &rule.names);
     names.extend(node.keys().into_iter().chain(dependent.map(|name| &**name)));
     names
 }

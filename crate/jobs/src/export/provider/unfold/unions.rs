@@ -36,7 +36,7 @@ impl<'s> Unfolder<'s> {
             return None;
         }
         while let Some(union) = applying.next_union() {
-            if self.is_too_costly(&applying.node, union.value, copies) {
+            if self.is_too_costly(&applying, union.value, copies) {
                 self.flatten(&mut applying, union);
                 continue;
             }
@@ -60,11 +60,14 @@ impl<'s> Unfolder<'s> {
         self.types(&applying)
     }
 
-    fn is_too_costly(&self, node: &Node, union: &Union, copies: usize) -> bool {
+    fn is_too_costly(&self, applying: &Applying, union: &Union, copies: usize) -> bool {
+        let node = &applying.node;
+        // Each union that is kept is a level of recursion, and lone branches repeat nothing that would end it.
+        let is_too_deep = applying.settled_unions > MAX_DEPTH;
         let is_of_objects = node.kinds().without(Types::NULL) == Types::OBJECT
             && node.branches_for(union, Types::OBJECT).len() > 1;
         let repeats = (copies - 1 + node.properties().count() * copies) * union.branches.len();
-        (self.settings.flattens_unions && is_of_objects) || repeats > MAX_REPEATS
+        (self.settings.flattens_unions && is_of_objects) || repeats > MAX_REPEATS || is_too_deep
     }
 
     /// Settles the next union by allowing the keys of all its branches, and requiring those that they all require.

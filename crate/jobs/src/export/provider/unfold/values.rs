@@ -1,6 +1,6 @@
 //! A value that has no union left: its fixed values, or a branch for each of its types.
 
-use ajar_analysis::graph::{Bound, Choices, Limits, OrderedSet, Written};
+use ajar_analysis::graph::{Bound, Choices, Limits, Node, OrderedSet, Written};
 use ajar_engine::{
     json::{Decimal, Kind, Tree, Value},
     schema::{InPlace, NumberTest, Types},
@@ -38,37 +38,20 @@ impl<'s> Unfolder<'s> {
         let described = applying.widest().described_kinds();
         if described.is_empty() {
             self.note(applying.origin(), DifferenceKind::OnlyScalars);
-            return Types::ALL.without(Types::CONTAINERS);
+            return Types::SCALARS;
         }
         self.note(applying.origin(), DifferenceKind::AssumedType { types: described.names() });
         described
     }
 
     fn of_type(&mut self, applying: &Applying<'s>, name: &'static str) -> Option<CopyNode> {
-        let node = &applying.node;
         let constraints = match name {
             "null" => return Some(Shape::Null.into()),
             "object" => return self.object(applying),
             "array" => return self.array(applying),
             "boolean" => Vec::new(),
-            "string" => {
-                let patterns = node
-                    .patterns()
-                    .map(|own| Constraint::new(own.by, "pattern", Tree::string(own.value.source())));
-                let formats =
-                    node.formats().map(|own| Constraint::new(own.by, "format", Tree::string(own.value)));
-                let mut written: Vec<_> = patterns.chain(formats).collect();
-                let parts: OrderedSet<_> = node.parts().iter().collect();
-                written.sort_by_key(|own| parts.get_index_of(&own.origin.by));
-                limits(node.length(), "minLength", "maxLength").chain(written).collect()
-            }
-            _ => node
-                .lower_bound()
-                .into_iter()
-                .chain(node.upper_bound())
-                .chain(node.multiples())
-                .map(bound)
-                .collect(),
+            "string" => string_constraints(&applying.node),
+            _ => number_constraints(&applying.node),
         };
         Some(CopyNode { constraints, ..Shape::Scalar(name).into() })
     }
@@ -114,27 +97,38 @@ impl<'s> Unfolder<'s> {
 
 /// The limits on a length or count, under these keywords.
 pub(super) fn limits(
-    limits: Limits,
-    min: &'static str,
-    max: &'static str,
-) -> impl Iterator<Item = Constraint> {
-    let constraint =
-        |keyword, limit: Written<usize>| Constraint::new(limit.by, keyword, Tree::scalar(limit.value));
-    limits
-        .min
-        .map(|limit| constraint(min, limit))
-        .into_iter()
-        .chain(limits.max.map(|limit| constraint(max, limit)))
+    Limits { min, max }: Limits,
+    lower: &'static str,
+    upper: &'static str,
+) -> Vec<Constraint> {
+    let constraint = |(keyword, limit): (_, Option<Written<usize>>)| {
+        limit.map(|limit| Constraint::new(limit.by, keyword, Tree::scalar(limit.value)))
+    };
+    [(lower, min), (upper, max)].into_iter().filter_map(constraint).collect()
 }
 
-/// Draft 4 writes an exclusive bound under the inclusive keyword, and a copy never does.
-fn bound(Bound { by, rule, limit }: Bound) -> Constraint {
-    let keyword = match rule.test {
-        NumberTest::Above => "exclusiveMinimum",
-        NumberTest::Below => "exclusiveMaximum",
-        _ => rule.keyword,
+/// The length, and then each part's pattern and format.
+fn string_constraints(node: &Node) -> Vec<Constraint> {
+    let text = |by, keyword, text| Constraint::new(by, keyword, Tree::string(text));
+    let patterns = node.patterns().map(|own| text(own.by, "pattern", own.value.source()));
+    let mut written: Vec<_> =
+        patterns.chain(node.formats().map(|own| text(own.by, "format", own.value))).collect();
+    let parts: OrderedSet<_> = node.parts().iter().collect();
+    written.sort_by_key(|own| parts.get_index_of(&own.origin.by));
+    [limits(node.length(), "minLength", "maxLength"), written].concat()
+}
+
+fn number_constraints(node: &Node) -> Vec<Constraint> {
+    let constraint = |Bound { by, rule, limit }| {
+        // Draft 4 writes an exclusive bound under the inclusive keyword, and a copy never does.
+        let keyword = match rule.test {
+            NumberTest::Above => "exclusiveMinimum",
+            NumberTest::Below => "exclusiveMaximum",
+            _ => rule.keyword,
+        };
+        Constraint { keyword, ..Constraint::new(by, rule.keyword, Tree::scalar(limit)) }
     };
-    Constraint { keyword, ..Constraint::new(by, rule.keyword, Tree::scalar(limit)) }
+    node.lower_bound().into_iter().chain(node.upper_bound()).chain(node.multiples()).map(constraint).collect()
 }
 
 /// An `enum` of values that are all of one type, or all arrays and objects. Nothing if there are none.
