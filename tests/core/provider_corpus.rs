@@ -190,7 +190,10 @@ fn copies_of_random_schemas_keep_the_rules_and_hide_no_difference() {
 #[test]
 #[cfg_attr(not(shared_data), ignore = "AJAR_SHARED is not set")]
 fn copies_of_real_schemas_keep_the_rules_and_hide_no_difference() {
-    for (file, schemas, percent) in [("tools", 458, 98), ("github", 828, 80)] {
+    // The counts are for Anthropic, Gemini, Gemini's `parameters` and OpenAI.
+    for (file, schemas, converted, percent_witnessed) in
+        [("tools", 458, [458, 458, 457, 458], 100), ("github", 828, [688, 784, 704, 770], 90)]
+    {
         let path = shared(&format!("corpora/real-schemas/{file}.jsonl"));
         let mut scores = BTreeMap::new();
         for line in std::fs::read_to_string(path).unwrap().lines() {
@@ -201,6 +204,7 @@ fn copies_of_real_schemas_keep_the_rules_and_hide_no_difference() {
         }
         announce(&format!("providers, {file}: {scores:?}"));
         assert!(!scores.is_empty() && scores.values().all(|score| score.schemas == schemas));
-        assert!(scores.values().all(|score| score.converted * 100 >= score.schemas * percent));
+        assert_eq!(scores.values().map(|score| score.converted).collect::<Vec<_>>(), converted);
+        assert!(scores.values().all(|score| score.witnessed * 100 >= score.losses * percent_witnessed));
     }
 }
