@@ -65,7 +65,7 @@ fn left_open(closed: &Closed) -> Vec<(&str, Obstacle)> {
         .collect()
 }
 
-/// Random documents. They are written from the last component back, and only a child refers forward, so nothing loops.
+/// Random documents. They are written from the last component back, and only a child refers forward, so few loop.
 struct Documents {
     random: Rng,
     /// The references that may be used in place so far.
@@ -103,10 +103,8 @@ impl Documents {
             6 => schema.as_object_mut().unwrap().extend(self.reference().as_object().unwrap().clone()),
             7 | 8 => return json!({ "allOf": [self.reference(), schema] }),
             9 => return json!({ "anyOf": [self.reference(), { "type": "null" }] }),
-            10 => return json!({ self.pick(&["anyOf", "oneOf"]): [self.part(depth), self.part(depth)] }),
-            11 => {
-                schema[self.pick(&["allOf", "anyOf", "oneOf"])] = json!([self.part(depth), self.part(depth)])
-            }
+            10 => return json!({ self.pick(&["anyOf", "oneOf"]): self.branches(depth) }),
+            11 => schema[self.pick(&["allOf", "anyOf", "oneOf"])] = self.branches(depth),
             12 => (schema["if"], schema["then"]) = (self.part(depth), self.part(depth)),
             13 => schema["dependentSchemas"] = json!({ self.pick(&KEYS): self.part(depth) }),
             14 => schema[self.pick(&["not", "additionalProperties"])] = self.reference(),
@@ -121,8 +119,8 @@ impl Documents {
             schema["properties"][self.pick(&KEYS[..3])] =
                 match self.random.usize(0..if depth == 0 { 5 } else { 8 }) {
                     0 | 1 => json!({}),
-                    2 | 3 => to(self.pick(&NAMES)),
-                    4 => json!({ "items": to(self.pick(&NAMES)) }),
+                    2 | 3 => self.child(),
+                    4 => json!({ "items": self.child() }),
                     _ => self.schema(depth - 1),
                 };
         }
@@ -131,10 +129,24 @@ impl Documents {
                 schema["properties"]["kind"] = json!({ "enum": [self.random.u8(0..3)] });
                 schema["required"] = json!(["kind"]);
             }
-            3 => schema["required"] = json!([self.pick(&KEYS)]),
+            3 => {
+                let key = self.pick(&KEYS);
+                (schema["properties"][key], schema["required"]) = (json!({}), json!([key]));
+            }
             _ => {}
         }
         schema
+    }
+
+    /// Two that differ: nothing passes a `oneOf` of equal branches, and the search for a witness there is slow.
+    fn branches(&mut self, depth: usize) -> Value {
+        let (first, second) = (self.part(depth), self.part(depth));
+        json!([first, if second == first { self.listing(0) } else { second }])
+    }
+
+    /// Few refer forward, since a search for a witness may use up its whole allowance inside a recursion.
+    fn child(&mut self) -> Value {
+        if self.random.u8(0..12) == 0 { to(self.pick(&NAMES)) } else { self.reference() }
     }
 
     fn part(&mut self, depth: usize) -> Value {
