@@ -51,5 +51,10 @@ fn long_string(string: &JsValue) -> Result<String, JsValue> {
     // The method in `web-sys` takes a Rust string, which is what is being made here.
     let encode: Function = Reflect::get(&encoder, &JsValue::from_str("encode"))?.dyn_into()?;
     let utf8 = encode.call1(&encoder, string)?.dyn_into::<Uint8Array>()?.to_vec();
-    Ok(simdutf8::basic::from_utf8(&utf8).map_err(JsError::from)?.to_owned())
+    Ok(as_text(&utf8)?.to_owned())
+}
+
+/// Checks that bytes are UTF-8, which the standard library does several times more slowly in wasm.
+pub fn as_text(utf8: &[u8]) -> Result<&str, JsError> {
+    Ok(simdutf8::basic::from_utf8(utf8)?)
 }

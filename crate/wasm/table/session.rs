@@ -3,7 +3,7 @@
 use ajar_engine::{json::Source, report::Verdict};
 use ajar_jobs::complete;
 use ajar_session::{CopyRequest, Detail, Row, Session};
-use ajar_wasm::{from_js, source_from_js, to_js};
+use ajar_wasm::{as_text, from_js, source_from_js, to_js};
 use js_sys::{Function, Object};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -47,14 +47,14 @@ impl TableSession {
     }
 
     #[wasm_bindgen(js_name = setPayloads)]
-    pub fn set_payloads(&mut self, utf8: Vec<u8>) -> Result<(), JsValue> {
-        self.session.set_payloads(Source::from_utf8(utf8).ok_or_else(|| JsError::new("not UTF-8"))?);
+    pub fn set_payloads(&mut self, utf8: &[u8]) -> Result<(), JsValue> {
+        self.session.set_payloads(as_text(utf8)?);
         Ok(())
     }
 
     #[wasm_bindgen(js_name = takePayloads)]
-    pub fn take_payloads(&mut self, upload: Upload) -> Result<(), JsValue> {
-        self.set_payloads(upload.utf8)
+    pub fn take_payloads(&mut self, upload: Upload) {
+        self.session.set_payloads(upload.text);
     }
 
     #[wasm_bindgen(js_name = setColumns)]
@@ -159,17 +159,19 @@ impl TableSession {
 /// A large text that arrives in pieces, so that JavaScript never holds the whole of it.
 #[wasm_bindgen]
 pub struct Upload {
-    utf8: Vec<u8>,
+    text: String,
 }
 
 #[wasm_bindgen]
 impl Upload {
     #[wasm_bindgen(constructor)]
     pub fn new(bytes: usize) -> Self {
-        Self { utf8: Vec::with_capacity(bytes + Source::PADDING) }
+        Self { text: String::with_capacity(bytes + Source::PADDING) }
     }
 
-    pub fn push(&mut self, utf8: &[u8]) {
-        self.utf8.extend_from_slice(utf8);
+    /// Each piece is whole characters.
+    pub fn push(&mut self, utf8: &[u8]) -> Result<(), JsValue> {
+        self.text.push_str(as_text(utf8)?);
+        Ok(())
     }
 }

@@ -8,7 +8,7 @@ use std::{
 use foldhash::{SharedSeed, fast::FoldHasher};
 use hashbrown::HashTable;
 
-use super::{NodeId, Tape, Text, text::BLOCK};
+use super::{NodeId, Tape, Text, text::{BLOCK, first_bytes}};
 
 /// It is chosen once per process, so that nobody can prepare keys that collide.
 pub(super) struct Seed {
@@ -44,34 +44,46 @@ impl Seed {
         FoldHasher::with_seed(self.start, &self.shared)
     }
 
-    #[inline]
-    pub fn hash(&self, text: Text) -> u32 {
-        let mut hasher = self.hasher();
-        // A short text is hashed as one block, which takes no branch on its length.
-        match text.bytes() {
-            long if long.len() > BLOCK => hasher.write(long),
-            _ => hasher.write_u128(text.first_block()),
+    /// The hash of a text of `len` bytes, which `block_at` reads from an offset on. Whole blocks are hashed, with zeros
+    /// past the end of the text, so that a usual key takes no branch on its length.
+    #[inline(always)]
+    pub fn hash(&self, len: usize, block_at: impl Fn(usize) -> [u8; BLOCK]) -> u32 {
+        let (mut hasher, mut offset) = (self.hasher(), 0);
+        hasher.write_u128(first_bytes(block_at(0), len));
+        while len - offset > BLOCK {
+            offset += BLOCK;
+            hasher.write_u128(first_bytes(block_at(offset), len - offset));
         }
         let hash = hasher.finish();
         (hash >> 32) as u32 ^ hash as u32
     }
 }
 
-/// A map from names, in which a tape's key is found by the hash that it already has.
-#[derive(Clone, Debug, Default)]
-pub struct KeyMap<Value>(HashTable<(Box<str>, Value)>);
+/// Some names, among which an object's keys are looked up by the hashes that they already have.
+#[derive(Debug, Default)]
+pub struct NameTable(HashTable<Named>);
 
-impl<Value: Default> KeyMap<Value> {
-    pub fn get_or_default(&mut self, name: &str) -> &mut Value {
-        let hash = |name: &str| table_hash(Text::from(name).hash());
-        let entry = self.0.entry(hash(name), |(known, _)| **known == *name, |(known, _)| hash(known));
-        let (_, value) = entry.or_insert_with(|| (name.into(), Value::default())).into_mut();
-        value
+#[derive(Debug)]
+struct Named {
+    hash: u32,
+    name: &'static str,
+    number: usize,
+}
+
+impl NameTable {
+    /// Adds a name, with a number to know it by. It may be added again under another.
+    pub fn insert(&mut self, name: &'static str, number: usize) {
+        let hash = Text::from(name).hash();
+        self.0.insert_unique(table_hash(hash), Named { hash, name, number }, |named| table_hash(named.hash));
     }
 
-    #[inline]
-    pub fn get(&self, tape: &Tape, key: NodeId) -> Option<&Value> {
-        let found = self.0.find(table_hash(tape.hash(key)), |(name, _)| **name == *tape.text(key));
-        found.map(|(_, value)| value)
+    /// The first key of an object that has one of the names, and meets `test` with that name's number.
+    pub fn find_key(&self, tape: &Tape, object: NodeId, test: &dyn Fn(NodeId, usize) -> bool) -> Option<NodeId> {
+        tape.keys(object).find(|&key| {
+            let hash = tape.hash(key);
+            let is_wanted = |named: &Named| named.name == tape.text(key) && test(key, named.number);
+            self.0.find(table_hash(hash), |named| named.hash == hash).is_some()
+                && self.0.iter_hash(table_hash(hash)).any(is_wanted)
+        })
     }
 }

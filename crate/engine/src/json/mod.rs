@@ -28,7 +28,7 @@ pub use build::Builder;
 pub use cursor::{Cursor, Member};
 pub use edit::Edit;
 pub use equal::{equal, fingerprint, first_repeat};
-pub use hash::{KeyMap, seed_key_hash, table_hash};
+pub use hash::{NameTable, seed_key_hash, table_hash};
 pub use node::{Change, Kind, Node, NodeId, Span, key_of, value_of};
 pub use number::{Decimal, small_integer};
 pub use parse::MAX_NESTING;

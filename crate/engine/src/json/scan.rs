@@ -37,17 +37,12 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline]
-    pub fn onward(self, at: usize) -> &'a [u8] {
-        &self.bytes[at..]
-    }
-
-    #[inline]
     fn block(self, at: usize) -> i8x16 {
         block(self.bytes::<BLOCK>(at), 0)
     }
 
     /// Where the first token from `at` on starts, and its first byte.
-    #[inline]
+    #[inline(always)]
     pub fn token(self, at: usize) -> (usize, u8) {
         match *self.bytes(at) {
             [first @ b'!'..=u8::MAX, _] => return (at, first),
@@ -58,7 +53,7 @@ impl<'a> Scanner<'a> {
         (at, self.byte(at))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn after_blanks(self, mut at: usize) -> usize {
         while matches!(self.byte(at), b' ' | b'\n' | b'\t' | b'\r') {
             at += 1 + bits(self.block(at + 1).cmp_eq(i8x16::splat(b' ' as i8))).trailing_ones() as usize;
@@ -74,7 +69,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The quote that closes the string that `at` is in. Each escape is reported, with whether it is sure to be valid.
-    #[inline]
+    #[inline(always)]
     pub fn string_end(self, mut at: usize, mut escape: impl FnMut(bool)) -> Option<usize> {
         loop {
             let run = self.plain_run(at);
@@ -97,7 +92,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// A literal's or number's kind and end. One that may be past a limit is reported as `long`.
-    #[inline]
+    #[inline(always)]
     pub fn literal(self, start: usize, mut long: impl FnMut()) -> Option<(Kind, usize)> {
         let is = |word: &[u8; 4]| self.bytes(start) == word;
         if is(b"true") {
@@ -123,7 +118,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The end of one or more digits.
-    #[inline]
+    #[inline(always)]
     fn digits_end(self, start: usize, long: &mut impl FnMut()) -> Option<usize> {
         // The digits become the ten lowest of the signed bytes.
         let moved = self.block(start) + i8x16::splat(i8::MIN.wrapping_sub_unsigned(b'0'));

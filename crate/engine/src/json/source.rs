@@ -33,11 +33,6 @@ impl Source {
     /// A `String` with so much room to spare becomes a source without being copied.
     pub const PADDING: usize = 128;
 
-    /// Nothing if the bytes are not UTF-8.
-    pub fn from_utf8(bytes: Vec<u8>) -> Option<Self> {
-        String::from_utf8(bytes).ok().map(Self::from)
-    }
-
     /// The text and its zeros.
     #[inline]
     pub(super) fn padded(&self) -> &str {

@@ -81,13 +81,6 @@ impl Tape {
         }
     }
 
-    pub fn make_room_for(&mut self, nodes: usize) {
-        self.nodes.reserve(nodes.saturating_sub(self.nodes.len()));
-        while self.nodes.len() < nodes {
-            self.make_room();
-        }
-    }
-
     pub(super) fn push(&mut self, node: Node) {
         if self.count == self.nodes.len() {
             self.make_room();

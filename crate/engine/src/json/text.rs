@@ -91,22 +91,25 @@ impl<'a> Text<'a> {
     /// Sixteen bytes from `at` on. Those past the end may be anything.
     #[inline]
     pub fn block(self, at: usize) -> i8x16 {
-        match &self.onward[at..] {
-            onward if onward.len() >= BLOCK => block(onward, 0),
-            short => block(&padded(short), 0),
-        }
+        bytemuck::cast(self.block_bytes(at))
+    }
+
+    #[inline]
+    fn block_bytes(self, at: usize) -> [u8; BLOCK] {
+        let onward = &self.onward[at..];
+        onward.first_chunk().map_or_else(|| padded(onward), |block| *block)
     }
 
     /// The first sixteen bytes, with zeros past the end of the text.
     #[inline]
-    pub(super) fn first_block(self) -> u128 {
-        bytemuck::cast::<_, u128>(self.block(0)).to_le() & MASKS[self.len.min(BLOCK)]
+    fn first_block(self) -> u128 {
+        first_bytes(self.block_bytes(0), self.len)
     }
 
     /// The hash that the parser stores with a key of this name.
     #[inline]
     pub fn hash(self) -> u32 {
-        Seed::get().hash(self)
+        Seed::get().hash(self.len, |offset| self.block_bytes(offset))
     }
 
     #[inline]
@@ -117,9 +120,15 @@ impl<'a> Text<'a> {
     }
 }
 
+/// A block with zeros after its first `len` bytes.
+#[inline]
+pub(super) fn first_bytes(block: [u8; BLOCK], len: usize) -> u128 {
+    u128::from_le_bytes(block) & MASKS[len.min(BLOCK)]
+}
+
 #[cold]
-fn padded(short: &[u8]) -> [u8; 2 * BLOCK] {
-    let mut blocks = [0; 2 * BLOCK];
+fn padded<const N: usize>(short: &[u8]) -> [u8; N] {
+    let mut blocks = [0; N];
     blocks[..short.len()].copy_from_slice(short);
     blocks
 }

@@ -1,9 +1,10 @@
 //! The parser's inner loop, which writes a node for each token of a JSON value.
 //!
-//! It allocates nothing and handles only the plain cases. A node that needs more, such as a string with an unusual
+//! It calls nothing, which lets a browser keep its state in registers: that is why its parts are `inline(always)`.
+//! It therefore handles only the plain cases. A node that needs more, such as a string with an unusual
 //! escape or a key that may be a repeat, is flagged, and [`parse`](super::parse) finishes it afterwards.
 
-use super::{Kind, MAX_NESTING, Node, NodeId, Source, Span, Text, hash::Seed, node::Storage, scan::Scanner};
+use super::{Kind, MAX_NESTING, Node, NodeId, Source, Span, hash::Seed, node::Storage, scan::Scanner};
 
 /// The loop's state. It is kept from one value to the next.
 #[derive(Clone, Debug)]
@@ -38,6 +39,7 @@ impl TokenReader {
     }
 
     /// Goes on until the value ends or `nodes` is full. Nothing if the text is not JSON.
+    #[inline(never)]
     pub fn resume(&mut self, source: &Source, nodes: &mut [Node]) -> Option<Progress> {
         let (scanner, seed, mut count) = (Scanner::new(source), Seed::get(), self.node_count);
         let (mut at, mut byte) = scanner.token(self.at);
@@ -108,7 +110,7 @@ impl TokenReader {
     }
 
     /// Reads the string whose quote is at `at`, and returns where it ends.
-    #[inline]
+    #[inline(always)]
     fn string(&mut self, scanner: Scanner, at: usize, node: &mut Node) -> Option<usize> {
         let first = at + 1;
         begin_scalar(node, Kind::String, first);
@@ -124,7 +126,7 @@ impl TokenReader {
     }
 
     /// Reads a number, `true`, `false` or `null`, and returns where it ends.
-    #[inline]
+    #[inline(always)]
     fn literal(&mut self, scanner: Scanner, at: usize, node: &mut Node) -> Option<usize> {
         begin_scalar(node, Kind::Null, at);
         let (kind, end) = scanner.literal(at, || self.flag_unchecked(node))?;
@@ -133,7 +135,7 @@ impl TokenReader {
     }
 
     /// Reads a key and its colon, and returns where they end.
-    #[inline]
+    #[inline(always)]
     fn key(
         &mut self,
         scanner: Scanner,
@@ -155,7 +157,7 @@ impl TokenReader {
             (colon, _) = Some(scanner.token(quote + 1)).filter(|&(_, byte)| byte == b':')?;
         }
         node.len = (quote - first) as u32;
-        node.link = seed.hash(Text::new(scanner.onward(first), quote - first));
+        node.link = seed.hash(quote - first, |offset| *scanner.bytes(first + offset));
         if self.keys_seen.may_repeat(object, node.link) {
             (node.hidden, self.has_flagged_nodes) = (true, true);
         }

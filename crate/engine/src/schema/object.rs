@@ -10,8 +10,7 @@ pub struct ObjectRules {
     pub count: Counts,
     /// Each key named by `properties` or `required`, in the order written.
     pub properties: Vec<Property>,
-    /// Indexes into `properties`, by the hash of the name.
-    by_name: HashTable<u32>,
+    by_name: HashTable<Slot>,
     /// How many of `properties` are required.
     pub required: usize,
     /// It has `properties` or `patternProperties`, even empty ones.
@@ -46,6 +45,13 @@ pub struct Property {
     pub(crate) always_passes: Types,
 }
 
+/// A property's place in the list, under the hash of its name.
+#[derive(Debug)]
+struct Slot {
+    hash: u32,
+    index: u32,
+}
+
 /// Keys that must be present once `trigger` is.
 #[derive(Debug)]
 pub struct DependentRequired {
@@ -59,31 +65,30 @@ impl ObjectRules {
     #[inline]
     pub fn find(&self, tape: &Tape, key: NodeId) -> Option<&Property> {
         let node = tape.node(key);
-        let is_key = |name: &Name| tape.is_plainly(node, name) || tape.content(key).equals(name.text());
-        self.position(tape.hash(key), is_key).map(|index| &self.properties[index])
+        let slot = self.by_name.find(table_hash(node.hash()), |slot| slot.hash == node.hash())?;
+        let likely = &self.properties[slot.index as usize];
+        if tape.is_plainly(node, &likely.name) { Some(likely) } else { self.named(tape.text(key)) }
     }
 
     pub fn named(&self, name: &str) -> Option<&Property> {
         let text = Text::from(name);
-        self.position(text.hash(), |name| text.equals(name.text())).map(|index| &self.properties[index])
+        self.position(text, text.hash()).map(|index| &self.properties[index])
     }
 
-    #[inline]
-    fn position(&self, hash: u32, is_wanted: impl Fn(&Name) -> bool) -> Option<usize> {
-        let found =
-            self.by_name.find(table_hash(hash), |&index| is_wanted(&self.properties[index as usize].name));
-        found.map(|&index| index as usize)
+    fn position(&self, name: Text, hash: u32) -> Option<usize> {
+        let is_named = |slot: &Slot| name.equals(self.properties[slot.index as usize].name.text());
+        self.by_name.find(table_hash(hash), is_named).map(|slot| slot.index as usize)
     }
 
     /// Makes room for so many more keys.
     pub(super) fn reserve(&mut self, keys: usize) {
         self.properties.reserve(keys);
-        self.by_name.reserve(keys, |&index| table_hash(self.properties[index as usize].hash));
+        self.by_name.reserve(keys, |slot| table_hash(slot.hash));
     }
 
     /// The property of a name, which is added if it is new.
     pub(super) fn entry(&mut self, text: Text, hash: u32) -> &mut Property {
-        let index = self.position(hash, |name| text.equals(name.text())).unwrap_or_else(|| {
+        let index = self.position(text, hash).unwrap_or_else(|| {
             let (index, name) = (self.properties.len(), Name::new(text));
             self.properties.push(Property {
                 name,
@@ -92,8 +97,8 @@ impl ObjectRules {
                 required: false,
                 always_passes: Types::NONE,
             });
-            let hash_of = |&index: &u32| table_hash(self.properties[index as usize].hash);
-            self.by_name.insert_unique(table_hash(hash), index as u32, hash_of);
+            let slot = Slot { hash, index: index as u32 };
+            self.by_name.insert_unique(table_hash(hash), slot, |slot| table_hash(slot.hash));
             index
         });
         &mut self.properties[index]

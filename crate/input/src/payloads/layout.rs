@@ -39,7 +39,7 @@ pub struct Layout {
 impl Layout {
     pub fn new(text: &Source, read: Read, reading: Reading, takes_arrays: bool) -> Self {
         let reading = reading.under(read);
-        let parts = if read == Read::Plain || memchr::memmem::find(text.as_bytes(), b"```").is_none() {
+        let parts = if read == Read::Plain {
             Vec::new()
         } else {
             fence::parts(text)

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use ajar_engine::json::{KeyMap, NodeId, Tape, value_of};
+use ajar_engine::json::{NameTable, NodeId, Tape, value_of};
 
 use super::calls::{ENVELOPES, api_error, is_stream_event, is_typed_call};
 
@@ -83,20 +83,19 @@ const SIGNS: [(&[&str], Test); 17] = [
     (&ENVELOPES, |key| telling_key(key.tape, key.value, key.has_tools).is_some()),
 ];
 
-/// The tests of [`SIGNS`], by key.
-static TESTS: LazyLock<KeyMap<Vec<Test>>> = LazyLock::new(|| {
-    let mut tests = KeyMap::<Vec<Test>>::default();
-    for (names, test) in SIGNS {
-        names.iter().for_each(|name| tests.get_or_default(name).push(test));
+/// The keys of [`SIGNS`], each with the index of its sign.
+static SIGN_KEYS: LazyLock<NameTable> = LazyLock::new(|| {
+    let mut table = NameTable::default();
+    for (index, (names, _)) in SIGNS.iter().enumerate() {
+        names.iter().for_each(|name| table.insert(name, index));
     }
-    tests
+    table
 });
 
 /// The key by which the value on the tape is unmistakably a response or a call, if it is one.
 pub fn telling_key(tape: &Tape, node: NodeId, has_tools: bool) -> Option<NodeId> {
-    let tests = &*TESTS;
-    tape.keys(node).find(|&key| {
-        let candidate = Candidate { tape, node, value: value_of(key), has_tools };
-        tests.get(tape, key).is_some_and(|tests| tests.iter().any(|test| test(candidate)))
+    SIGN_KEYS.find_key(tape, node, &|key, sign| {
+        let (_, test) = SIGNS[sign];
+        test(Candidate { tape, node, value: value_of(key), has_tools })
     })
 }
