@@ -14,7 +14,7 @@ use std::{
     process::ExitCode,
 };
 
-use ajar_engine::{report::SchemaError, schema::Draft};
+use ajar_engine::{draft::Draft, report::SchemaError};
 use clap::{Parser, Subcommand};
 use serde_json::json;
 

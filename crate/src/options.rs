@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use ajar_engine::{
+    draft::Draft,
     json::Notation,
     mode::{Keys, Mode, Types},
-    schema::Draft,
 };
 use ajar_input::{
     reading::{Read, Reading, YamlVersion},

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ajar_engine::schema::{Draft, Schema};
+use ajar_engine::{draft::Draft, schema::Schema};
 use ajar_input::{schemas::looks_like_a_schema, workspace::SchemaSource};
 
 use crate::{Failure, files, words};

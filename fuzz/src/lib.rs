@@ -3,10 +3,10 @@
 mod mutate;
 
 use ajar_engine::{
+    draft::Draft,
     json::Notation,
     mode::{Keys, Mode, Types},
     report::Verdict,
-    schema::Draft,
 };
 use ajar_input::reading::{Reading, YamlVersion};
 use ajar_jobs::column::Column;

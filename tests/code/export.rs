@@ -6,7 +6,7 @@ mod generate;
 
 use std::{collections::BTreeMap, io::BufRead};
 
-use ajar_engine::schema::{Draft, Force};
+use ajar_engine::{draft::Draft, schema::Force};
 use ajar_input::reading::Read;
 use ajar_jobs::{
     audit,

@@ -3,10 +3,10 @@
 use ajar_engine::{
     json::Kind,
     judge::Plan,
-    mode::{Keys, Mode, Types as TypesMode},
+    mode::{Keys, Mode, Types},
     report::{Outcome, Verdict},
     schema::{
-        Schema, SchemaId, Types,
+        Schema, SchemaId, TypeSet,
         behaviour::{
             Behaviour, Condition, Converter, Decision, DefaultValue, PayloadBehaviour, TypeRule,
             UndeclaredKeyRule, UnionRule, Unknown,
@@ -40,7 +40,7 @@ fn behaviour(schema: &Schema, id: SchemaId) -> Behaviour {
         }
         "refined" => {
             let is_long = Condition::Test(|tape, node| tape.text(node).len() > 3);
-            Behaviour { unknown: vec![Unknown::keyword("title", Types::STRING).when(is_long)], ..standard }
+            Behaviour { unknown: vec![Unknown::keyword("title", TypeSet::STRING).when(is_long)], ..standard }
         }
         "best" => Behaviour { unions: Some(UnionRule::Best), ..standard },
         _ => standard,
@@ -85,7 +85,7 @@ fn other_columns_judge_the_same_schema_by_its_keywords_alone() {
     let plans = [
         Plan::following_behaviour(&schema),
         Plan::as_written(&schema, false),
-        Plan::new(Mode::new(Keys::Closed, TypesMode::Strict), &schema),
+        Plan::new(Mode::new(Keys::Closed, Types::Strict), &schema),
     ];
     let cells = cells_under(&schema, &plans.map(Ok), r#"{"middle":{"y":3}}"#);
     let outcomes: Vec<_> = cells.iter().map(|cell| cell.outcome).collect();

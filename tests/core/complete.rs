@@ -1,6 +1,6 @@
 //! Completion in both editors.
 
-use ajar_engine::schema::Draft;
+use ajar_engine::draft::Draft;
 use ajar_jobs::complete::{Completion, in_payloads, in_schema};
 use ajar_session::Session;
 use serde_json::json;

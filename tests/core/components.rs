@@ -91,7 +91,7 @@ impl Documents {
         let mut document = document(Value::Object(Map::from_iter(schemas)));
         document["paths"]["/"] =
             json!({ "schema": if this.random.bool() { this.schema(1) } else { json!({}) } });
-        document["openapi"] = json!(if seed % 4 == 0 { "3.0.3" } else { "3.1.0" });
+        document["openapi"] = json!(if seed.is_multiple_of(4) { "3.0.3" } else { "3.1.0" });
         document
     }
 

@@ -3,9 +3,9 @@
 use std::{collections::BTreeMap, fs, path::Path};
 
 use ajar_engine::{
+    draft::Draft,
     mode::{Keys, Mode, Types},
     report::Verdict,
-    schema::Draft,
 };
 use ajar_jobs::column::Column;
 use ajar_session::{Session, scenario::Scenario};

@@ -3,8 +3,8 @@
 use ajar_engine::{
     json::MAX_NESTING,
     mode::{Keys, Types},
+    pattern::{Matcher, Pattern},
     report::{Problem, Verdict},
-    schema::{Matcher, Pattern},
 };
 use ajar_input::schemas::MAX_SCHEMA_BYTES;
 use ajar_session::Session;

@@ -1,9 +1,9 @@
 //! What each keys mode, types mode and switch delivers.
 
 use ajar_engine::{
+    draft::Draft,
     mode::{Conversions, Keys, Mode, Types},
     report::Outcome,
-    schema::Draft,
 };
 use ajar_jobs::column::Column;
 use ajar_session::scenario::Scenario;

@@ -1,6 +1,6 @@
 //! Ajar's three ways of matching, against a whole ECMA-262 engine.
 
-use ajar_engine::schema::{Matcher, Pattern};
+use ajar_engine::pattern::{Matcher, Pattern};
 use fastrand::Rng;
 
 #[rustfmt::skip]

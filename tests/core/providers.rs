@@ -7,7 +7,7 @@ use ajar_engine::{
 };
 use ajar_jobs::{
     column::Column,
-    export::provider::{Converted, Form, Profile, Provider, Support, check, convert, validator_for},
+    export::provider::{Converted, Form, Profile, Provider, Support, check, convert},
 };
 use ajar_session::scenario::Scenario;
 use serde_json::{Value, json};
@@ -225,7 +225,7 @@ fn every_key_made_nullable_is_called_out_and_read_back() {
     let keys: Vec<_> = result.differences.iter().map(|one| json!(one.kind)["keys"].take()).collect();
     assert_eq!(keys, [json!(["kind", "place", "size"]), json!(["zip"])]);
 
-    let validator = validator_for(&source(&schema), Column::Provider(Openai.into()));
+    let validator = Column::Provider(Openai.into()).for_validator(&source(&schema));
     let convert = Conversions { nulls: true, ..Conversions::default() };
     assert_eq!(validator, Column::Mode(Mode { convert, ..Mode::new(Keys::Closed, Types::Controlled) }));
     let columns = vec![column(Keys::AsWritten, Types::Strict), Column::Provider(Openai.into()), validator];
@@ -411,7 +411,7 @@ fn only_gemini_is_known_to_take_output_that_is_not_an_object() {
     let list = json!({ "type": "array", "items": { "type": "string" } });
     let counts = Provider::NAMED
         .map(|provider| output(provider, &list))
-        .map(|result| (result.obstacles.len(), result.doubts.len()));
+        .map(|result| (result.obstacles.len(), result.unconfirmed.len()));
     assert_eq!(counts, [(1, 0), (0, 1), (0, 0), (0, 0)]);
     let union = output(GeminiOpenapi, &json!({ "anyOf": [list, { "type": "integer" }] }));
     assert_eq!(

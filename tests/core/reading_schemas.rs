@@ -347,7 +347,7 @@ fn a_union_is_closed_in_yaml_and_python() {
     let yaml = "properties:\n  k: {}\nanyOf:\n- properties:\n    a: {}\n  required: [a]\n- properties:\n    b: {}\n  required:\n  - b\nallOf:\n- title: t\n";
     let python = "{'properties': {'k': {}}, 'anyOf': [{'properties': {'a': {}}, 'required': ['a']}, {'properties': {'b': {}}, 'required': ['b']}]}";
     for text in [yaml, python] {
-        for draft in [ajar_engine::schema::Draft::Draft7, ajar_engine::schema::Draft::Draft2020] {
+        for draft in [ajar_engine::draft::Draft::Draft7, ajar_engine::draft::Draft::Draft2020] {
             let closed = close_schema(&SchemaSource { draft, ..source(text) }, None).unwrap().text;
             let probes = r#"{"a": 1, "k": 1} {"a": 1, "b": 1} {"b": 1, "z": 1}"#;
             assert_eq!(passes(Scenario { draft, ..auto(&closed, probes) }), [true, true, false], "{closed}");

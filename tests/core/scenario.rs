@@ -1,8 +1,9 @@
 //! Scenario files and links. The fixtures stand for released formats: they must open, unchanged, in every release.
 
 use ajar_engine::{
+    draft::Draft,
     mode::{Conversions, Keys, Mode, Types},
-    schema::{Draft, Force},
+    schema::Force,
 };
 use ajar_input::reading::Read;
 use ajar_jobs::column::Column;

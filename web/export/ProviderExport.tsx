@@ -153,7 +153,7 @@ function OriginalAcceptance({ acceptance: { support, causes } }: { acceptance: A
 
 function Copy({
   provider,
-  converted: { differences, obstacles, doubts },
+  converted: { differences, obstacles, unconfirmed },
 }: {
   provider: Provider;
   converted: Converted;
@@ -201,7 +201,7 @@ function Copy({
           {t("export.cannot")}
         </p>
       )}
-      <ExportNotes all={[...obstacles, ...doubts].map(fromCause)} />
+      <ExportNotes all={[...obstacles, ...unconfirmed].map(fromCause)} />
       {(losses.length > 0 || obstacles.length === 0) && (
         <p>{losses.length > 0 ? counted("export.lossy", losses.length) : t("export.exact")}</p>
       )}

@@ -5,6 +5,7 @@
 
 pub mod closing;
 pub mod double;
+pub mod draft;
 pub mod eval;
 pub mod format;
 pub mod issues;
@@ -12,5 +13,6 @@ pub mod json;
 pub mod judge;
 pub mod meta;
 pub mod mode;
+pub mod pattern;
 pub mod report;
 pub mod schema;

@@ -3,11 +3,12 @@
 use std::{collections::BTreeMap, sync::OnceLock};
 
 use crate::{
+    draft::Draft,
     eval::{Evaluator, Policy},
     issues::Diagnosis,
     json::{Change, Kind, NodeId, Tape},
     report::{Hint, Problem, SchemaError},
-    schema::{Dialect, Document, Draft, Location, Registry, Schema, compile},
+    schema::{Dialect, Document, Location, Registry, Schema, compile},
 };
 
 /// The most errors reported for one resource.

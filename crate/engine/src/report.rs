@@ -1,8 +1,8 @@
 //! Verdicts and errors as plain data, with kinds in the place of words.
 
 use crate::{
+    draft::Draft,
     json::{NodeId, Range, SyntaxCause},
-    schema::Draft,
 };
 
 /// Declares types that an edge passes on as JSON.

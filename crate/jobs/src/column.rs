@@ -1,9 +1,10 @@
 //! A column of the table: one way of judging the payloads.
 
 use ajar_engine::mode::{Conversions, Keys, Mode, Types};
+use ajar_input::workspace::SchemaSource;
 use serde::{Deserialize, Serialize};
 
-use crate::export::provider::{Profile, Provider};
+use crate::export::provider::{Profile, Provider, decodings};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -27,6 +28,16 @@ impl Column {
             }
             _ => self == other,
         }
+    }
+
+    /// The column for code to enforce. For a provider's, that is `closed`, undoing only what its copy had to encode.
+    pub fn for_validator(&self, source: &SchemaSource) -> Self {
+        let Self::Provider(profile) = self else { return self.clone() };
+        let convert = source.compile().map(|schema| decodings(&schema, profile)).unwrap_or_default();
+        Self::Mode(match convert == Conversions::default() {
+            true => Mode::new(Keys::Closed, Types::Strict),
+            false => Mode { convert, ..Mode::new(Keys::Closed, Types::Controlled) },
+        })
     }
 }
 

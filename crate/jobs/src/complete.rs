@@ -2,10 +2,11 @@
 
 use ajar_analysis::graph::{Graph, Selector};
 use ajar_engine::{
+    draft::Draft,
     format::FORMATS,
     json::{MAX_NESTING, Span, Tape, next_row, quote},
     report::plain_data,
-    schema::{Dialect, Draft, Holds, Keyword, Schema, Types},
+    schema::{Dialect, Holds, Keyword, Schema, TypeSet},
 };
 use ajar_input::schemas::holds_a_schema;
 use jiter::{Jiter, JiterError, Peek};
@@ -74,7 +75,7 @@ pub fn in_schema(before: &str, default: Draft) -> Vec<Completion> {
                 })
                 .collect();
         }
-        (Some("type"), None) => Types::NAMES.iter().map(|name| name.0).collect(),
+        (Some("type"), None) => TypeSet::NAMES.iter().map(|name| name.0).collect(),
         (Some("format"), None) => FORMATS.iter().map(|format| format.0).collect(),
         (Some("$schema"), None) => Draft::ALL.iter().rev().map(|draft| draft.meta_uri()).collect(),
         _ => Vec::new(),

@@ -3,8 +3,9 @@
 use ajar_analysis::graph::Graph;
 use ajar_engine::{
     json::{Kind, Tape},
+    pattern::Matcher,
     report::plain_data,
-    schema::{Matcher, Schema},
+    schema::Schema,
 };
 use hashbrown::{HashMap, HashSet};
 

@@ -4,7 +4,7 @@ use ajar_analysis::graph::Ordered;
 use ajar_engine::{
     json::{Kind, Tree},
     report::{Issue, plain_data},
-    schema::{Nullable, Schema, SchemaId, Types},
+    schema::{Nullable, Schema, SchemaId, TypeSet},
 };
 use ajar_jobs::{
     edit::{Patch, PatchBuilder},
@@ -47,7 +47,7 @@ pub(crate) struct Tally {
 
 struct Entry {
     group: Group,
-    kinds: Types,
+    kinds: TypeSet,
     rows: Vec<u32>,
     /// For an undeclared key, its name and the subschema to declare it in.
     home: Option<(String, SchemaId)>,
@@ -68,8 +68,7 @@ impl Tally {
             entry.rows.extend((entry.rows.last() != Some(&row)).then_some(row));
             if let Some((kind, sample)) = explainer.value_of(&occurrence, entry.group.samples.len() < SAMPLES)
             {
-                entry.kinds =
-                    entry.kinds | if kind == Kind::Decimal { Types::NUMBERS } else { Types::of(kind) };
+                entry.kinds |= if kind == Kind::Decimal { TypeSet::NUMBERS } else { TypeSet::of(kind) };
                 let sample = sample.filter(|sample| !entry.group.samples.contains(sample));
                 entry.group.samples.extend(sample);
             }
@@ -107,11 +106,11 @@ impl Entry {
             example,
             declare: None,
         };
-        Self { group, kinds: Types::NONE, rows: Vec::new(), home: explainer.home_of(occurrence) }
+        Self { group, kinds: TypeSet::NONE, rows: Vec::new(), home: explainer.home_of(occurrence) }
     }
 }
 
-fn declaration(schema: &Schema, id: SchemaId, name: &str, kinds: Types) -> Option<Patch> {
+fn declaration(schema: &Schema, id: SchemaId, name: &str, kinds: TypeSet) -> Option<Patch> {
     let (document, node) = (schema.document_of(id), schema.get(id).location.node);
     // OpenAPI 3.0 and Gemini have no lists of types, and no `null` type.
     let is_restricted = schema.dialect(id).options.nullable != Nullable::Ignored;
@@ -121,7 +120,7 @@ fn declaration(schema: &Schema, id: SchemaId, name: &str, kinds: Types) -> Optio
         .filter(|&name| !is_restricted || name != "null")
         .map(Tree::string)
         .collect();
-    let is_untyped = kinds == Types::NULL || (is_restricted && names.len() > 1);
+    let is_untyped = kinds == TypeSet::NULL || (is_restricted && names.len() > 1);
     let types = if names.len() == 1 { names.remove(0) } else { Tree::Array(names) };
     // A key that was only ever null could hold anything.
     let declared = match is_untyped {

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use ajar_engine::{
+    draft::Draft,
     report::{Verdict, plain_data},
-    schema::{Draft, Force},
+    schema::Force,
 };
 use ajar_input::{
     reading::{Read, Reading},

@@ -6,7 +6,7 @@ use std::{
     path::PathBuf,
 };
 
-use ajar_engine::{json::abridge, schema::Draft};
+use ajar_engine::{draft::Draft, json::abridge};
 use ajar_input::workspace::SchemaSource;
 use ajar_jobs::{
     audit::{Finding, Severity, audit_each},

@@ -128,7 +128,7 @@ impl Export {
         converted
             .obstacles
             .iter()
-            .chain(&converted.doubts)
+            .chain(&converted.unconfirmed)
             .for_each(|cause| self.tell(&cause.place, &cause_message(cause)));
         if converted.differences.iter().any(|difference| difference.kind.is_encoding()) {
             eprintln!("ajar: {}", say("cli.export.readBack", &json!({ "provider": profile.provider })));

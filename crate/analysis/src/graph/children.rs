@@ -4,9 +4,8 @@ use std::collections::VecDeque;
 
 use ajar_engine::{
     json::Kind,
-    schema::{
-        ArrayRules, DependentRequired, InPlace, Matcher, ObjectRules, Pattern, Property, SchemaId, Subschema,
-    },
+    pattern::{Matcher, Pattern},
+    schema::{ArrayRules, DependentRequired, InPlace, ObjectRules, Property, SchemaId, Subschema},
 };
 use hashbrown::HashSet;
 

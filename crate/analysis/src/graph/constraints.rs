@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use ajar_engine::{
     json::Value,
-    schema::{Counts, NumberRule, NumberTest, Pattern, SchemaId, Subschema},
+    pattern::Pattern,
+    schema::{Counts, NumberRule, NumberTest, SchemaId, Subschema},
 };
 
 use super::{Node, OrderedSet, Written};

@@ -18,7 +18,8 @@ use std::cell::{OnceCell, RefCell};
 use ajar_engine::{
     eval::Evaluator,
     json::{Tape, Value},
-    schema::{InPlace, Location, Matcher, Schema, SchemaId, Subschema, Types, without_loops},
+    pattern::Matcher,
+    schema::{InPlace, Location, Schema, SchemaId, Subschema, TypeSet, without_loops},
 };
 use hashbrown::HashMap;
 
@@ -81,7 +82,7 @@ impl<'s> Graph<'s> {
     }
 
     /// The kinds of value that might pass. Both kinds of number go together, since `1.0` may be an integer.
-    pub fn kinds(&self, id: SchemaId) -> Types {
+    pub fn kinds(&self, id: SchemaId) -> TypeSet {
         self.schema.get(id).kinds
     }
 
@@ -133,7 +134,7 @@ impl<'s> Graph<'s> {
 
     /// Whether neither it nor any of its branches describes a value. It may still have a `not`.
     pub fn is_untyped(&self, id: SchemaId) -> bool {
-        self.kinds(id) == Types::ALL
+        self.kinds(id) == TypeSet::ALL
             && self.possible(&[id]).into_iter().all(|id| !self.schema.get(id).has_own_rules())
     }
 

@@ -2,7 +2,7 @@
 
 use ajar_engine::{
     json::Value,
-    schema::{Force, InPlace, SchemaId, Subschema, Types, Union},
+    schema::{Force, InPlace, SchemaId, Subschema, TypeSet, Union},
 };
 use hashbrown::HashSet;
 
@@ -12,7 +12,7 @@ use super::{Graph, Written, is_merged};
 pub struct Node<'s> {
     pub graph: &'s Graph<'s>,
     parts: Vec<SchemaId>,
-    kinds: Types,
+    kinds: TypeSet,
 }
 
 impl<'s> Node<'s> {
@@ -27,10 +27,10 @@ impl<'s> Node<'s> {
                 pending.extend(rules.filter(|rule| is_merged(rule)).flat_map(InPlace::branches));
             }
         }
-        let shared = |ids: &[SchemaId]| ids.iter().fold(Types::ALL, |kinds, &id| kinds & graph.kinds(id));
+        let shared = |ids: &[SchemaId]| ids.iter().fold(TypeSet::ALL, |kinds, &id| kinds & graph.kinds(id));
         // A nullable subschema lets `null` pass whatever the parts below it say.
         let is_nullable = parts.iter().any(|&id| graph.schema.get(id).admits_null);
-        let kinds = shared(&parts) | if is_nullable { shared(ids) & Types::NULL } else { Types::NONE };
+        let kinds = shared(&parts) | if is_nullable { shared(ids) & TypeSet::NULL } else { TypeSet::NONE };
         Self { graph, parts, kinds }
     }
 
@@ -44,7 +44,7 @@ impl<'s> Node<'s> {
     }
 
     /// The same parts, for a value that may be of just these kinds.
-    pub fn within(&self, kinds: Types) -> Self {
+    pub fn within(&self, kinds: TypeSet) -> Self {
         Self { kinds, ..self.clone() }
     }
 
@@ -113,27 +113,27 @@ impl<'s> Node<'s> {
     }
 
     /// The kinds of value that might pass, with both kinds of number together.
-    pub fn kinds(&self) -> Types {
+    pub fn kinds(&self) -> TypeSet {
         self.kinds
     }
 
     /// The same as `type` would name them: only `integer` if a number must be whole.
-    pub fn types(&self) -> Types {
-        if self.is_integer() { self.kinds.without(Types::DECIMAL) } else { self.kinds }
+    pub fn types(&self) -> TypeSet {
+        if self.is_integer() { self.kinds.without(TypeSet::DECIMAL) } else { self.kinds }
     }
 
     pub fn is_integer(&self) -> bool {
-        self.has(|part| part.types & Types::NUMBERS == Types::INTEGER)
+        self.has(|part| part.types & TypeSet::NUMBERS == TypeSet::INTEGER)
     }
 
     /// The kinds that its keywords are about, and so those that a schema with no `type` implies.
-    pub fn described_kinds(&self) -> Types {
-        self.subschemas().fold(Types::NONE, |kinds, part| kinds | described_kinds(part.value))
+    pub fn described_kinds(&self) -> TypeSet {
+        self.subschemas().fold(TypeSet::NONE, |kinds, part| kinds | described_kinds(part.value))
     }
 
     /// Whether `null` passes whatever the keywords say, as under OpenAPI's `nullable`.
     pub fn admits_null(&self) -> bool {
-        self.kinds.intersects(Types::NULL) && self.has(|part| part.admits_null)
+        self.kinds.intersects(TypeSet::NULL) && self.has(|part| part.admits_null)
     }
 
     /// The override that forces the object open or closed.
@@ -166,13 +166,13 @@ impl<'s> Node<'s> {
 }
 
 /// The kinds of value that a subschema's own keywords are about, apart from `type`, `const` and `enum`.
-pub fn described_kinds(subschema: &Subschema) -> Types {
+pub fn described_kinds(subschema: &Subschema) -> TypeSet {
     [
-        (Types::OBJECT, subschema.object.is_some() || subschema.unevaluated_properties.is_some()),
-        (Types::ARRAY, subschema.array.is_some() || subschema.unevaluated_items.is_some()),
-        (Types::STRING, subschema.string.is_some()),
-        (Types::NUMBERS, !subschema.number.is_empty()),
+        (TypeSet::OBJECT, subschema.object.is_some() || subschema.unevaluated_properties.is_some()),
+        (TypeSet::ARRAY, subschema.array.is_some() || subschema.unevaluated_items.is_some()),
+        (TypeSet::STRING, subschema.string.is_some()),
+        (TypeSet::NUMBERS, !subschema.number.is_empty()),
     ]
     .into_iter()
-    .fold(Types::NONE, |kinds, (own, is_described)| if is_described { kinds | own } else { kinds })
+    .fold(TypeSet::NONE, |kinds, (own, is_described)| if is_described { kinds | own } else { kinds })
 }

@@ -2,7 +2,8 @@
 
 use ajar_engine::{
     json::Kind,
-    schema::{Counts, InPlace, Matcher, SchemaId, Subschema, Types, Union},
+    pattern::Matcher,
+    schema::{Counts, InPlace, SchemaId, Subschema, TypeSet, Union},
 };
 use hashbrown::HashSet;
 
@@ -23,7 +24,7 @@ pub(super) struct Question {
 
 impl<'s> Node<'s> {
     /// The branches of one of its unions that may take a value of these kinds here.
-    pub fn branches_for(&self, union: &Union, kinds: Types) -> Vec<SchemaId> {
+    pub fn branches_for(&self, union: &Union, kinds: TypeSet) -> Vec<SchemaId> {
         let fits = |&id: &SchemaId| self.graph.kinds(id).intersects(self.kinds() & kinds);
         union.branches.iter().copied().filter(fits).collect()
     }
@@ -46,19 +47,19 @@ impl<'s> Node<'s> {
 
     /// Whether an array's or object's kind and tag are enough to say which branch it is meant for.
     pub fn is_discriminated(&self, union: &'s Union) -> bool {
-        self.branches_for(union, Types::ARRAY).len() < 2
-            && (self.branches_for(union, Types::OBJECT).len() < 2 || self.tag(union).is_some())
+        self.branches_for(union, TypeSet::ARRAY).len() < 2
+            && (self.branches_for(union, TypeSet::OBJECT).len() < 2 || self.tag(union).is_some())
     }
 
     /// Whether a value might pass two branches of one of its unions. If `are_closed`, it has to pass one of the two
     /// with no undeclared key.
     pub fn may_overlap(&self, union: &'s Union, are_closed: bool) -> bool {
         let shut_out = |a, b| are_closed && self.shuts_out(a, b) && self.shuts_out(b, a);
-        Types::JSON.into_iter().any(|kind| {
+        TypeSet::JSON.into_iter().any(|kind| {
             let branches = self.branches_for(union, kind);
             branches.len() > 1
                 && !self.have_own_values(&branches, kind)
-                && (kind != Types::OBJECT
+                && (kind != TypeSet::OBJECT
                     || self.may_share(union, &branches, Kind::Object, |a, b| !shut_out(a, b)))
         })
     }
@@ -81,10 +82,10 @@ impl<'s> Node<'s> {
     }
 
     /// Whether each branch lists its values of a kind, and no two list the same one.
-    fn have_own_values(&self, branches: &[SchemaId], kind: Types) -> bool {
+    fn have_own_values(&self, branches: &[SchemaId], kind: TypeSet) -> bool {
         let mut seen = HashSet::new();
         branches.iter().map(|&id| self.graph.node(&[id])).all(|branch| {
-            let is_exact = branch.is_exact() && !(kind == Types::NULL && branch.admits_null());
+            let is_exact = branch.is_exact() && !(kind == TypeSet::NULL && branch.admits_null());
             branch.choices().filter(|_| is_exact).is_some_and(|choices| {
                 choices.values.into_iter().all(|value| !kind.has(value.kind()) || seen.insert(value))
             })
@@ -136,7 +137,7 @@ impl Graph<'_> {
 
     fn values_differ(&self, question @ Question { a, b, depth }: Question) -> bool {
         let shared = self.kinds(a) & self.kinds(b);
-        if shared == Types::NONE {
+        if shared == TypeSet::NONE {
             return true;
         }
         if let Some(&known) = self.proofs.borrow().get(&question) {
@@ -146,7 +147,7 @@ impl Graph<'_> {
         let differ = (both.is_exact()
             && !both.admits_null()
             && both.choices().is_some_and(|choices| choices.values.is_empty()))
-            || (shared == Types::OBJECT && depth > 0 && self.objects_differ(a, b, &[], depth - 1));
+            || (shared == TypeSet::OBJECT && depth > 0 && self.objects_differ(a, b, &[], depth - 1));
         self.proofs.borrow_mut().insert(question, differ);
         differ
     }
@@ -159,7 +160,7 @@ impl Graph<'_> {
         let keys: Vec<_> = present.iter().copied().chain(left.required()).chain(right.required()).collect();
         let by_key = keys.iter().any(|name| {
             let (x, y) = (left.child(Selector::Key(name)), right.child(Selector::Key(name)));
-            x.iter().chain(&y).any(|&id| self.kinds(id) == Types::NONE)
+            x.iter().chain(&y).any(|&id| self.kinds(id) == TypeSet::NONE)
                 || self.any_differ(&x, &y, depth)
                 || left.unmerged().chain(right.unmerged()).any(|rule| self.bans(rule.value, name))
         });

@@ -1,6 +1,6 @@
 //! Gives a type to each set of subschemas that a value can be handed. A queue stands in for recursion.
 
-use ajar_engine::schema::{InPlace, Schema, SchemaId, Types};
+use ajar_engine::schema::{InPlace, Schema, SchemaId, TypeSet};
 
 use super::{Settings, Type, TypeId, shape::TypeBuilder};
 use crate::{
@@ -27,7 +27,7 @@ pub enum Treatment {
 pub struct Request {
     pub sources: Vec<Source>,
     pub treatment: Treatment,
-    pub kinds: Types,
+    pub kinds: TypeSet,
     /// The branches that stand in for their unions.
     pub taken: Vec<SchemaId>,
     /// It is one kind of a type that has several, or what a choice must meet besides.
@@ -37,7 +37,7 @@ pub struct Request {
 impl Request {
     pub fn new(ids: &[SchemaId], treatment: Treatment) -> Self {
         let sources = ids.iter().copied().map(Source::applying).collect();
-        Self { sources, treatment, kinds: Types::ALL, taken: Vec::new(), is_part: false }
+        Self { sources, treatment, kinds: TypeSet::ALL, taken: Vec::new(), is_part: false }
     }
 
     /// The subschemas that the value must pass. The other sources only declare keys.
@@ -105,7 +105,7 @@ impl Builder<'_> {
         let matters = |source: &Source| !source.inside_if || request.treatment == Treatment::WithClosing;
         request.sources = sources.into_iter().filter(matters).collect();
         if request.kinds.contains(self.kinds(&request)) {
-            request.kinds = Types::ALL;
+            request.kinds = TypeSet::ALL;
         }
         let entry = self.requests.entry(request);
         let id = entry.index();
@@ -114,10 +114,10 @@ impl Builder<'_> {
     }
 
     /// The kinds of value that a request's subschemas take. With types unchecked, only `false` refuses any.
-    pub fn kinds(&self, request: &Request) -> Types {
+    pub fn kinds(&self, request: &Request) -> TypeSet {
         let each = request.applying().into_iter().map(|id| self.graph.kinds(id));
         let checked = each.filter(|kinds| kinds.is_empty() || self.checks_types(request));
-        checked.fold(Types::ALL, |all, kinds| all & kinds)
+        checked.fold(TypeSet::ALL, |all, kinds| all & kinds)
     }
 
     pub fn checks_types(&self, request: &Request) -> bool {

@@ -2,7 +2,7 @@
 
 use ajar_engine::{
     mode::Keys,
-    schema::{Counts, InPlace, ObjectRules, SchemaId, Subschema, Types},
+    schema::{Counts, InPlace, ObjectRules, SchemaId, Subschema, TypeSet},
 };
 
 use super::{
@@ -41,7 +41,7 @@ impl<'s> TypeBuilder<'_, 's> {
                 let branches: Vec<_> = union.branches.iter().map(|&id| self.passes(id)).collect();
                 if union.exclusive { Test::exactly_one(branches) } else { Test::any(branches) }
             }
-            InPlace::Dependent { .. } if !self.kinds.contains(Types::OBJECT) => Test::Always(true),
+            InPlace::Dependent { .. } if !self.kinds.contains(TypeSet::OBJECT) => Test::Always(true),
             InPlace::Dependent { trigger, schema } => {
                 Test::any([Test::Has(trigger).negated(), self.passes(*schema)])
             }
@@ -59,13 +59,13 @@ impl<'s> TypeBuilder<'_, 's> {
     /// Whether the value passes a subschema as it is written: spelt out where that is short.
     fn passes(&mut self, id: SchemaId) -> Test<'s> {
         let subschema = self.graph.schema.get(id);
-        let rules = subschema.object.as_deref().filter(|_| self.kinds == Types::OBJECT);
-        let is_short = Types::JSON.iter().any(|kind| kind.contains(self.kinds))
+        let rules = subschema.object.as_deref().filter(|_| self.kinds == TypeSet::OBJECT);
+        let is_short = TypeSet::JSON.iter().any(|kind| kind.contains(self.kinds))
             && subschema.choices.is_empty()
             && !subschema.admits_null
             && (rules.is_some_and(|rules| self.only_names_keys(subschema, rules))
                 || !described_kinds(subschema).intersects(self.kinds))
-            && (!self.kinds.intersects(Types::NUMBERS) || subschema.types.contains(Types::NUMBERS));
+            && (!self.kinds.intersects(TypeSet::NUMBERS) || subschema.types.contains(TypeSet::NUMBERS));
         self.types.spend(1 + rules.map_or(0, |rules| rules.properties.len()));
         if !is_short || !self.graph.kinds(id).intersects(self.kinds) || self.types.work_left == 0 {
             return self.is_of_type(id);
@@ -75,7 +75,7 @@ impl<'s> TypeBuilder<'_, 's> {
             parts.extend(key.required.then_some(Test::Has(&key.name)));
             let Some(value) = key.schema.filter(|&id| !self.graph.is_empty(id)) else { continue };
             parts.push(match self.graph.kinds(value) {
-                Types::NONE => Test::Has(&key.name).negated(),
+                TypeSet::NONE => Test::Has(&key.name).negated(),
                 _ => Test::At(
                     &key.name,
                     self.types.ask(Request::new(&[value], Treatment::AsWritten), &key.name),
@@ -102,7 +102,7 @@ impl<'s> TypeBuilder<'_, 's> {
         if !may_pass || self.graph.is_empty(id) {
             return Test::Always(may_pass);
         }
-        let kinds = if self.kinds == Types::OBJECT { Types::OBJECT } else { Types::ALL };
+        let kinds = if self.kinds == TypeSet::OBJECT { TypeSet::OBJECT } else { TypeSet::ALL };
         let request = Request { kinds, ..Request::new(&[id], Treatment::AsWritten) };
         Test::Is(self.types.ask(request, &format!("{} case", self.name)))
     }

@@ -3,7 +3,8 @@
 use ajar_engine::{
     json::Kind,
     mode::Keys,
-    schema::{Force, InPlace, ObjectRules, Pattern, SchemaId, behaviour::UndeclaredKeyRule},
+    pattern::Pattern,
+    schema::{Force, InPlace, ObjectRules, SchemaId, behaviour::UndeclaredKeyRule},
 };
 
 use super::{GapKind, Test, shape::TypeBuilder};

@@ -15,7 +15,7 @@ mod union;
 
 use ajar_engine::{
     json::Tree,
-    schema::{SchemaId, Types},
+    schema::{SchemaId, TypeSet},
 };
 
 use crate::graph::{Bound, Limits, Node, Written};
@@ -41,9 +41,9 @@ pub struct Type<'s> {
     pub name: String,
     pub is_definition: bool,
     /// The kinds of value that might pass.
-    pub kinds: Types,
+    pub kinds: TypeSet,
     /// The kinds that a value is converted to on its way into a key, an item or the root of this type.
-    pub converts: Types,
+    pub converts: TypeSet,
     /// A lone value becomes an array's only item.
     pub wraps: bool,
     /// `1.0` is no integer here.
@@ -134,7 +134,7 @@ impl Type<'_> {
     /// Its values, if it is nothing but a choice of strings.
     pub fn strings(&self) -> Option<&[Tree]> {
         match &self.shape {
-            Shape::Choice(values) if self.kinds == Types::STRING && self.rules.is_empty() => Some(values),
+            Shape::Choice(values) if self.kinds == TypeSet::STRING && self.rules.is_empty() => Some(values),
             _ => None,
         }
     }

@@ -2,7 +2,8 @@
 
 use ajar_engine::{
     json::{Kind, Tree},
-    schema::{Pattern, SchemaId, Types, behaviour::UndeclaredKeyRule},
+    pattern::Pattern,
+    schema::{SchemaId, TypeSet, behaviour::UndeclaredKeyRule},
 };
 
 use super::{
@@ -77,7 +78,7 @@ impl<'s> TypeBuilder<'_, 's> {
                 rules.names.filter(|&id| !self.graph.schema.get(id).always_passes.has(Kind::String))
             {
                 let request =
-                    Request { kinds: Types::STRING, ..Request::new(&[names], Treatment::AsWritten) };
+                    Request { kinds: TypeSet::STRING, ..Request::new(&[names], Treatment::AsWritten) };
                 let test =
                     Test::KeyIs(self.types.ask(request, &format!("{} key", self.name))).for_every_key();
                 self.rule(by, "propertyNames", test, "A key's name is not allowed");

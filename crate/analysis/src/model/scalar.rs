@@ -2,7 +2,7 @@
 
 use ajar_engine::{
     json::{Decimal, Kind, Tree, Value},
-    schema::Types,
+    schema::TypeSet,
 };
 
 use super::{
@@ -37,13 +37,13 @@ impl<'s> TypeBuilder<'_, 's> {
         };
         let is_integer = self.is_integer();
         values.retain(|value| self.kinds.widened().has(value.kind()) && !(is_integer && is_fraction(value)));
-        self.kinds = values.iter().map(|value| value.kind()).collect::<Types>().widened();
+        self.kinds = values.iter().map(|value| value.kind()).collect::<TypeSet>().widened();
 
         let checks_strings = self.node.length() != Limits::default()
             || self.node.patterns().next().is_some()
             || self.node.has(|part| self.settings.checks_format(part));
         let checked =
-            self.node.described_kinds().without(if checks_strings { Types::NONE } else { Types::STRING });
+            self.node.described_kinds().without(if checks_strings { TypeSet::NONE } else { TypeSet::STRING });
         if !self.undecided.is_empty() || checked.intersects(self.kinds) {
             let (kinds, treatment) = (self.kinds & self.request.kinds, Treatment::AsWritten);
             let request = Request { kinds, treatment, is_part: true, ..self.request.clone() };

@@ -1,8 +1,8 @@
 //! What a column asks of the types.
 
 use ajar_engine::{
-    mode::{self, Conversions, Keys, Mode},
-    schema::{Force, Subschema, Types},
+    mode::{Conversions, Keys, Mode, Types},
+    schema::{Force, Subschema, TypeSet},
 };
 
 #[derive(Clone, Copy)]
@@ -28,9 +28,9 @@ pub enum Formats {
 impl Settings {
     pub fn new(mut mode: Mode) -> Self {
         match mode.types {
-            mode::Types::Controlled => {}
-            mode::Types::Loose => mode.convert = Conversions::ALL,
-            mode::Types::Strict | mode::Types::Unchecked => mode.convert = Conversions::default(),
+            Types::Controlled => {}
+            Types::Loose => mode.convert = Conversions::ALL,
+            Types::Strict | Types::Unchecked => mode.convert = Conversions::default(),
         }
         let formats = if mode.assert_format { Formats::Everywhere } else { Formats::WhereTheDialectSays };
         Self { mode, formats, is_library_model: false, has_exclusive_unions: false }
@@ -45,11 +45,11 @@ impl Settings {
     }
 
     pub fn guesses(&self) -> bool {
-        self.mode.types == mode::Types::Loose
+        self.mode.types == Types::Loose
     }
 
     pub fn ignores_types(&self) -> bool {
-        self.mode.types == mode::Types::Unchecked
+        self.mode.types == Types::Unchecked
     }
 
     /// Whether the value that is delivered may differ from the one that was sent.
@@ -58,15 +58,15 @@ impl Settings {
     }
 
     /// The kinds that a value may be converted to.
-    pub fn conversions(&self) -> Types {
+    pub fn conversions(&self) -> TypeSet {
         let Conversions { numbers, booleans, json, .. } = self.mode.convert;
         let switches = [
-            (numbers, Types::NUMBERS),
-            (booleans, Types::BOOLEAN),
-            (json, Types::CONTAINERS),
-            (self.guesses(), Types::STRING),
+            (numbers, TypeSet::NUMBERS),
+            (booleans, TypeSet::BOOLEAN),
+            (json, TypeSet::CONTAINERS),
+            (self.guesses(), TypeSet::STRING),
         ];
-        switches.into_iter().fold(Types::NONE, |all, (is_on, kinds)| if is_on { all | kinds } else { all })
+        switches.into_iter().fold(TypeSet::NONE, |all, (is_on, kinds)| if is_on { all | kinds } else { all })
     }
 
     /// A subschema's override, which counts only in a column that closes.

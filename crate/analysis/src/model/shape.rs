@@ -3,7 +3,7 @@
 use ajar_engine::{
     double,
     json::{Tree, pointer_steps},
-    schema::{InPlace, Schema, SchemaId, Types},
+    schema::{InPlace, Schema, SchemaId, TypeSet},
 };
 
 use super::{
@@ -20,7 +20,7 @@ pub struct TypeBuilder<'b, 's> {
     pub node: Node<'s>,
     pub origin: SchemaId,
     pub name: String,
-    pub kinds: Types,
+    pub kinds: TypeSet,
     /// The node's conditions, and those of its unions that no branch stands in for.
     pub undecided: Vec<Written<&'s InPlace>>,
     rules: Vec<Rule<'s>>,
@@ -32,7 +32,7 @@ impl<'b, 's> TypeBuilder<'b, 's> {
         let ids = request.applying();
         let is_whole = !request.is_part && request.taken.is_empty();
         let is_definition = is_whole
-            && request.kinds == Types::ALL
+            && request.kinds == TypeSet::ALL
             && matches!(ids.as_slice(), [only] if types.referred_to.contains(only));
         let mut this = Self::new(types, request, name);
         if is_whole && id != ROOT && !ids.is_empty() {
@@ -45,14 +45,14 @@ impl<'b, 's> TypeBuilder<'b, 's> {
         }
         // Half of a shape could reject what the column passes.
         if !is_known || this.types.work_left == 0 {
-            (shape, this.kinds, this.rules) = (Shape::Any, Types::ALL, Vec::new());
+            (shape, this.kinds, this.rules) = (Shape::Any, TypeSet::ALL, Vec::new());
         }
         let converts = this.conversions(&shape);
-        let wraps = converts.contains(Types::ARRAY) && this.settings.guesses() && !this.holds_arrays();
+        let wraps = converts.contains(TypeSet::ARRAY) && this.settings.guesses() && !this.holds_arrays();
         let refuses_decimals = this.is_integer()
             && (this.settings.mode.strict_integers || this.node.has(|part| part.strict_integers));
         if this.rules.iter().any(|rule| rule.test == Test::Always(false)) {
-            (shape, this.kinds, this.rules) = (Shape::Never, Types::NONE, Vec::new());
+            (shape, this.kinds, this.rules) = (Shape::Never, TypeSet::NONE, Vec::new());
         }
         let description = if is_whole { this.description(&ids) } else { "" };
         let Self { node, origin, name, kinds, rules, gaps, .. } = this;
@@ -121,7 +121,7 @@ impl<'b, 's> TypeBuilder<'b, 's> {
 
     pub fn is_integer(&self) -> bool {
         self.types.checks_types(&self.request)
-            && (self.request.kinds & Types::NUMBERS == Types::INTEGER || self.node.is_integer())
+            && (self.request.kinds & TypeSet::NUMBERS == TypeSet::INTEGER || self.node.is_integer())
     }
 
     /// Whether it has an override, or a keyword other than `type` that checks the value itself.
@@ -132,18 +132,20 @@ impl<'b, 's> TypeBuilder<'b, 's> {
 
     fn shape(&mut self, has_name: bool) -> Shape<'s> {
         let union_of = |members| Shape::Union { members, tag: None, is_exclusive: false };
-        let admits_null = self.kinds.contains(Types::NULL) && self.node.has(|part| part.admits_null);
+        let admits_null = self.kinds.contains(TypeSet::NULL) && self.node.has(|part| part.admits_null);
         // The model that a library's column stands for takes `properties` to mean an object.
-        if self.settings.is_library_model && self.kinds == Types::ALL && self.node.objects().next().is_some()
+        if self.settings.is_library_model
+            && self.kinds == TypeSet::ALL
+            && self.node.objects().next().is_some()
         {
-            self.kinds = Types::OBJECT;
+            self.kinds = TypeSet::OBJECT;
         }
         match admits_null {
             _ if self.kinds.is_empty() => return Shape::Never,
-            true if self.kinds == Types::NULL => return Shape::Null,
+            true if self.kinds == TypeSet::NULL => return Shape::Null,
             true => {
                 let member = |kinds| self.types.ask(Request { kinds, ..self.request.clone() }, &self.name);
-                return union_of([self.kinds.without(Types::NULL), Types::NULL].map(member).to_vec());
+                return union_of([self.kinds.without(TypeSet::NULL), TypeSet::NULL].map(member).to_vec());
             }
             false => {}
         }
@@ -152,13 +154,14 @@ impl<'b, 's> TypeBuilder<'b, 's> {
         }
         // `type` may list every kind and still take only whole numbers.
         let has_type =
-            self.types.checks_types(&self.request) && self.node.has(|part| part.types != Types::ALL);
-        if self.kinds == Types::ALL && self.undecided.is_empty() && !self.says_more_than_type() && !has_type {
+            self.types.checks_types(&self.request) && self.node.has(|part| part.types != TypeSet::ALL);
+        if self.kinds == TypeSet::ALL && self.undecided.is_empty() && !self.says_more_than_type() && !has_type
+        {
             return Shape::Any;
         }
         let kinds = self.listed_kinds();
         if kinds.len() > 1 {
-            let member = |kind: Types| {
+            let member = |kind: TypeSet| {
                 let name = if has_name {
                     format!("{} {}", self.name, kind.names().concat())
                 } else {
@@ -171,38 +174,38 @@ impl<'b, 's> TypeBuilder<'b, 's> {
         }
         self.condition_rules();
         match self.kinds.widened() {
-            Types::OBJECT => self.object(),
-            Types::ARRAY => self.array(),
-            Types::STRING => self.string(),
-            Types::NUMBERS => {
+            TypeSet::OBJECT => self.object(),
+            TypeSet::ARRAY => self.array(),
+            TypeSet::STRING => self.string(),
+            TypeSet::NUMBERS => {
                 Shape::Number { is_integer: self.is_integer(), bounds: self.node.bounds().collect() }
             }
-            Types::BOOLEAN => Shape::Boolean,
+            TypeSet::BOOLEAN => Shape::Boolean,
             _ => Shape::Null,
         }
     }
 
     /// The kinds in the order of `type`, since the first that fits wins in some libraries.
-    fn listed_kinds(&self) -> OrderedSet<Types> {
+    fn listed_kinds(&self) -> OrderedSet<TypeSet> {
         let written = self.node.annotations("type").filter(|list| list.by == self.origin).flat_map(|list| {
             let tape = list.value.tape;
             tape.items(list.value.node).filter_map(|name| tape.string(name))
         });
-        let kinds = written.map(|name| Types::named(name).widened()).chain(Types::JSON);
+        let kinds = written.map(|name| TypeSet::named(name).widened()).chain(TypeSet::JSON);
         kinds.filter(|&kind| self.kinds.intersects(kind)).collect()
     }
 
-    fn conversions(&self, shape: &Shape) -> Types {
+    fn conversions(&self, shape: &Shape) -> TypeSet {
         // Most choices of strings could never be met by a guess, and a union's tag must stay plain.
         let may_be_guessed = |value: &Tree| {
             let json = value.inline("");
             let text = &json[1..json.len() - 1];
             double::parse(text).is_some() || text == "true" || text == "false"
         };
-        let is_out_of_reach = matches!(shape, Shape::Choice(values) if self.kinds == Types::STRING && !values.iter().any(may_be_guessed));
-        let keeps_strings = self.kinds.contains(Types::STRING) && !self.settings.guesses();
-        match self.is_as_written() || self.kinds == Types::ALL || keeps_strings || is_out_of_reach {
-            true => Types::NONE,
+        let is_out_of_reach = matches!(shape, Shape::Choice(values) if self.kinds == TypeSet::STRING && !values.iter().any(may_be_guessed));
+        let keeps_strings = self.kinds.contains(TypeSet::STRING) && !self.settings.guesses();
+        match self.is_as_written() || self.kinds == TypeSet::ALL || keeps_strings || is_out_of_reach {
+            true => TypeSet::NONE,
             false => self.kinds & self.settings.conversions(),
         }
     }
@@ -211,7 +214,8 @@ impl<'b, 's> TypeBuilder<'b, 's> {
     fn holds_arrays(&self) -> bool {
         let possible = self.graph.possible(self.node.parts()).into_iter().map(|id| self.graph.schema.get(id));
         let mut items = possible.flat_map(|part| Selector::Item(0).declared_by(part, &self.graph.matcher));
-        items
-            .any(|item| self.graph.kinds(item).contains(Types::ARRAY) && self.graph.kinds(item) != Types::ALL)
+        items.any(|item| {
+            self.graph.kinds(item).contains(TypeSet::ARRAY) && self.graph.kinds(item) != TypeSet::ALL
+        })
     }
 }

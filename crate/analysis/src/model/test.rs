@@ -1,6 +1,9 @@
 //! Tests of a value, for what a type cannot say.
 
-use ajar_engine::schema::{Counts, NumberTest, Pattern};
+use ajar_engine::{
+    pattern::Pattern,
+    schema::{Counts, NumberTest},
+};
 
 use super::TypeId;
 use crate::graph::Limits;

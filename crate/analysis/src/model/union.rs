@@ -2,7 +2,7 @@
 
 use ajar_engine::{
     json::Kind,
-    schema::{InPlace, SchemaId, Types, Union},
+    schema::{InPlace, SchemaId, TypeSet, Union},
 };
 
 use super::{GapKind, Shape, TypeId, build::Request, shape::TypeBuilder};
@@ -20,7 +20,7 @@ impl<'s> TypeBuilder<'_, 's> {
         // With nothing beside the union, its members are the types of its branches.
         let stands_alone =
             !self.request.sources.iter().any(|source| source.inside_if) && !self.says_more_than_type();
-        let tag = self.node.tag(union).filter(|_| self.kinds.contains(Types::OBJECT));
+        let tag = self.node.tag(union).filter(|_| self.kinds.contains(TypeSet::OBJECT));
         let branches = union.branches.len();
         let is_small = branches <= MAX_BRANCHES && self.node.properties().count() * branches <= MAX_COPIES;
         if !stands_alone && !(is_small && (tag.is_some() || !self.node.lists_keys())) {
@@ -51,8 +51,8 @@ impl<'s> TypeBuilder<'_, 's> {
 
     fn branch_types(&mut self, union: &'s Union, stands_alone: bool) -> Vec<TypeId> {
         let schema = self.graph.schema;
-        let kinds = if self.node.is_integer() { self.kinds.without(Types::DECIMAL) } else { self.kinds };
-        let is_container = |id: &SchemaId| self.graph.kinds(*id).intersects(Types::CONTAINERS);
+        let kinds = if self.node.is_integer() { self.kinds.without(TypeSet::DECIMAL) } else { self.kinds };
+        let is_container = |id: &SchemaId| self.graph.kinds(*id).intersects(TypeSet::CONTAINERS);
         // The one object or array of a pair can have the union's own name.
         let needs_names = union.branches.len() != 2 || union.branches.iter().all(is_container);
         let branch_type = |(index, &branch): (usize, &SchemaId)| {
@@ -91,7 +91,7 @@ impl<'s> TypeBuilder<'_, 's> {
         let names_keys =
             |id| graph.possible(&[id]).into_iter().any(|id| graph.schema.get(id).object.is_some());
         [Kind::Object, Kind::Array].into_iter().any(|kind| {
-            let mut branches = node.branches_for(union, Types::of(kind));
+            let mut branches = node.branches_for(union, TypeSet::of(kind));
             branches.retain(|&id| self.types.may_leak(id) || (kind == Kind::Object && names_keys(id)));
             node.may_share(union, &branches, kind, |a, b| !declares_all(a) && !declares_all(b))
         })

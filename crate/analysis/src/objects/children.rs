@@ -1,6 +1,9 @@
 //! The ways from a value to its children, and which subschemas each child is handed in each case.
 
-use ajar_engine::schema::{Pattern, SchemaId, Types};
+use ajar_engine::{
+    pattern::Pattern,
+    schema::{SchemaId, TypeSet},
+};
 
 use super::{Fact, Guard, Key, Member, Members, Source, keys::declared_keys};
 use crate::graph::{Evaluation, Ordered, OrderedSet, Selector};
@@ -138,7 +141,7 @@ impl<'s> Members<'s> {
         let graph = self.graph;
         let containers = |member: &Member| {
             let all = self.handed_when(member, selector).into_iter();
-            all.filter(|&(id, _)| graph.kinds(id).intersects(Types::CONTAINERS))
+            all.filter(|&(id, _)| graph.kinds(id).intersects(TypeSet::CONTAINERS))
         };
         let handed: Vec<_> = (self.applying())
             .flat_map(|member| containers(member).map(|(id, _)| Handed { member: member.index, id }))

@@ -2,7 +2,8 @@
 
 use ajar_engine::{
     json::Value,
-    schema::{Force, InPlace, Matcher, ObjectRules, Pattern},
+    pattern::{Matcher, Pattern},
+    schema::{Force, InPlace, ObjectRules},
 };
 
 use super::{ArmId, Fact, Guard, Literal, Member, Members};

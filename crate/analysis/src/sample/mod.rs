@@ -17,7 +17,7 @@ mod violation;
 
 use ajar_engine::{
     json::{Kind, MAX_NESTING, Tree},
-    schema::{InPlace, Schema, SchemaId, Types, Union},
+    schema::{InPlace, Schema, SchemaId, TypeSet, Union},
 };
 use fastrand::Rng;
 use hashbrown::HashMap;
@@ -209,7 +209,7 @@ impl<'s> Sampler<'s> {
             });
         } else {
             // Null tells a reader least.
-            fitting.sort_by_key(|&id| graph.kinds(id) == Types::NULL);
+            fitting.sort_by_key(|&id| graph.kinds(id) == TypeSet::NULL);
         }
         self.pick(&fitting, request.variant).copied()
     }
@@ -233,7 +233,7 @@ impl<'s> Sampler<'s> {
     ) -> Option<Sample> {
         if let Some(choices) = node.choices() {
             // A route cannot lead into a fixed value.
-            return self.choice(node, &choices, request.variant).filter(|_| request.kinds() == Types::ALL);
+            return self.choice(node, &choices, request.variant).filter(|_| request.kinds() == TypeSet::ALL);
         }
         let (allowed, described) = (node.kinds() & request.kinds(), node.described_kinds());
         let mut kinds =
@@ -294,11 +294,11 @@ impl Request<'_, '_> {
     }
 
     /// The kinds of value through which the route can go on.
-    fn kinds(&self) -> Types {
+    fn kinds(&self) -> TypeSet {
         match self.route.first().map(|waypoint| waypoint.goal) {
-            None | Some(Goal::Value | Goal::Gap) => Types::ALL,
-            Some(Goal::Child(selector)) if selector.parent_kind() == Kind::Array => Types::ARRAY,
-            Some(_) => Types::OBJECT,
+            None | Some(Goal::Value | Goal::Gap) => TypeSet::ALL,
+            Some(Goal::Child(selector)) if selector.parent_kind() == Kind::Array => TypeSet::ARRAY,
+            Some(_) => TypeSet::OBJECT,
         }
     }
 }

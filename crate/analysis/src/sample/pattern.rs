@@ -1,6 +1,6 @@
 //! Strings that match a pattern. They are spelt from its pieces, and the pattern itself has the last word.
 
-use ajar_engine::schema::{Pattern, Piece};
+use ajar_engine::pattern::{Pattern, Piece};
 
 use super::{MAX_LENGTH, Sampler, WORK_PER_PAYLOAD};
 

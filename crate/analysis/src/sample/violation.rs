@@ -2,7 +2,7 @@
 
 use ajar_engine::{
     json::{Kind, Tree},
-    schema::{InPlace, SchemaId, Types},
+    schema::{InPlace, SchemaId, TypeSet},
 };
 
 use super::{Goal, Request, Sampler, Waypoint};
@@ -159,7 +159,7 @@ impl<'s> Sampler<'s> {
         let passing = |branches| Waypoint { branches, ..Waypoint::new(Goal::Value) };
         let having = |key: &'s str| Waypoint { keys: vec![key], ..Waypoint::new(Goal::Value) };
         let may_meet = |&[a, b]: &[SchemaId; 2]| match graph.kinds(a) & graph.kinds(b) {
-            Types::OBJECT => !graph.are_disjoint(a, b, Kind::Object, &[]),
+            TypeSet::OBJECT => !graph.are_disjoint(a, b, Kind::Object, &[]),
             shared => !shared.is_empty(),
         };
         let mut cases = Vec::new();

@@ -4,7 +4,8 @@
 use super::{Annotation, Applied, KeySet, UndeclaredKey};
 use crate::{
     json::{NodeId, Tape},
-    schema::{Matcher, Schema},
+    pattern::Matcher,
+    schema::Schema,
 };
 
 /// How many objects are searched one by one, before all the annotations are sorted.

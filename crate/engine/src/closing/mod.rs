@@ -9,7 +9,8 @@ use hashbrown::HashSet;
 
 use crate::{
     json::{Kind, NodeId, Tape},
-    schema::{Force, InPlace, Matcher, Schema, SchemaId},
+    pattern::Matcher,
+    schema::{Force, InPlace, Schema, SchemaId},
 };
 
 pub use annotation::{Annotation, AnnotationKind, KeySet};

@@ -6,7 +6,7 @@ use super::{Branch, Cause, Context, Coverage, Evaluator, FailedBranch, FailedUni
 use crate::{
     closing::{Annotation, AnnotationKind},
     json::NodeId,
-    schema::{SchemaId, Types, Union},
+    schema::{SchemaId, TypeSet, Union},
 };
 
 enum Blame {
@@ -97,7 +97,7 @@ impl Evaluator<'_> {
             {
                 let choices =
                     (0..attempts.len()).filter_map(|index| self.schema.tag_schema(union, index)).collect();
-                return Blame::Shared(value, Cause::Expected { keyword, types: Types::NONE, choices });
+                return Blame::Shared(value, Cause::Expected { keyword, types: TypeSet::NONE, choices });
             }
             _ => tag = None,
         }
@@ -159,7 +159,7 @@ fn missing_keys(attempt: &Attempt, node: NodeId) -> impl Iterator<Item = &Box<st
 
 /// Every type and value that some branch would have taken.
 fn anything_allowed(keyword: &'static str, node: NodeId, attempts: &[Attempt]) -> Cause {
-    let (mut all_types, mut all_choices) = (Types::NONE, Vec::new());
+    let (mut all_types, mut all_choices) = (TypeSet::NONE, Vec::new());
     for attempt in attempts {
         let wishes =
             attempt.faults.iter().filter(|fault| fault.node == node).filter_map(|fault| match &fault.cause {
@@ -172,7 +172,7 @@ fn anything_allowed(keyword: &'static str, node: NodeId, attempts: &[Attempt]) -
             all_choices.extend(choices);
         }
     }
-    match all_types == Types::NONE && all_choices.is_empty() {
+    match all_types == TypeSet::NONE && all_choices.is_empty() {
         true => Cause::NoBranch { keyword },
         false => Cause::Expected { keyword, types: all_types, choices: all_choices },
     }

@@ -4,7 +4,7 @@ use super::{Context, Evaluator};
 use crate::{
     json::{Change, Kind, NodeId, value_of},
     mode::Conversions,
-    schema::{ObjectRules, SchemaId, Types},
+    schema::{ObjectRules, SchemaId, TypeSet},
 };
 
 impl Evaluator<'_> {
@@ -13,7 +13,7 @@ impl Evaluator<'_> {
         &mut self,
         id: SchemaId,
         node: NodeId,
-        wanted: Types,
+        wanted: TypeSet,
         fits: &dyn Fn(&Self, NodeId) -> bool,
     ) -> bool {
         if !self.policy.converts() || !matches!(self.tape.node(node).change, None | Some(Change::Wrapped)) {

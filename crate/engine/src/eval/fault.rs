@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::{
     json::NodeId,
-    schema::{NumberTest, SchemaId, Types},
+    schema::{NumberTest, SchemaId, TypeSet},
 };
 
 #[derive(Clone, Debug)]
@@ -31,7 +31,7 @@ pub enum Cause {
     /// The value is none of these types, nor any value that the `const` or `enum` of these subschemas allows.
     Expected {
         keyword: &'static str,
-        types: Types,
+        types: TypeSet,
         choices: Vec<SchemaId>,
     },
     Number {
@@ -75,7 +75,7 @@ pub enum Cause {
 }
 
 impl Cause {
-    pub(super) fn wrong_type(types: Types) -> Self {
+    pub(super) fn wrong_type(types: TypeSet) -> Self {
         Self::Expected { keyword: "type", types, choices: Vec::new() }
     }
 }

@@ -27,8 +27,9 @@ mod union;
 use crate::{
     closing::{Annotation, AnnotationKind},
     json::{NodeId, Tape},
+    pattern::Matcher,
     schema::{
-        Matcher, ResourceId, Schema, SchemaId,
+        ResourceId, Schema, SchemaId,
         behaviour::{Behaviour, Note},
     },
 };

@@ -3,8 +3,9 @@
 use super::{BYTES_PER_NODE, Evaluator, Halt, Result};
 use crate::{
     json::NodeId,
+    pattern::Pattern,
     schema::{
-        ObjectRules, Pattern, SchemaId,
+        ObjectRules, SchemaId,
         behaviour::{PatternAnswer, PatternException},
     },
 };

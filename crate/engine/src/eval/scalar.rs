@@ -4,7 +4,7 @@ use super::{Cause, Evaluator, Result};
 use crate::{
     closing::AnnotationKind,
     json::{Decimal, Kind, NodeId, small_integer},
-    schema::{Choices, Counts, NumberRule, NumberTest, SchemaId, Subschema, Types},
+    schema::{Choices, Counts, NumberRule, NumberTest, SchemaId, Subschema, TypeSet},
 };
 
 impl Evaluator<'_> {
@@ -52,7 +52,7 @@ impl Evaluator<'_> {
             }
             if !is_allowed {
                 let cause =
-                    || Cause::Expected { keyword: choices.keyword, types: Types::NONE, choices: vec![id] };
+                    || Cause::Expected { keyword: choices.keyword, types: TypeSet::NONE, choices: vec![id] };
                 self.fail::<THOROUGH>(id, node, cause)?;
             }
         }

@@ -7,7 +7,7 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 
 use fluent_uri::{Iri, IriRef, Uri, UriRef};
 
-use crate::{fits, schema::Pattern};
+use crate::{fits, pattern::Pattern};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Format(fn(&str) -> bool);

@@ -7,7 +7,7 @@ use crate::{
     eval::{Cause, Fault},
     json::{Decimal, Kind, NodeId, abridge},
     report::{Bound, Problem},
-    schema::{InPlace, NumberTest, SchemaId, Types},
+    schema::{InPlace, NumberTest, SchemaId, TypeSet},
 };
 
 /// The most allowed values that a message lists.
@@ -91,7 +91,7 @@ impl Diagnosis<'_> {
         }
     }
 
-    fn unexpected(&self, node: NodeId, types: Types, choices: &[SchemaId]) -> Problem {
+    fn unexpected(&self, node: NodeId, types: TypeSet, choices: &[SchemaId]) -> Problem {
         let (kind, value) = (self.tape.kind(node), self.tape.excerpt(node, EXCERPT));
         if !choices.is_empty() {
             let mut seen = HashSet::new();
@@ -115,7 +115,8 @@ impl Diagnosis<'_> {
         if kind == Kind::Null {
             return Problem::UnexpectedNull { expected: types.names() };
         }
-        let actual = Types::NAMES.into_iter().find(|(_, types)| types.has(kind)).map_or("", |(name, _)| name);
+        let actual =
+            TypeSet::NAMES.into_iter().find(|(_, types)| types.has(kind)).map_or("", |(name, _)| name);
         Problem::Type { expected: types.names(), actual, value }
     }
 

@@ -8,7 +8,10 @@ use std::{
 use foldhash::{SharedSeed, fast::FoldHasher};
 use hashbrown::HashTable;
 
-use super::{NodeId, Tape, Text, text::{BLOCK, first_bytes}};
+use super::{
+    NodeId, Tape, Text,
+    text::{BLOCK, first_bytes},
+};
 
 /// It is chosen once per process, so that nobody can prepare keys that collide.
 pub(super) struct Seed {
@@ -78,7 +81,12 @@ impl NameTable {
     }
 
     /// The first key of an object that has one of the names, and meets `test` with that name's number.
-    pub fn find_key(&self, tape: &Tape, object: NodeId, test: &dyn Fn(NodeId, usize) -> bool) -> Option<NodeId> {
+    pub fn find_key(
+        &self,
+        tape: &Tape,
+        object: NodeId,
+        test: &dyn Fn(NodeId, usize) -> bool,
+    ) -> Option<NodeId> {
         tape.keys(object).find(|&key| {
             let hash = tape.hash(key);
             let is_wanted = |named: &Named| named.name == tape.text(key) && test(key, named.number);

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use hashbrown::HashTable;
 
-use super::Types;
+use super::TypeSet;
 use crate::json::{Kind, Name, NodeId, Tape, equal, fingerprint};
 
 /// Up to this many values are compared one by one, which is faster than hashing.
@@ -15,7 +15,7 @@ pub struct Choices {
     pub keyword: &'static str,
     /// Nodes of the subschema's own document.
     pub values: Vec<NodeId>,
-    pub kinds: Types,
+    pub kinds: TypeSet,
     /// It is built when a value is first looked for.
     index: OnceLock<Index>,
 }

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use super::{
-    ArrayRules, Choices, Conditional, Contains, Counts, DependentRequired, Dialect, Draft, Force, InPlace,
-    Keyword, Location, Nullable, NumberRule, NumberTest, ObjectRules, Pattern, SchemaId, StringRules,
-    Subschema, Types, Union, link::Linker, registry::Registry,
+    ArrayRules, Choices, Conditional, Contains, Counts, DependentRequired, Dialect, Force, InPlace, Keyword,
+    Location, Nullable, NumberRule, NumberTest, ObjectRules, SchemaId, StringRules, Subschema, TypeSet,
+    Union, link::Linker, registry::Registry,
 };
 use crate::{
+    draft::Draft,
     format::Format,
     json::{Decimal, Kind, NodeId, Tape, small_integer, value_of},
+    pattern::Pattern,
     report::Problem,
 };
 
@@ -73,7 +75,7 @@ impl Compiler<'_> {
     fn keywords(&mut self) {
         let (tape, node) = (self.tape, self.subschema.location.node);
         if tape.kind(node) == Kind::Boolean && tape.boolean(node) == Some(false) {
-            (self.subschema.never, self.subschema.types) = (true, Types::NONE);
+            (self.subschema.never, self.subschema.types) = (true, TypeSet::NONE);
         }
         if self.dialect.ignores_ref_siblings()
             && let Some(value) = tape.get(node, "$ref")
@@ -92,7 +94,7 @@ impl Compiler<'_> {
         if nullable != Nullable::Ignored
             && tape.get(node, "nullable").is_some_and(|flag| tape.boolean(flag) == Some(true))
         {
-            self.subschema.types |= Types::NULL;
+            self.subschema.types |= TypeSet::NULL;
             self.subschema.admits_null = nullable == Nullable::AdmitsNull;
         }
     }
@@ -179,7 +181,7 @@ impl Compiler<'_> {
 
     fn types(&mut self, value: NodeId) {
         let names = self.tape.items(value).chain([value]).filter_map(|name| self.tape.string(name));
-        self.subschema.types = names.map(Types::named).collect();
+        self.subschema.types = names.map(TypeSet::named).collect();
     }
 
     fn choices(&mut self, keyword: &'static str, values: Vec<NodeId>) {

@@ -1,13 +1,13 @@
 //! What follows from the subschemas taken together, worked out once they are all compiled: which kinds of value can
 //! pass each, which always do, and the order of in-place applicators.
 
-use super::{InPlace, Reference, Schema, SchemaId, Subschema, Types};
+use super::{InPlace, Reference, Schema, SchemaId, Subschema, TypeSet};
 use crate::json::Kind;
 
 /// `loop_free` is [`without_loops`](super::without_loops). Of any other subschema, nothing is claimed.
 pub(super) fn derive(schema: &mut Schema, loop_free: &[SchemaId]) {
     for subschema in &mut schema.subschemas {
-        subschema.always_passes = Types::NONE;
+        subschema.always_passes = TypeSet::NONE;
     }
     let mut has_condition = vec![false; schema.subschemas.len()];
     for &id in loop_free {
@@ -47,7 +47,7 @@ fn order_in_place(rules: &mut [InPlace], has_condition: &[bool]) {
     });
 }
 
-fn possible_kinds(schema: &Schema, subschema: &Subschema) -> Types {
+fn possible_kinds(schema: &Schema, subschema: &Subschema) -> TypeSet {
     let mut kinds = subschema.types.widened();
     for choices in &subschema.choices {
         kinds &= choices.kinds.widened();
@@ -62,18 +62,18 @@ fn possible_kinds(schema: &Schema, subschema: &Subschema) -> Types {
             InPlace::Not(inner)
                 if !schema.get(*inner).has_own_rules() && schema.get(*inner).in_place.is_empty() =>
             {
-                Types::NONE
+                TypeSet::NONE
             }
-            _ => Types::ALL,
+            _ => TypeSet::ALL,
         };
     }
-    if subschema.admits_null { kinds | Types::NULL } else { kinds }
+    if subschema.admits_null { kinds | TypeSet::NULL } else { kinds }
 }
 
-fn always_passing(schema: &Schema, id: SchemaId) -> Types {
+fn always_passing(schema: &Schema, id: SchemaId) -> TypeSet {
     let subschema = schema.get(id);
     if subschema.in_place.is_empty() {
-        return subschema.unconstrained_kinds().without(Types::OBJECT);
+        return subschema.unconstrained_kinds().without(TypeSet::OBJECT);
     }
     let passes = |&kind: &Kind| {
         schema.delegate(id, kind).is_some_and(|delegate| schema.get(delegate).always_passes.has(kind))
@@ -108,13 +108,13 @@ impl Schema {
 
 impl Subschema {
     /// The kinds of value that `type` allows, and that no other keyword of its own speaks of.
-    fn unconstrained_kinds(&self) -> Types {
+    fn unconstrained_kinds(&self) -> TypeSet {
         let keywords = [
-            (!self.choices.is_empty(), Types::ALL),
-            (!self.number.is_empty(), Types::NUMBERS),
-            (self.string.is_some(), Types::STRING),
-            (self.array.is_some() || self.unevaluated_items.is_some(), Types::ARRAY),
-            (self.object.is_some() || self.unevaluated_properties.is_some(), Types::OBJECT),
+            (!self.choices.is_empty(), TypeSet::ALL),
+            (!self.number.is_empty(), TypeSet::NUMBERS),
+            (self.string.is_some(), TypeSet::STRING),
+            (self.array.is_some() || self.unevaluated_items.is_some(), TypeSet::ARRAY),
+            (self.object.is_some() || self.unevaluated_properties.is_some(), TypeSet::OBJECT),
         ];
         let constrained = keywords.into_iter().filter_map(|(is_present, kinds)| is_present.then_some(kinds));
         self.types.without(constrained.collect())

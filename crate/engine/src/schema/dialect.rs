@@ -1,6 +1,7 @@
 //! Dialects: a draft, its vocabularies, and the ways in which some readers of schemas part from it.
 
-use super::{Draft, Keyword, keyword::Vocabulary};
+use super::{Keyword, keyword::Vocabulary};
+use crate::draft::Draft;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dialect {

@@ -1,7 +1,9 @@
 //! The one table of which keywords each draft knows, and which of them hold subschemas.
 
-use super::Draft;
-use crate::json::{Kind, NodeId, Tape};
+use crate::{
+    draft::Draft,
+    json::{Kind, NodeId, Tape},
+};
 
 #[derive(Debug)]
 pub struct Keyword {

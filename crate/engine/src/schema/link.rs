@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use hashbrown::HashMap;
 
 use super::{
-    DynamicAnchor, Force, InPlace, Location, Pattern, Reference, ResourceId, Schema, SchemaId, Subschema,
+    DynamicAnchor, Force, InPlace, Location, Reference, ResourceId, Schema, SchemaId, Subschema,
     derive::derive, node_table::NodeTable, registry::Registry, shortcuts, uri, without_loops,
 };
-use crate::{json::NodeId, report::Problem};
+use crate::{json::NodeId, pattern::Pattern, report::Problem};
 
 /// The subschemas found so far. Each is compiled in its turn, so a long chain of references needs no recursion.
 #[derive(Default)]

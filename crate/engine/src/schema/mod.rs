@@ -6,12 +6,10 @@ mod compile;
 mod derive;
 mod dialect;
 mod document;
-mod draft;
 mod keyword;
 mod link;
 mod node_table;
 mod object;
-mod pattern;
 mod reach;
 mod registry;
 mod resolve;
@@ -24,6 +22,7 @@ mod uri;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    draft::Draft,
     json::{NodeId, Tape, pointer_steps},
     report::SchemaPlace,
 };
@@ -32,11 +31,9 @@ pub use choices::Choices;
 pub use compile::compile;
 pub use dialect::{Dialect, DialectOptions, Nullable};
 pub use document::Document;
-pub use draft::Draft;
 pub use keyword::{Holds, Keyword};
 pub(crate) use object::OtherKeys;
 pub use object::{DependentRequired, ObjectRules, Property};
-pub use pattern::{FixedPattern, Matcher, Pattern, Piece};
 pub use reach::without_loops;
 pub use registry::Registry;
 pub use rules::{
@@ -45,7 +42,7 @@ pub use rules::{
 };
 pub(crate) use shortcuts::{BranchFilter, ValueSummary};
 pub use tag::Tag;
-pub use types::Types;
+pub use types::TypeSet;
 
 /// An index into a [`Schema`]'s subschemas.
 pub type SchemaId = u32;

@@ -2,8 +2,11 @@
 
 use hashbrown::HashTable;
 
-use super::{Counts, Matcher, Pattern, Schema, SchemaId, Types, shortcuts::ObjectShortcuts};
-use crate::json::{Name, NodeId, Tape, Text, table_hash};
+use super::{Counts, Schema, SchemaId, TypeSet, shortcuts::ObjectShortcuts};
+use crate::{
+    json::{Name, NodeId, Tape, Text, table_hash},
+    pattern::{Matcher, Pattern},
+};
 
 #[derive(Debug, Default)]
 pub struct ObjectRules {
@@ -42,7 +45,7 @@ pub struct Property {
     pub schema: Option<SchemaId>,
     pub required: bool,
     /// A copy of its subschema's [`always_passes`](super::Subschema::always_passes), which saves a look at that.
-    pub(crate) always_passes: Types,
+    pub(crate) always_passes: TypeSet,
 }
 
 /// A property's place in the list, under the hash of its name.
@@ -95,7 +98,7 @@ impl ObjectRules {
                 hash,
                 schema: None,
                 required: false,
-                always_passes: Types::NONE,
+                always_passes: TypeSet::NONE,
             });
             let slot = Slot { hash, index: index as u32 };
             self.by_name.insert_unique(table_hash(hash), slot, |slot| table_hash(slot.hash));

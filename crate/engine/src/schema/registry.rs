@@ -2,8 +2,9 @@
 
 use hashbrown::HashMap;
 
-use super::{Dialect, Document, Draft, Holds, Keyword, Location, ResourceId, node_table::NodeTable, uri};
+use super::{Dialect, Document, Holds, Keyword, Location, ResourceId, node_table::NodeTable, uri};
 use crate::{
+    draft::Draft,
     json::{Kind, NodeId, Tape, value_of},
     report::{Problem, SchemaError},
 };

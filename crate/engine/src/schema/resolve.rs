@@ -1,7 +1,8 @@
 //! Finds what a reference points at. It is the one resolver, and it never fetches anything.
 
-use super::{Dialect, Document, Draft, Location, Registry, ResourceId, Schema, uri};
+use super::{Dialect, Document, Location, Registry, ResourceId, Schema, uri};
 use crate::{
+    draft::Draft,
     json::{Kind, Span, Tape, Tree, borrowed_steps},
     report::{Problem, SchemaError},
 };
@@ -62,11 +63,11 @@ impl Registry {
     }
 
     /// The schema at a pointer into the first document, which itself is no schema and has no meta-schema to meet.
-    pub fn component(&mut self, pointer: &str) -> Result<Location, SchemaError> {
+    pub fn component(&mut self, pointer: &str) -> Result<Location, Box<SchemaError>> {
         self.resources[0].stands_alone = false;
         self.resolve(0, &uri::fragment(pointer)).map_err(|problem| {
             let document = &self.documents[0];
-            document.error(document.tape.node_at(pointer).unwrap_or(Tape::ROOT), problem, None)
+            Box::new(document.error(document.tape.node_at(pointer).unwrap_or(Tape::ROOT), problem, None))
         })
     }
 
@@ -80,7 +81,7 @@ impl Registry {
                     let reference = Tree::string(&format!("{}{}", uri::DEFAULT_BASE, uri::fragment(pointer)));
                     properties.push((position.to_string(), Tree::pair("$ref", reference)));
                 }
-                Err(error) => self.errors.push(error),
+                Err(error) => self.errors.push(*error),
             }
         }
         let properties = Tree::Object(properties).inline("");

@@ -3,21 +3,21 @@
 use std::sync::OnceLock;
 
 use super::{
-    Choices, Force, Location, ObjectRules, Pattern, ResourceId, SchemaId, Tag, Types,
+    Choices, Force, Location, ObjectRules, ResourceId, SchemaId, Tag, TypeSet,
     shortcuts::{BranchFilter, Shortcuts},
 };
-use crate::{format::Format, json::Decimal};
+use crate::{format::Format, json::Decimal, pattern::Pattern};
 
 #[derive(Debug, Default)]
 pub struct Subschema {
     pub location: Location,
     pub resource: ResourceId,
     /// What its own `type` allows.
-    pub types: Types,
+    pub types: TypeSet,
     /// The kinds of value that might pass, going by its own keywords and those that apply with it.
-    pub kinds: Types,
+    pub kinds: TypeSet,
     /// Kinds of which every value passes. Objects are never among them, since closing may still object to their keys.
-    pub always_passes: Types,
+    pub always_passes: TypeSet,
     /// `null` passes whatever the keywords say.
     pub admits_null: bool,
     /// It is the schema `false`.
@@ -151,9 +151,15 @@ pub struct Conditional {
 }
 
 impl Subschema {
+    /// Those of `pattern` and `patternProperties`.
+    pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        let for_keys = self.object.iter().flat_map(|rules| &rules.patterns).map(|entry| &entry.0);
+        self.string.iter().flat_map(|rules| &rules.pattern).chain(for_keys)
+    }
+
     /// Whether it checks anything itself, apart from applying other subschemas in place.
     pub fn has_own_rules(&self) -> bool {
-        self.types != Types::ALL
+        self.types != TypeSet::ALL
             || self.admits_null
             || !self.choices.is_empty()
             || !self.number.is_empty()

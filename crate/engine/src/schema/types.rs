@@ -6,9 +6,9 @@ use crate::json::Kind;
 
 /// A set of [`Kind`]s. `number` is both kinds of number, and `integer` the one written without a fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Types(u8);
+pub struct TypeSet(u8);
 
-impl Types {
+impl TypeSet {
     pub const NONE: Self = Self(0);
     pub const NULL: Self = Self::of(Kind::Null);
     pub const BOOLEAN: Self = Self::of(Kind::Boolean);
@@ -95,13 +95,13 @@ impl Types {
 }
 
 /// A subschema with no `type` allows them all.
-impl Default for Types {
+impl Default for TypeSet {
     fn default() -> Self {
         Self::ALL
     }
 }
 
-impl BitOr for Types {
+impl BitOr for TypeSet {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
@@ -109,7 +109,7 @@ impl BitOr for Types {
     }
 }
 
-impl BitAnd for Types {
+impl BitAnd for TypeSet {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
@@ -117,26 +117,26 @@ impl BitAnd for Types {
     }
 }
 
-impl BitOrAssign for Types {
+impl BitOrAssign for TypeSet {
     fn bitor_assign(&mut self, other: Self) {
         *self = *self | other;
     }
 }
 
-impl BitAndAssign for Types {
+impl BitAndAssign for TypeSet {
     fn bitand_assign(&mut self, other: Self) {
         *self = *self & other;
     }
 }
 
-impl FromIterator<Kind> for Types {
+impl FromIterator<Kind> for TypeSet {
     fn from_iter<Kinds: IntoIterator<Item = Kind>>(kinds: Kinds) -> Self {
         kinds.into_iter().map(Self::of).collect()
     }
 }
 
 /// The union of several sets.
-impl FromIterator<Self> for Types {
+impl FromIterator<Self> for TypeSet {
     fn from_iter<Sets: IntoIterator<Item = Self>>(sets: Sets) -> Self {
         sets.into_iter().fold(Self::NONE, Self::or)
     }

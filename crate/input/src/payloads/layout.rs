@@ -39,11 +39,7 @@ pub struct Layout {
 impl Layout {
     pub fn new(text: &Source, read: Read, reading: Reading, takes_arrays: bool) -> Self {
         let reading = reading.under(read);
-        let parts = if read == Read::Plain {
-            Vec::new()
-        } else {
-            fence::parts(text)
-        };
+        let parts = if read == Read::Plain { Vec::new() } else { fence::parts(text) };
         let mut layout = Self { reading, fenced: !parts.is_empty(), takes_arrays, ..Self::default() };
         // Outside a fence there is prose, up to a line that starts like JSON.
         let data = |fence::Part { span, is_fenced }| {

@@ -2,18 +2,18 @@
 
 use ajar_engine::{
     json::{Kind, NodeId, Tape, value_of},
-    schema::{Keyword, Types},
+    schema::{Keyword, TypeSet},
 };
 
 use super::SchemaText;
 
 /// The types that a subschema's `type` names, if it has one and every name is known.
-pub fn stated_types(tape: &Tape, node: NodeId) -> Option<Types> {
+pub fn stated_types(tape: &Tape, node: NodeId) -> Option<TypeSet> {
     let value = tape.get(node, "type")?;
     let names: Vec<_> =
         if tape.kind(value) == Kind::Array { tape.items(value).collect() } else { vec![value] };
-    let named = |name| Some(Types::named(tape.string(name)?)).filter(|&types| types != Types::NONE);
-    names.into_iter().try_fold(Types::NONE, |all, name| Some(all | named(name)?))
+    let named = |name| Some(TypeSet::named(tape.string(name)?)).filter(|&types| types != TypeSet::NONE);
+    names.into_iter().try_fold(TypeSet::NONE, |all, name| Some(all | named(name)?))
 }
 
 /// Whether a value is an object that says what kind of value it describes.

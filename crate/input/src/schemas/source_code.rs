@@ -5,7 +5,7 @@ use ajar_engine::{fits, report::Problem};
 /// The problem to report for such source, with the line that prints its schema. The code is only looked at.
 pub fn recognise(text: &str) -> Option<Problem> {
     let last_name = |pattern: &str| {
-        let pattern = ajar_engine::schema::FixedPattern::new(pattern);
+        let pattern = ajar_engine::pattern::FixedPattern::new(pattern);
         text.lines().rev().find_map(|line| pattern.first_group(line).map(str::to_owned))
     };
     if fits!(

@@ -1,8 +1,9 @@
 //! Finds the schemas in a tool definition, a list of them, a whole request or an OpenAPI document.
 
 use ajar_engine::{
+    draft::Draft,
     json::{Kind, NodeId, Tape, push_step, value_of},
-    schema::{DialectOptions, Draft, Keyword, Nullable},
+    schema::{DialectOptions, Keyword, Nullable},
 };
 
 use crate::reading::Wrapper;

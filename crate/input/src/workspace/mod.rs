@@ -161,7 +161,7 @@ impl Workspace {
         let mut registry = self.registry(document, self.dialect(tool, library))?;
         let root = match &tool.entry {
             None => Location::default(),
-            Some(entry) => registry.component(entry).map_err(|error| vec![error])?,
+            Some(entry) => registry.component(entry).map_err(|error| vec![*error])?,
         };
         let mut linker = compile(&mut registry, root, &self.source.overrides);
         let is_for_another_tool = |address: &str| {

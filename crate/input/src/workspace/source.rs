@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use ajar_engine::{
+    draft::Draft,
     report::SchemaError,
-    schema::{Draft, Force, Schema},
+    schema::{Force, Schema},
 };
 use serde::Deserialize;
 

@@ -10,9 +10,10 @@ use ajar_analysis::{
     sample::{self, Sampler},
 };
 use ajar_engine::{
+    draft::Draft,
     json::NodeId,
     report::{Hint, Problem, SchemaError, SchemaPlace, plain_data},
-    schema::{Document, Draft, Schema, SchemaId},
+    schema::{Document, Schema, SchemaId},
 };
 use ajar_input::workspace::{SchemaSource, Workspace};
 use hashbrown::HashSet;

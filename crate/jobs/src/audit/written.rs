@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 
 use ajar_engine::{
+    draft::Draft,
     json::{Kind, NodeId, Tape},
-    schema::{Dialect, Document, Draft, Holds, Keyword, Schema},
+    schema::{Dialect, Document, Holds, Keyword, Schema},
 };
 use ajar_input::workspace::Workspace;
 use hashbrown::HashSet;

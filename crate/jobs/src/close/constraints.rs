@@ -5,8 +5,9 @@ use ajar_analysis::{
     objects::{Edge, Fact, Guard, Key, KeyRule, Literal, Members, Sites, declared_keys},
 };
 use ajar_engine::{
+    draft::Draft,
     json::{Kind, Tape, Tree},
-    schema::{Draft, Schema, SchemaId, Subschema},
+    schema::{Schema, SchemaId, Subschema},
 };
 use hashbrown::HashSet;
 

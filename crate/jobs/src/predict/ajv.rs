@@ -5,9 +5,11 @@
 
 use ajar_engine::{
     double,
+    draft::Draft,
     json::{Kind, NodeId, Tape, quote},
+    pattern::Pattern,
     schema::{
-        DialectOptions, Draft, InPlace, Keyword, Nullable, Pattern, Schema, SchemaId, Types,
+        DialectOptions, InPlace, Keyword, Nullable, Schema, SchemaId, TypeSet,
         behaviour::{
             Behaviour, Condition, Converted, Converter, Decision, KeywordGroup, PayloadBehaviour, Reason,
             TypeRule, UndeclaredKeyRule, UnionRule, Unknown,
@@ -85,14 +87,14 @@ fn add_behaviour(schema: Schema, options: RuntimeOptions) -> Schema {
     let payload = PayloadBehaviour { keeps_root_scalar: options.converts, ..javascript::PARSER };
     let mut inlined = HashMap::new();
     schema.with_behaviour(payload, |schema, id| {
-        let plain = scalar_behaviour(schema.get(id), is_multiple, Types::NONE, |_| Vec::new());
+        let plain = scalar_behaviour(schema.get(id), is_multiple, TypeSet::NONE, |_| Vec::new());
         if !options.converts && options.extra_keys == ExtraKeys::Pass {
             return plain;
         }
         let names = schema.get(id).object.as_ref().and_then(|rules| rules.names);
         let converts_names = names.is_some_and(|names| !schema.get(names).kinds.has(Kind::String));
         Behaviour {
-            unknown: Vec::from_iter(converts_names.then(|| Unknown::keyword("propertyNames", Types::ALL))),
+            unknown: Vec::from_iter(converts_names.then(|| Unknown::keyword("propertyNames", TypeSet::ALL))),
             unknown_after_edit: unknown_after_edit(schema, id, options, &mut inlined),
             types: match options.converts {
                 true => {
@@ -188,7 +190,7 @@ fn unknown_after_edit(
                 let target = schema.get(reference.target);
                 let is_inlined = || !has_reference_key(schema.tape(target), target.location.node);
                 if !*inlined.entry(reference.target).or_insert_with(is_inlined) {
-                    unknown.push(Unknown::keyword("$ref", Types::SCALARS));
+                    unknown.push(Unknown::keyword("$ref", TypeSet::SCALARS));
                 }
             }
             InPlace::Dependent { trigger, .. } => drop(triggers.insert(trigger.clone())),
@@ -196,7 +198,7 @@ fn unknown_after_edit(
         }
     }
     // It runs `dependencies` in the middle of an object's own keywords, and so of their edits.
-    let dependencies = Unknown::keyword("dependencies", Types::OBJECT);
+    let dependencies = Unknown::keyword("dependencies", TypeSet::OBJECT);
     let requires_keys = subschema.object.as_ref().is_some_and(|rules| !rules.dependent_required.is_empty());
     if requires_keys && options.extra_keys == ExtraKeys::Drop {
         unknown.push(dependencies);

@@ -2,9 +2,10 @@
 
 use ajar_engine::{
     double,
+    draft::Draft,
     json::{NodeId, Tape},
     report::{Problem, plain_data},
-    schema::{Draft, InPlace, Keyword, Schema, SchemaId},
+    schema::{InPlace, Keyword, Schema, SchemaId},
 };
 
 use super::{Library, Runtime};

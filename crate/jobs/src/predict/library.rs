@@ -2,9 +2,11 @@
 
 use ajar_engine::{
     double,
+    draft::Draft,
     json::{NodeId, Tape},
+    pattern::Pattern,
     schema::{
-        DialectOptions, Draft, Pattern, Schema, SchemaId, Subschema, Types,
+        DialectOptions, Schema, SchemaId, Subschema, TypeSet,
         behaviour::{Behaviour, Converted, Decision, DoubleArithmetic, PatternException, Reason},
     },
 };
@@ -51,7 +53,7 @@ pub enum ExtraKeys {
 pub(super) fn scalar_behaviour(
     subschema: &Subschema,
     is_multiple: fn(f64, f64) -> bool,
-    exact_for: Types,
+    exact_for: TypeSet,
     exceptions: fn(&Pattern) -> Vec<PatternException>,
 ) -> Behaviour {
     let pattern = subschema.string.as_ref().and_then(|rules| rules.pattern.as_ref());
@@ -79,8 +81,8 @@ pub(super) fn listed_types(schema: &Schema, id: SchemaId) -> Vec<&'static str> {
     let Some(value) = tape.get(subschema.location.node, "type") else { return Vec::new() };
     let written = tape.items(value).chain([value]).filter_map(|name| tape.string(name));
     let mut names = Vec::new();
-    for name in written.chain(subschema.types.contains(Types::NULL).then_some("null")) {
-        let known = Types::NAMES.into_iter().map(|(known, _)| known).find(|&known| known == name);
+    for name in written.chain(subschema.types.contains(TypeSet::NULL).then_some("null")) {
+        let known = TypeSet::NAMES.into_iter().map(|(known, _)| known).find(|&known| known == name);
         names.extend(known.filter(|known| !names.contains(known)));
     }
     names

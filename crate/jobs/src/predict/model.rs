@@ -6,7 +6,7 @@ use ajar_engine::{
     format::Format,
     json::{Kind, NodeId, Tape},
     schema::{
-        Counts, InPlace, ObjectRules, Property, Schema, SchemaId, Subschema, Types,
+        Counts, InPlace, ObjectRules, Property, Schema, SchemaId, Subschema, TypeSet,
         behaviour::{
             Condition, Converted, Converter, Decision, DefaultValue, Exactness, TypeRule, UndeclaredKeyRule,
             Unknown,
@@ -88,8 +88,8 @@ impl<'schema> Model<'schema> {
     }
 
     /// The kinds of value that reach its type. A `null` does not if the type is nullable.
-    pub fn checked_kinds(&self) -> Types {
-        if self.subschema.admits_null { Types::ALL.without(Types::NULL) } else { Types::ALL }
+    pub fn checked_kinds(&self) -> TypeSet {
+        if self.subschema.admits_null { TypeSet::ALL.without(TypeSet::NULL) } else { TypeSet::ALL }
     }
 
     /// The reference, single `allOf` or union that it consists of, apart from a `type`.
@@ -111,28 +111,28 @@ impl<'schema> Model<'schema> {
         let (subschema, mut unknown) = (self.subschema, Vec::new());
         if let Some(rule) = self.composition() {
             let narrows = rule.branches().any(|branch| self.type_narrows(branch));
-            unknown.extend(narrows.then(|| Unknown::keyword("type", Types::ALL)));
+            unknown.extend(narrows.then(|| Unknown::keyword("type", TypeSet::ALL)));
         } else if let Some(last) = subschema.in_place.last() {
             // A model's object refuses any other kind of value first.
-            let kinds = if subschema.types == Types::OBJECT { Types::OBJECT } else { Types::ALL };
+            let kinds = if subschema.types == TypeSet::OBJECT { TypeSet::OBJECT } else { TypeSet::ALL };
             unknown.push(Unknown::keyword(last.keyword(), kinds));
         }
         if let Some(rules) = &subschema.object {
             unknown.extend(self.unknown_object_keywords(rules));
         }
         if let Some(rules) = &subschema.array {
-            let for_arrays = |keyword| Unknown::keyword(keyword, Types::ARRAY);
+            let for_arrays = |keyword| Unknown::keyword(keyword, TypeSet::ARRAY);
             let has_two_items = Condition::Test(|tape, node| tape.items(node).nth(1).is_some());
             unknown.extend((!rules.prefix.is_empty()).then(|| for_arrays("prefixItems")));
             unknown.extend(rules.contains.is_some().then(|| for_arrays("contains")));
             unknown.extend(rules.unique.then(|| for_arrays("uniqueItems").when(has_two_items)));
         }
         if subschema.has_unevaluated() {
-            unknown.push(Unknown::keyword("unevaluatedProperties", Types::ALL));
+            unknown.push(Unknown::keyword("unevaluatedProperties", TypeSet::ALL));
         }
         let needs_type = self.has_constraints() || (subschema.object.is_some() && self.class().is_none());
         if needs_type && self.types.is_empty() && subschema.choices.is_empty() {
-            unknown.push(Unknown::keyword("type", Types::ALL));
+            unknown.push(Unknown::keyword("type", TypeSet::ALL));
         }
         unknown
     }
@@ -150,7 +150,7 @@ impl<'schema> Model<'schema> {
     }
 
     fn unknown_object_keywords(&self, rules: &ObjectRules) -> Vec<Unknown> {
-        let for_objects = |keyword| Unknown::keyword(keyword, Types::OBJECT);
+        let for_objects = |keyword| Unknown::keyword(keyword, TypeSet::OBJECT);
         let mut unknown =
             Vec::from_iter((!rules.patterns.is_empty()).then(|| for_objects("patternProperties")));
         if let Some(first) = rules.dependent_required.first() {
@@ -178,22 +178,22 @@ impl<'schema> Model<'schema> {
     /// A library prints a format of its own for a type that checks or converts a string. A pattern is the whole check.
     pub fn unknown_own_format(&self, own_formats: &[&str]) -> Option<Unknown> {
         let is_own = own_formats.contains(&self.schema.keyword_text(self.id, "format"));
-        (is_own && !self.has_pattern()).then(|| Unknown::keyword("format", Types::STRING))
+        (is_own && !self.has_pattern()).then(|| Unknown::keyword("format", TypeSet::STRING))
     }
 
     /// The kinds of value that its `const` or `enum` lists.
-    pub fn literal_kinds(&self) -> Types {
+    pub fn literal_kinds(&self) -> TypeSet {
         self.subschema.choices.iter().map(|choices| choices.kinds).collect()
     }
 
     /// No literal is an array or an object.
     pub fn unknown_literal(&self) -> Option<Unknown> {
-        self.literal_kinds().intersects(Types::CONTAINERS).then(|| Unknown::value(self.checked_kinds()))
+        self.literal_kinds().intersects(TypeSet::CONTAINERS).then(|| Unknown::value(self.checked_kinds()))
     }
 
     /// Whether a discriminator may be left to its default differs between the libraries and their versions.
     pub fn unknown_without_discriminator(&self) -> Option<Unknown> {
-        self.is_one_of().then(|| Unknown::value(Types::OBJECT).when(Condition::LacksOptionalDiscriminator))
+        self.is_one_of().then(|| Unknown::value(TypeSet::OBJECT).when(Condition::LacksOptionalDiscriminator))
     }
 }
 
@@ -212,16 +212,16 @@ pub fn accept_if(has_type: bool) -> Converted {
 
 /// The converter that takes the values of a JSON type as they are. Any number counts for `integer`.
 pub fn of_type(name: &str) -> Converter {
-    fn is(tape: &Tape, node: NodeId, types: Types) -> Converted {
+    fn is(tape: &Tape, node: NodeId, types: TypeSet) -> Converted {
         accept_if(types.has(tape.kind(node)))
     }
     match name {
-        "object" => |tape, node| is(tape, node, Types::OBJECT),
-        "array" => |tape, node| is(tape, node, Types::ARRAY),
-        "string" => |tape, node| is(tape, node, Types::STRING),
-        "number" | "integer" => |tape, node| is(tape, node, Types::NUMBERS),
-        "boolean" => |tape, node| is(tape, node, Types::BOOLEAN),
-        _ => |tape, node| is(tape, node, Types::NULL),
+        "object" => |tape, node| is(tape, node, TypeSet::OBJECT),
+        "array" => |tape, node| is(tape, node, TypeSet::ARRAY),
+        "string" => |tape, node| is(tape, node, TypeSet::STRING),
+        "number" | "integer" => |tape, node| is(tape, node, TypeSet::NUMBERS),
+        "boolean" => |tape, node| is(tape, node, TypeSet::BOOLEAN),
+        _ => |tape, node| is(tape, node, TypeSet::NULL),
     }
 }
 

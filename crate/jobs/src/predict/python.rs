@@ -6,8 +6,9 @@
 use ajar_engine::{
     fits,
     json::{Kind, NodeId, Tape},
+    pattern::Pattern,
     schema::{
-        Pattern, Schema, SchemaId,
+        Schema, SchemaId,
         behaviour::{Converted, Decision, PatternAnswer, PatternException},
     },
 };

@@ -1,9 +1,11 @@
 //! python-jsonschema: the draft's validator, with no format checker, on what `json.loads` returns.
 
 use ajar_engine::{
+    draft::Draft,
     fits,
+    pattern::Pattern,
     schema::{
-        DialectOptions, Draft, Pattern, Schema, SchemaId, Types,
+        DialectOptions, Schema, SchemaId, TypeSet,
         behaviour::{Behaviour, PatternAnswer, PatternException, PayloadBehaviour},
     },
 };
@@ -34,14 +36,14 @@ fn behaviour(schema: &Schema, id: SchemaId) -> Behaviour {
         scalar_behaviour(
             subschema,
             |value, divisor| value % divisor == 0.0,
-            Types::INTEGER,
+            TypeSet::INTEGER,
             pattern_exceptions,
         )
     } else {
         scalar_behaviour(
             subschema,
             |value, divisor| (value / divisor).fract() == 0.0,
-            Types::NONE,
+            TypeSet::NONE,
             pattern_exceptions,
         )
     }

@@ -2,10 +2,12 @@
 
 use ajar_engine::{
     double::{self, MAX_SAFE_INTEGER},
+    draft::Draft,
     fits,
     json::{Decimal, Kind, NodeId, Tape, quote},
+    pattern::Pattern,
     schema::{
-        Draft, Pattern, Schema, Types,
+        Schema, TypeSet,
         behaviour::{
             Behaviour, Condition, Converted, Converter, Decision, PatternAnswer, PatternException, Reason,
             UndeclaredKeyRule, UnionRule, Unknown,
@@ -65,7 +67,7 @@ fn behaviour(model: &Model, options: RuntimeOptions) -> Behaviour {
         unions: Some(UnionRule::First { drop_note: Some(Surprise::ZodFirstBranch.into()) }),
         undeclared_keys: undeclared_keys(model, options),
         defaults: model.fields().filter_map(|(property, id)| model.default_of(property, id)).collect(),
-        ..scalar_behaviour(model.subschema, is_multiple, Types::NONE, pattern_exceptions)
+        ..scalar_behaviour(model.subschema, is_multiple, TypeSet::NONE, pattern_exceptions)
     }
 }
 
@@ -92,7 +94,7 @@ fn unknown_required_default(model: &Model) -> Option<Unknown> {
         model.fields().filter(|&(property, id)| property.required && schema.has_key(id, "default"));
     let names: Vec<_> = defaulted.map(|(property, _)| (*property.name).into()).collect();
     (!names.is_empty())
-        .then(|| Unknown::keyword("default", Types::OBJECT).when(Condition::LacksAnyKey(names)))
+        .then(|| Unknown::keyword("default", TypeSet::OBJECT).when(Condition::LacksAnyKey(names)))
 }
 
 /// It allows for a few units of rounding in the quotient.

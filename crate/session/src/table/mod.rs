@@ -14,8 +14,9 @@ use std::cell::OnceCell;
 
 use ajar_engine::{
     json::{Positions, Range, Source, Span},
+    pattern::Matcher,
     report::{Outcome, Problem},
-    schema::{Matcher, Schema},
+    schema::Schema,
 };
 use ajar_input::{payloads::Layout, workspace::SchemaSource};
 use ajar_jobs::{column::Column, handler::Signature};

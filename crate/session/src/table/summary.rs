@@ -1,8 +1,8 @@
 //! What there is to say of the table as a whole.
 
 use ajar_engine::{
+    draft::Draft,
     report::{Issue, Problem, SchemaError, plain_data},
-    schema::Draft,
 };
 use ajar_input::reading::HowRead;
 use ajar_jobs::{

@@ -3,10 +3,11 @@
 mod framework;
 
 use ajar_engine::{
+    draft::Draft,
     json::{Decimal, Kind, Tape, abridge},
     mode::{Conversions, Types},
     report::{SchemaError, SchemaPlace, Verdict},
-    schema::{Draft, Schema},
+    schema::Schema,
 };
 use ajar_input::workspace::Workspace;
 use ajar_jobs::{

@@ -4,7 +4,7 @@ use crate::{
     eval::{Cause, Context, Coverage, Evaluator, Halt, Result, rescue::Attempt},
     json::{Change, Edit, Kind, NodeId},
     schema::{
-        SchemaId, Types, Union,
+        SchemaId, TypeSet, Union,
         behaviour::{Converter, Exactness, Note, UnionRule},
     },
 };
@@ -141,7 +141,7 @@ impl Evaluator<'_> {
         let mut order: Vec<_> = (0..union.branches.len()).collect();
         // A branch for `null` makes the others nullable, so none of them gets to convert a `null`.
         if self.tape.kind(node) == Kind::Null && !union.exclusive {
-            order.sort_by_key(|&index| self.schema.get(union.branches[index]).types != Types::NULL);
+            order.sort_by_key(|&index| self.schema.get(union.branches[index]).types != TypeSet::NULL);
         }
         let stop_at = if union.exclusive { StopAt::None } else { StopAt::under(rule) };
         let Tries { passed, mut failed } = self.try_each(order, stop_at, |evaluator, index| {

@@ -8,7 +8,7 @@ use super::{Context, Coverage, Evaluator, Halt, Policy, Result, Stop, convert::h
 use crate::{
     closing::AnnotationKind,
     json::{Kind, NodeId},
-    schema::{Counts, SchemaId, Types},
+    schema::{Counts, SchemaId, TypeSet},
 };
 
 /// Up to this depth of a walk, going through a value once more at each level cannot multiply the work by much.
@@ -29,8 +29,8 @@ impl Evaluator<'_> {
 
     /// The kinds of value to which a subschema need not be applied, because they all pass and leave no annotation.
     #[inline]
-    pub(super) fn kinds_to_skip(&self, id: SchemaId) -> Types {
-        if self.takes_shortcuts() { self.schema.get(id).always_passes } else { Types::NONE }
+    pub(super) fn kinds_to_skip(&self, id: SchemaId) -> TypeSet {
+        if self.takes_shortcuts() { self.schema.get(id).always_passes } else { TypeSet::NONE }
     }
 
     /// A quick walk's way into a subschema. It jumps to the subschema that decides this kind of value, and then straight

@@ -9,8 +9,11 @@ mod unknown;
 pub use conversion::{Converted, Converter, Decision, Exactness, TypeRule};
 pub use unknown::{Condition, Reason, Unknown};
 
-use super::{Pattern, Schema, SchemaId, Subschema, Types};
-use crate::json::{Kind, NodeId, Tape};
+use super::{Schema, SchemaId, Subschema, TypeSet};
+use crate::{
+    json::{Kind, NodeId, Tape},
+    pattern::Pattern,
+};
 
 /// The default is the specification.
 #[derive(Clone, Debug, Default)]
@@ -96,7 +99,7 @@ pub enum DefaultValue {
 #[derive(Clone, Copy, Debug)]
 pub struct DoubleArithmetic {
     /// The kinds of number for which `multipleOf` is exact after all.
-    pub exact_for: Types,
+    pub exact_for: TypeSet,
     pub is_multiple: fn(value: f64, divisor: f64) -> bool,
     /// For when that gives another answer than exact arithmetic does.
     pub note: Note,
@@ -217,5 +220,5 @@ fn keywords_that_edits_upset(subschema: &Subschema) -> impl Iterator<Item = Unkn
     ]
     .into_iter()
     .filter(|&(is_present, ..)| is_present)
-    .map(|(_, kind, keyword)| Unknown::keyword(keyword, Types::of(kind)))
+    .map(|(_, kind, keyword)| Unknown::keyword(keyword, TypeSet::of(kind)))
 }

@@ -4,13 +4,13 @@ use hashbrown::HashSet;
 
 use crate::{
     json::{NodeId, Tape},
-    schema::{InPlace, Schema, SchemaId, Types},
+    schema::{InPlace, Schema, SchemaId, TypeSet},
 };
 
 /// Values for which a subschema's behaviour is not known: those of one of `kinds` that meet `condition`.
 #[derive(Clone, Debug)]
 pub struct Unknown {
-    pub kinds: Types,
+    pub kinds: TypeSet,
     pub condition: Condition,
     pub reason: Reason,
 }
@@ -38,12 +38,12 @@ pub enum Reason {
 
 impl Unknown {
     /// What this keyword does to any value of these kinds is not known.
-    pub fn keyword(keyword: &'static str, kinds: Types) -> Self {
+    pub fn keyword(keyword: &'static str, kinds: TypeSet) -> Self {
         Self { kinds, condition: Condition::Always, reason: Reason::Keyword(keyword) }
     }
 
     /// No keyword is to blame, but what becomes of any value of these kinds is not known.
-    pub fn value(kinds: Types) -> Self {
+    pub fn value(kinds: TypeSet) -> Self {
         Self { kinds, condition: Condition::Always, reason: Reason::Value }
     }
 

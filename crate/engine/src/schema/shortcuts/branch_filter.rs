@@ -5,7 +5,7 @@
 
 use crate::{
     json::{Kind, NodeId, Tape, small_integer},
-    schema::{Schema, SchemaId, Types, Union},
+    schema::{Schema, SchemaId, TypeSet, Union},
 };
 
 /// With fewer branches, comparing a scalar with each is as fast as summing it up first.
@@ -21,7 +21,7 @@ pub(crate) struct BranchFilter {
 /// What a value needs in order to stand a chance in one branch.
 #[derive(Debug)]
 struct Requirements {
-    kinds: Types,
+    kinds: TypeSet,
     /// The values that the branch allows for the union's tag.
     tags: Bloom,
     /// The scalars that the branch allows.

@@ -5,7 +5,7 @@ mod branch_filter;
 
 pub(crate) use branch_filter::{BranchFilter, ValueSummary};
 
-use super::{Counts, InPlace, Schema, SchemaId, Subschema, Types};
+use super::{Counts, InPlace, Schema, SchemaId, Subschema, TypeSet};
 use crate::json::Kind;
 
 /// The default is to have none.
@@ -15,7 +15,7 @@ pub(crate) struct Shortcuts {
     ///
     /// This is sound where `type` allows the kind, nothing applies in place, and the subschema leaves nothing for others
     /// to read: no dynamic scope, no override and no list of what was evaluated.
-    pub direct_for: Types,
+    pub direct_for: TypeSet,
     /// The subschema that this one only refers to. Following it uses no stack.
     ///
     /// This is sound where the reference cannot lead back to itself, since following it in full is what finds a loop.
@@ -29,7 +29,7 @@ pub(crate) struct Shortcuts {
 
 impl Default for Shortcuts {
     fn default() -> Self {
-        Self { direct_for: Types::NONE, alias_of: None, last_delegate: Default::default() }
+        Self { direct_for: TypeSet::NONE, alias_of: None, last_delegate: Default::default() }
     }
 }
 
@@ -38,12 +38,12 @@ pub(crate) struct ObjectShortcuts {
     /// It has no keyword but `properties`, `required` and `additionalProperties`, so a key's name decides everything.
     pub is_simple: bool,
     /// The kinds of value that `additionalProperties` always passes.
-    pub additional_passes: Types,
+    pub additional_passes: TypeSet,
 }
 
 impl Default for ObjectShortcuts {
     fn default() -> Self {
-        Self { is_simple: false, additional_passes: Types::NONE }
+        Self { is_simple: false, additional_passes: TypeSet::NONE }
     }
 }
 
@@ -58,14 +58,14 @@ pub(super) fn add(schema: &mut Schema, loop_free: &[SchemaId]) {
     for id in schema.ids() {
         let Some(mut rules) = schema.subschemas[id as usize].object.take() else { continue };
         for property in &mut rules.properties {
-            property.always_passes = property.schema.map_or(Types::NONE, |id| schema.get(id).always_passes);
+            property.always_passes = property.schema.map_or(TypeSet::NONE, |id| schema.get(id).always_passes);
         }
         rules.shortcuts = ObjectShortcuts {
             is_simple: rules.patterns.is_empty()
                 && rules.names.is_none()
                 && rules.dependent_required.is_empty()
                 && rules.count == Counts::default(),
-            additional_passes: rules.additional.map_or(Types::ALL, |id| schema.get(id).always_passes),
+            additional_passes: rules.additional.map_or(TypeSet::ALL, |id| schema.get(id).always_passes),
         };
         schema.subschemas[id as usize].object = Some(rules);
     }
@@ -92,11 +92,11 @@ fn shortcuts_of(schema: &Schema, id: SchemaId) -> Shortcuts {
     shortcuts
 }
 
-fn direct_kinds(subschema: &Subschema) -> Types {
+fn direct_kinds(subschema: &Subschema) -> TypeSet {
     if subschema.has_unevaluated() || subschema.force.is_some() || subschema.admits_null {
-        return Types::NONE;
+        return TypeSet::NONE;
     }
-    if subschema.choices.is_empty() { subschema.types } else { subschema.types & Types::SCALARS }
+    if subschema.choices.is_empty() { subschema.types } else { subschema.types & TypeSet::SCALARS }
 }
 
 impl Schema {

@@ -6,7 +6,7 @@
 use ajar_analysis::{graph::Ordered, objects::Member};
 use ajar_engine::{
     json::Tree,
-    schema::{InPlace, Property, Types},
+    schema::{InPlace, Property, TypeSet},
 };
 
 use super::Object;
@@ -18,7 +18,7 @@ use crate::{
 pub(super) fn check(object: &Object, findings: &mut Vec<Finding>) {
     let is_wanted = |key: &Property| {
         key.schema.is_some_and(|id| {
-            object.sites.graph.kinds(id) != Types::NONE
+            object.sites.graph.kinds(id) != TypeSet::NONE
                 && !object.schema.get(id).in_place.iter().any(|rule| matches!(rule, InPlace::Not(_)))
         })
     };

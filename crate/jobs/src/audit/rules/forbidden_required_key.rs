@@ -3,7 +3,7 @@
 //!
 //! Bad: `{"required": ["id"], "additionalProperties": false}`. Good: the same with `"properties": {"id": {}}`.
 
-use ajar_engine::schema::Types;
+use ajar_engine::schema::TypeSet;
 
 use super::{
     Object,
@@ -27,7 +27,7 @@ pub(super) fn check(object: &Object, findings: &mut Vec<Finding>) {
                     .iter()
                     .flat_map(|rules| rules.declared_schemas(&key, &object.sites.graph.matcher));
                 if let Some(never) =
-                    handed.into_iter().find(|&id| object.sites.graph.kinds(id) == Types::NONE)
+                    handed.into_iter().find(|&id| object.sites.graph.kinds(id) == TypeSet::NONE)
                 {
                     findings.push(Finding::at(Severity::Warning, flaw(), object.schema, never));
                 } else if is_closed(object, other) && forbids(object, other, &key) {

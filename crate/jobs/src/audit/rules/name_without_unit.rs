@@ -2,7 +2,7 @@
 //!
 //! Bad: `"timeout"`, `"amount"`. Good: `"timeout_ms"`, `"amount_cents"`, or a `"currency"` beside it.
 
-use ajar_engine::{json::Kind, schema::Types};
+use ajar_engine::{json::Kind, schema::TypeSet};
 
 use super::Object;
 use crate::audit::{Finding, Flaw, Severity};
@@ -35,7 +35,7 @@ pub(super) fn check(object: &Object, findings: &mut Vec<Finding>) {
     }
     for (name, ids) in object.keys.iter().filter(|(name, _)| MEASURES.contains(&last_word(name).as_str())) {
         let kinds = object.sites.graph.kinds(ids[0]);
-        if kinds != Types::ALL && kinds.has(Kind::Integer) {
+        if kinds != TypeSet::ALL && kinds.has(Kind::Integer) {
             findings.push(Finding::at(
                 Severity::Advice,
                 Flaw::NameWithoutUnit { key: (*name).to_owned() },

@@ -4,7 +4,7 @@
 
 use ajar_engine::{
     json::Kind,
-    schema::{NumberTest, SchemaId, Subschema, Types},
+    schema::{NumberTest, SchemaId, Subschema, TypeSet},
 };
 
 use super::Object;
@@ -14,7 +14,7 @@ pub(super) fn check(object: &Object, findings: &mut Vec<Finding>) {
     let is_unbounded = |ids: &[SchemaId]| {
         let graph = object.sites.graph;
         let (kinds, mut possible) = (graph.node(ids).kinds(), graph.possible(ids).into_iter());
-        kinds != Types::ALL
+        kinds != TypeSet::ALL
             && [Kind::String, Kind::Integer, Kind::Array].into_iter().any(|kind| kinds.has(kind))
             && !possible.any(|id| is_bounded(object.schema.get(id)))
     };

@@ -2,7 +2,7 @@
 //!
 //! Bad: `"city": {"description": "A city"}`. Good: `"city": {"type": "string"}`.
 
-use ajar_engine::schema::Types;
+use ajar_engine::schema::TypeSet;
 
 use super::Object;
 use crate::audit::{Finding, Flaw, Severity};
@@ -12,7 +12,7 @@ pub(super) fn check(object: &Object, findings: &mut Vec<Finding>) {
         let says_kind = |id| {
             let (subschema, tape) = (object.schema.get(id), object.schema.tape(object.schema.get(id)));
             // `true` says "anything" on purpose, and `not` may say "nothing".
-            object.sites.graph.kinds(id) != Types::ALL
+            object.sites.graph.kinds(id) != TypeSet::ALL
                 || tape.boolean(subschema.location.node).is_some()
                 || ["type", "not"].iter().any(|name| tape.get(subschema.location.node, name).is_some())
         };

@@ -4,7 +4,7 @@ use ajar_analysis::{
     graph::{Limits, Written},
     model::{Gap, GapKind, OtherKeys, Rule, Shape, Test, Type},
 };
-use ajar_engine::schema::{NumberTest, Pattern};
+use ajar_engine::{pattern::Pattern, schema::NumberTest};
 
 use super::{CodeLossKind, export::Export, syntax::is_digits, target::TypeSystem};
 

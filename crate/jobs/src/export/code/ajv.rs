@@ -1,6 +1,9 @@
 //! A validator that runs on Ajv.
 
-use ajar_engine::schema::{Draft, SchemaId, Subschema};
+use ajar_engine::{
+    draft::Draft,
+    schema::{SchemaId, Subschema},
+};
 
 use super::{
     CodeLossKind,

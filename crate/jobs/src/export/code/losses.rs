@@ -4,7 +4,7 @@ use ajar_analysis::graph::{Graph, is_merged};
 use ajar_engine::{
     json::Kind,
     mode::Keys,
-    schema::{Force, InPlace, Property, SchemaId, Subschema, Types},
+    schema::{Force, InPlace, Property, SchemaId, Subschema, TypeSet},
 };
 
 use super::{CodeLossKind, export::Export, target::Form};
@@ -49,7 +49,10 @@ pub fn report(export: &mut Export) {
 
 fn numbers(export: &mut Export, id: SchemaId, subschema: &Subschema) {
     let (syntax, kinds) = (export.target.syntax, subschema.kinds);
-    if export.settings.guesses() && kinds != Types::ALL && kinds.intersects(Types::STRING | Types::BOOLEAN) {
+    if export.settings.guesses()
+        && kinds != TypeSet::ALL
+        && kinds.intersects(TypeSet::STRING | TypeSet::BOOLEAN)
+    {
         export.lose_inherently(id, "type", CodeLossKind::NumberSpelling);
     }
     let bounds = subschema.number.iter().map(|rule| rule.keyword);
@@ -60,7 +63,7 @@ fn numbers(export: &mut Export, id: SchemaId, subschema: &Subschema) {
     }
     let is_asked_for = export.settings.mode.strict_integers;
     if !syntax.has_integers
-        && subschema.types & Types::NUMBERS == Types::INTEGER
+        && subschema.types & TypeSet::NUMBERS == TypeSet::INTEGER
         && (is_asked_for || subschema.strict_integers)
     {
         export.report(id, "type", CodeLossKind::WholeDecimal, !is_asked_for);
@@ -86,20 +89,20 @@ fn repair_is_unsure(export: &Export, id: SchemaId, subschema: &Subschema) -> boo
     let (graph, settings, kinds) = (export.graph, export.settings, subschema.kinds);
     let converts = kinds & settings.conversions();
     let by_rule = subschema.in_place.iter().filter(|rule| !is_merged(rule)).any(|rule| match rule {
-        InPlace::Not(inner) => graph.kinds(*inner) != Types::ALL,
+        InPlace::Not(inner) => graph.kinds(*inner) != TypeSet::ALL,
         InPlace::Union(union) if graph.node(&[id]).is_discriminated(union) => {
             let refuses_a_string = |&branch: &SchemaId| {
                 graph.kinds(branch).has(Kind::String)
                     && !graph.schema.get(branch).always_passes.has(Kind::String)
             };
             kinds.has(Kind::String)
-                && !Types::STRING.contains(converts)
+                && !TypeSet::STRING.contains(converts)
                 && union.branches.iter().any(refuses_a_string)
         }
         _ => !rule.branches().all(|branch| only_asks(graph, subschema, branch)),
     });
     let in_array = subschema.array.as_ref().is_some_and(|rules| {
-        let is_array = |item| graph.kinds(item).has(Kind::Array) && graph.kinds(item) != Types::ALL;
+        let is_array = |item| graph.kinds(item).has(Kind::Array) && graph.kinds(item) != TypeSet::ALL;
         rules.contains.is_some() || (settings.guesses() && rules.item(0).is_some_and(is_array))
     });
     let in_object = subschema.object.as_ref().is_some_and(|rules| {
@@ -107,13 +110,13 @@ fn repair_is_unsure(export: &Export, id: SchemaId, subschema: &Subschema) -> boo
             || (settings.strips() && (rules.names.is_some() || !rules.dependent_required.is_empty()))
     });
     let is_mixed =
-        kinds != Types::ALL && !Types::JSON.iter().any(|&kind| (kind | Types::NULL).contains(kinds));
+        kinds != TypeSet::ALL && !TypeSet::JSON.iter().any(|&kind| (kind | TypeSet::NULL).contains(kinds));
     let refuses_a_string =
         kinds.has(Kind::String) && (!subschema.choices.is_empty() || subschema.string.is_some());
     let by_kind = is_mixed && (settings.guesses() || (refuses_a_string && !converts.is_empty()));
     let in_choices = !settings.conversions().is_empty()
         && !subschema.choices.is_empty()
-        && kinds.intersects(Types::CONTAINERS);
+        && kinds.intersects(TypeSet::CONTAINERS);
 
     by_rule || in_array || in_object || by_kind || in_choices || subschema.has_unevaluated()
 }
@@ -125,7 +128,7 @@ fn only_asks(graph: &Graph, owner: &Subschema, branch: SchemaId) -> bool {
             owner.object.as_ref().and_then(|rules| rules.named(&key.name)?.schema).map(|id| graph.kinds(id));
         listed.is_some_and(|listed| {
             key.schema.is_none_or(|asked| {
-                graph.kinds(asked).contains(listed) && !listed.intersects(Types::CONTAINERS)
+                graph.kinds(asked).contains(listed) && !listed.intersects(TypeSet::CONTAINERS)
             })
         })
     };

@@ -24,7 +24,6 @@ mod zod;
 use ajar_engine::report::{SchemaError, SchemaPlace, plain_data};
 use ajar_input::workspace::{SchemaSource, Workspace};
 
-use super::provider;
 use crate::column::Column;
 
 pub use file::File;
@@ -108,7 +107,7 @@ pub fn generate(
     column: &Column,
 ) -> Result<Code, Vec<SchemaError>> {
     let (workspace, target) = (Workspace::open(source), language.target());
-    let column = provider::validator_for(source, column.clone());
+    let column = column.for_validator(source);
     let mut file = File::new(target.syntax, true);
     let (_, losses) = Subject::new(&workspace, workspace.picked(), target, &column)?.write(&mut file);
     Ok(Code { text: file.finish(), file_name: target.file_name.to_owned(), losses })

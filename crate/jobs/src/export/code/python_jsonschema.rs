@@ -1,6 +1,6 @@
 //! A validator that runs on python-jsonschema.
 
-use ajar_engine::schema::{Draft, Schema};
+use ajar_engine::{draft::Draft, schema::Schema};
 
 use super::{
     export::Export,

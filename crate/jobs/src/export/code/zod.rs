@@ -7,7 +7,7 @@ use ajar_analysis::{
 use ajar_engine::{
     double::{self, MAX_SAFE_INTEGER},
     json::Tree,
-    schema::{Counts, NumberTest, Types},
+    schema::{Counts, NumberTest, TypeSet},
 };
 
 use super::{
@@ -151,9 +151,9 @@ fn schema(printer: &mut Printer, id: TypeId) -> String {
     };
     for rule in &ty.rules {
         let kind = match ty.kinds {
-            Types::OBJECT if !matches!(ty.shape, Shape::Choice(_)) => printer.file.need("JsonObject"),
-            Types::ARRAY => "unknown[]",
-            kinds if Types::NUMBERS.contains(kinds) => "number",
+            TypeSet::OBJECT if !matches!(ty.shape, Shape::Choice(_)) => printer.file.need("JsonObject"),
+            TypeSet::ARRAY => "unknown[]",
+            kinds if TypeSet::NUMBERS.contains(kinds) => "number",
             _ => "unknown",
         };
         let test = printer.test(&rule.test);
@@ -171,10 +171,10 @@ fn schema(printer: &mut Printer, id: TypeId) -> String {
     described(text, ty.description)
 }
 
-fn choice(printer: &mut Printer, values: &[Tree], kinds: Types) -> String {
+fn choice(printer: &mut Printer, values: &[Tree], kinds: TypeSet) -> String {
     let (texts, file) = (printer.file.values(values), &mut *printer.file);
     match texts.as_slice() {
-        _ if kinds.intersects(Types::CONTAINERS) => {
+        _ if kinds.intersects(TypeSet::CONTAINERS) => {
             let (canonical, listed) = (file.need("canonical"), file.list("[", &texts, "]"));
             let test = format!("(value) => {listed}.map({canonical}).includes({canonical}(value))");
             file.list(
@@ -185,7 +185,7 @@ fn choice(printer: &mut Printer, values: &[Tree], kinds: Types) -> String {
         }
         [only] => format!("z.literal({only})"),
         // `z.enum` keeps its values as an object's keys.
-        _ if kinds == Types::STRING && !values.contains(&Tree::string("__proto__")) => {
+        _ if kinds == TypeSet::STRING && !values.contains(&Tree::string("__proto__")) => {
             file.list("z.enum([", &texts, "])")
         }
         _ => file.list("z.literal([", &texts, "])"),

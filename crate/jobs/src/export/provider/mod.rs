@@ -23,14 +23,13 @@ use ajar_analysis::{
 };
 use ajar_engine::{
     json::Tree,
-    mode::{Conversions, Keys, Mode, Types},
+    mode::Conversions,
     report::{SchemaError, SchemaPlace, plain_data},
     schema::Schema,
 };
 use ajar_input::workspace::{SchemaSource, Workspace};
 use serde::{Deserialize, Serialize};
 
-use crate::column::Column;
 use fit::ProviderCopy;
 
 pub use check::{Acceptance, Cause, CauseKind, Measure, check};
@@ -68,7 +67,7 @@ plain_data! {
         /// Why the provider would refuse even the copy.
         pub obstacles: Vec<Cause>,
         /// The unconfirmed rules that the copy cannot keep clear of.
-        pub doubts: Vec<Cause>,
+        pub unconfirmed: Vec<Cause>,
     }
 }
 
@@ -113,8 +112,8 @@ pub fn convert(
         let (place, kind) = (SchemaPlace { tool: None, ..place }, DifferenceKind::OnlyDefinitions);
         differences.push(Difference { place, kind, is_loss: false, witness: None });
     }
-    let (obstacles, doubts) = causes.into_iter().partition(|cause| cause.support == Support::Refused);
-    Ok(Converted { text: whole.pretty() + "\n", differences, obstacles, doubts })
+    let (obstacles, unconfirmed) = causes.into_iter().partition(|cause| cause.support == Support::Refused);
+    Ok(Converted { text: whole.pretty() + "\n", differences, obstacles, unconfirmed })
 }
 
 fn witnessed_differences(original: &Graph, copy: &ProviderCopy, provider: Provider) -> Vec<Difference> {
@@ -136,20 +135,14 @@ fn witnessed_differences(original: &Graph, copy: &ProviderCopy, provider: Provid
     differences.collect()
 }
 
-/// The column for code to enforce. For a provider's, that is `closed`, undoing only what its copy had to encode.
-pub fn validator_for(source: &SchemaSource, column: Column) -> Column {
-    let Column::Provider(profile) = &column else { return column };
+/// The conversions that undo what a provider's copy of the schema has to encode.
+pub fn decodings(schema: &Schema, profile: &Profile) -> Conversions {
     let mut convert = Conversions::default();
-    if let Ok(schema) = source.compile() {
-        for difference in ProviderCopy::new(&Graph::new(&schema), profile, false).model.differences {
-            convert.nulls |= matches!(difference.value, DifferenceKind::NullForAbsent { .. });
-            convert.json |= difference.value == DifferenceKind::JsonText;
-        }
+    for difference in ProviderCopy::new(&Graph::new(schema), profile, false).model.differences {
+        convert.nulls |= matches!(difference.value, DifferenceKind::NullForAbsent { .. });
+        convert.json |= difference.value == DifferenceKind::JsonText;
     }
-    Column::Mode(match convert == Conversions::default() {
-        true => Mode::new(Keys::Closed, Types::Strict),
-        false => Mode { convert, ..Mode::new(Keys::Closed, Types::Controlled) },
-    })
+    convert
 }
 
 /// A provider's copy of a schema as it is sent, for a column to judge with. Nothing if no copy could be made.

@@ -4,10 +4,11 @@ mod formats;
 mod lax;
 
 use ajar_engine::{
+    draft::Draft,
     fits,
     json::{Decimal, Kind, NodeId, Tape},
     schema::{
-        Counts, Draft, InPlace, Property, SchemaId, Types,
+        Counts, InPlace, Property, SchemaId, TypeSet,
         behaviour::{
             Behaviour, Condition, Converted, Converter, Decision, DefaultValue, Exactness, PayloadBehaviour,
             Reason, UndeclaredKeyRule, UnionRule, Unknown,
@@ -59,7 +60,7 @@ fn behaviour(model: &Model, options: RuntimeOptions) -> Behaviour {
     }
     let is_int =
         python::has_integer_divisor(model.schema, model.id) && !model.subschema.types.has(Kind::Decimal);
-    let exact_for = if is_int { Types::NUMBERS } else { Types::NONE };
+    let exact_for = if is_int { TypeSet::NUMBERS } else { TypeSet::NONE };
     Behaviour {
         unknown,
         types: model.type_rule(|name| converters(model, name, options)),
@@ -105,7 +106,7 @@ fn unknown_lookalikes(model: &Model, options: RuntimeOptions) -> Vec<Unknown> {
         && (type_of(first), type_of(second)) == ("number", "string")
         && model.has_key("title")
     {
-        unknown.push(Unknown::keyword("anyOf", Types::STRING | Types::BOOLEAN));
+        unknown.push(Unknown::keyword("anyOf", TypeSet::STRING | TypeSet::BOOLEAN));
     }
     // An `IntEnum` converts a string, and a `Literal` does not.
     if options.converts
@@ -114,18 +115,18 @@ fn unknown_lookalikes(model: &Model, options: RuntimeOptions) -> Vec<Unknown> {
         && model.has_key("title")
     {
         let may_be_number = |tape: &Tape, node| lax::to_float(tape, node).decision != Decision::WrongType;
-        unknown.push(Unknown::keyword("enum", Types::STRING).when(Condition::Test(may_be_number)));
+        unknown.push(Unknown::keyword("enum", TypeSet::STRING).when(Condition::Test(may_be_number)));
     }
     let own = OWN_KEYWORDS.into_iter().find(|name| model.has_key(name));
-    unknown.extend(own.map(|name| Unknown::keyword(name, Types::ALL.without(Types::NULL))));
+    unknown.extend(own.map(|name| Unknown::keyword(name, TypeSet::ALL.without(TypeSet::NULL))));
     unknown
 }
 
 /// Python finds `True`, `1` and `1.0` equal, and a `Literal` tells them apart only in part.
 fn unknown_numeric_literal(model: &Model) -> Option<Unknown> {
-    let listed = model.literal_kinds() & (Types::BOOLEAN | Types::NUMBERS);
-    let numeric = [Types::BOOLEAN, Types::INTEGER, Types::DECIMAL].into_iter();
-    let confusable: Types = numeric.filter(|&kind| !listed.without(kind).is_empty()).collect();
+    let listed = model.literal_kinds() & (TypeSet::BOOLEAN | TypeSet::NUMBERS);
+    let numeric = [TypeSet::BOOLEAN, TypeSet::INTEGER, TypeSet::DECIMAL].into_iter();
+    let confusable: TypeSet = numeric.filter(|&kind| !listed.without(kind).is_empty()).collect();
     (!confusable.is_empty()).then(|| Unknown::value(confusable))
 }
 

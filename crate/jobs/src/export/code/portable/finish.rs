@@ -1,9 +1,10 @@
 //! What is done to the rewritten schema as a whole: closing it, and then translating its patterns.
 
 use ajar_engine::{
+    draft::Draft,
     json::{Change, Tape, Tree, key_of, pointer_steps},
     mode::Keys,
-    schema::{Draft, Holds, InPlace, Keyword, Schema, SchemaId, Subschema},
+    schema::{Holds, InPlace, Keyword, Schema, SchemaId, Subschema},
 };
 
 use super::write::Writer;

@@ -4,8 +4,9 @@ mod finish;
 mod write;
 
 use ajar_engine::{
+    draft::Draft,
     json::{Tape, Tree},
-    schema::{Draft, NumberTest},
+    schema::NumberTest,
 };
 
 use super::{export::Export, file::File, syntax::kind_names};

@@ -4,7 +4,7 @@ use ajar_analysis::graph::Ordered;
 use ajar_engine::{
     json::{Kind, Tree, Value, pointer_steps, push_step},
     mode::Keys,
-    schema::{Counts, Force, InPlace, NumberTest, Schema, SchemaId, Types},
+    schema::{Counts, Force, InPlace, NumberTest, Schema, SchemaId, TypeSet},
 };
 use ajar_input::{reading::Read, workspace::SchemaSource};
 
@@ -106,10 +106,10 @@ impl<'e, 's> Writer<'e, 's> {
         if let Some(force) = self.export.settings.force(subschema) {
             self.source.overrides.insert(format!("#{}", self.pointer), force);
         }
-        let without_null = subschema.types.without(Types::NULL);
+        let without_null = subschema.types.without(TypeSet::NULL);
         let types =
             if subschema.admits_null && !without_null.is_empty() { without_null } else { subschema.types };
-        if subschema.types != Types::ALL && (self.is_typed || !self.export.settings.ignores_types()) {
+        if subschema.types != TypeSet::ALL && (self.is_typed || !self.export.settings.ignores_types()) {
             let names: Vec<_> = types.names().into_iter().map(Tree::string).collect();
             out.put("type", if names.len() == 1 { names[0].clone() } else { Tree::Array(names) });
         }

@@ -4,7 +4,7 @@ use ajar_analysis::{
     graph::{Limits, Written},
     model::{OtherKeys, ROOT, Shape, Type, TypeId, split_null},
 };
-use ajar_engine::{json::Tree, schema::Types};
+use ajar_engine::{json::Tree, schema::TypeSet};
 
 use super::attributes::attributes;
 use crate::export::code::{
@@ -105,7 +105,7 @@ impl Metadata {
         let is_literal = |value: &Tree| matches!(value, Tree::Scalar(json) if json.starts_with(['"', 't', 'f', 'n']) || is_digits(json));
         let are_literals = values.iter().all(is_literal);
         // A `Literal` finds `True` equal to 1.
-        if !are_literals || (is_mode && !(Types::STRING | Types::NULL).contains(ty.kinds)) {
+        if !are_literals || (is_mode && !(TypeSet::STRING | TypeSet::NULL).contains(ty.kinds)) {
             self.validators.push(printer.file.call("among", &texts));
         }
         if ty.refuses_decimals && is_mode {
@@ -164,7 +164,7 @@ fn union(printer: &mut Printer, members: &[TypeId], tag: Option<&str>) -> String
     let (mut others, has_null) = split_null(members, types);
     // A `float` that comes first would dump `True` as 1.0.
     let first = |kinds| others.iter().position(|&id| types[id].kinds == kinds);
-    if let (Some(number), Some(boolean)) = (first(Types::NUMBERS), first(Types::BOOLEAN))
+    if let (Some(number), Some(boolean)) = (first(TypeSet::NUMBERS), first(TypeSet::BOOLEAN))
         && number < boolean
         && !printer.is_own_column()
     {

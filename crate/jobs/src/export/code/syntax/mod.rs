@@ -7,7 +7,7 @@ mod typescript;
 use ajar_engine::{
     double::rounded,
     json::{Kind, NodeId, Tape},
-    schema::Types,
+    schema::TypeSet,
 };
 
 pub use pattern::{PatternDialect, format_pattern};
@@ -96,7 +96,7 @@ pub fn is_digits(json: &str) -> bool {
 }
 
 /// The list of kinds that the helpers convert a value to. With `wraps`, a lone value becomes an array's item.
-pub fn kind_names(kinds: Types, wraps: bool) -> String {
+pub fn kind_names(kinds: TypeSet, wraps: bool) -> String {
     let names: Vec<_> = kinds.names().into_iter().chain(wraps.then_some("item")).collect();
     format!("[\"{}\"]", names.join("\", \""))
 }

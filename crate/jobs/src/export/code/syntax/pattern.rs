@@ -1,6 +1,6 @@
 //! A schema's regular expressions in the dialects that generated code runs, and formats as regular expressions.
 
-use ajar_engine::{fits, schema::Pattern};
+use ajar_engine::{fits, pattern::Pattern};
 
 use crate::export::code::names::{string, visible};
 

@@ -3,7 +3,7 @@
 use ajar_analysis::graph::{Node, Written};
 use ajar_engine::{
     json::Kind,
-    schema::{SchemaId, Types, Union},
+    schema::{SchemaId, TypeSet, Union},
 };
 use hashbrown::HashSet;
 
@@ -64,8 +64,8 @@ impl<'s> Unfolder<'s> {
         let node = &applying.node;
         // Each union that is kept is a level of recursion, and lone branches repeat nothing that would end it.
         let is_too_deep = applying.settled_unions > MAX_DEPTH;
-        let is_of_objects = node.kinds().without(Types::NULL) == Types::OBJECT
-            && node.branches_for(union, Types::OBJECT).len() > 1;
+        let is_of_objects = node.kinds().without(TypeSet::NULL) == TypeSet::OBJECT
+            && node.branches_for(union, TypeSet::OBJECT).len() > 1;
         let repeats = (copies - 1 + node.properties().count() * copies) * union.branches.len();
         (self.settings.flattens_unions && is_of_objects) || repeats > MAX_REPEATS || is_too_deep
     }
@@ -76,7 +76,7 @@ impl<'s> Unfolder<'s> {
         if let [only] = branches[..] {
             return applying.take_branch(only);
         }
-        let objects = applying.node.branches_for(union.value, Types::OBJECT).into_iter();
+        let objects = applying.node.branches_for(union.value, TypeSet::OBJECT).into_iter();
         let required = objects.map(|branch| self.graph.node(&[branch]).required().collect::<HashSet<_>>());
         applying.required.extend(required.reduce(|common, own| &common & &own).unwrap_or_default());
         applying.conditional =
@@ -97,7 +97,7 @@ impl<'s> Unfolder<'s> {
         let (graph, shared) = (self.graph, node.keys());
         let keys = |branch| graph.node(&graph.possible(&[branch])).keys();
         let has_own_keys = |a, b| !keys(a).is_subset(&keys(b)) && !keys(a).is_subset(&shared);
-        let objects = node.branches_for(union, Types::OBJECT);
+        let objects = node.branches_for(union, TypeSet::OBJECT);
         if node.may_share(union, &objects, Kind::Object, |a, b| has_own_keys(a, b) && has_own_keys(b, a)) {
             self.note(by, DifferenceKind::OneBranch);
         }

@@ -3,7 +3,7 @@
 use ajar_analysis::graph::{Bound, Choices, Limits, Node, OrderedSet, Written};
 use ajar_engine::{
     json::{Decimal, Kind, Tree, Value},
-    schema::{InPlace, NumberTest, Types},
+    schema::{InPlace, NumberTest, TypeSet},
 };
 
 use super::{Applying, DifferenceKind, Unfolder};
@@ -27,18 +27,18 @@ impl<'s> Unfolder<'s> {
     }
 
     /// Every value of a copy has a type. One with none gets those that its keywords are about, or else the scalars.
-    fn sent_types(&mut self, applying: &Applying) -> Types {
+    fn sent_types(&mut self, applying: &Applying) -> TypeSet {
         let types = applying.node.types();
         if self.is_root() && types.has(Kind::Object) {
-            return Types::OBJECT;
+            return TypeSet::OBJECT;
         }
-        if types != Types::ALL {
+        if types != TypeSet::ALL {
             return types;
         }
         let described = applying.widest().described_kinds();
         if described.is_empty() {
             self.note(applying.origin(), DifferenceKind::OnlyScalars);
-            return Types::SCALARS;
+            return TypeSet::SCALARS;
         }
         self.note(applying.origin(), DifferenceKind::AssumedType { types: described.names() });
         described
@@ -63,8 +63,9 @@ impl<'s> Unfolder<'s> {
         Choices { keyword, mut values }: Choices,
     ) -> Option<CopyNode> {
         values.retain(|&value| self.checker.passes(applying.node.parts(), &value.into()));
-        let families = [Types::STRING, Types::NUMBERS, Types::BOOLEAN, Types::NULL, Types::CONTAINERS];
-        let of_family = |family: Types| {
+        let families =
+            [TypeSet::STRING, TypeSet::NUMBERS, TypeSet::BOOLEAN, TypeSet::NULL, TypeSet::CONTAINERS];
+        let of_family = |family: TypeSet| {
             let own: Vec<_> = values.iter().copied().filter(|value| family.has(value.kind())).collect();
             literals(keyword, &own)
         };

@@ -12,8 +12,8 @@ use super::{
 #[macro_export]
 macro_rules! fits {
     ($text:expr, $($part:expr),+ $(,)?) => {{
-        static PATTERN: std::sync::LazyLock<$crate::schema::FixedPattern> =
-            std::sync::LazyLock::new(|| $crate::schema::FixedPattern::new(&[$($part),+].concat()));
+        static PATTERN: std::sync::LazyLock<$crate::pattern::FixedPattern> =
+            std::sync::LazyLock::new(|| $crate::pattern::FixedPattern::new(&[$($part),+].concat()));
         PATTERN.is_match($text)
     }};
 }

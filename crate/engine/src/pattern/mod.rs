@@ -16,7 +16,6 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use super::Subschema;
 use crate::json::Text;
 use engine::Engine;
 use runs::Runs;
@@ -51,14 +50,6 @@ impl Eq for Pattern {}
 impl Hash for Pattern {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.source().hash(hasher);
-    }
-}
-
-impl Subschema {
-    /// Those of `pattern` and `patternProperties`.
-    pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
-        let for_keys = self.object.iter().flat_map(|rules| &rules.patterns).map(|entry| &entry.0);
-        self.string.iter().flat_map(|rules| &rules.pattern).chain(for_keys)
     }
 }
 
