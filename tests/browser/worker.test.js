@@ -88,7 +88,7 @@ pageTest("the deepest walk fits the browser's stack", async (page) => {
       view,
     }),
   );
-  await eventually(() => cells(page), ["unknown", "unknown"]);
+  await eventually(() => cells(page), ["unknown unknown"]);
   // Each level of a value has frames of its own.
   const inner = { type: "object", patternProperties: { a: { $ref: "#" } } };
   const schema = JSON.stringify([1, 2, 3].reduce((part) => ({ allOf: [part, {}] }), inner));
