@@ -1,4 +1,9 @@
-"""Rewrites the recordings of the named modules, or of all of them."""
+"""Rewrites the recordings of the named modules, or of all of them.
+
+pip install -r requirements.txt && python main.py [module...]
+npm install && node ai-sdk.mjs
+biome format --write ../recorded/expected.json
+"""
 
 import os
 import sys
@@ -13,6 +18,14 @@ MODULES = [
     "bedrock",
     "mcp_wire",
     "langchain_messages",
+    "agents_sdk",
+    "otel_genai",
+    "otel_flattened",
+    "langfuse_api",
+    "litellm_logging",
+    "pydantic_agent",
+    "ollama_chat",
+    "coding_agents",
 ]
 
 # Read on import: without these, some SDKs fetch price lists or send traces.

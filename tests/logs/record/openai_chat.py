@@ -66,7 +66,7 @@ def chunks() -> list[ChatCompletionChunk]:
 
 
 def record_batch() -> None:
-    envelope = "in a batch row written by hand, since the SDK has no type for one"
+    envelope = "in a batch row written in the script, since the SDK has no type for one"
     row = {"custom_id": "row-0", "method": "POST", "url": "/v1/chat/completions", "body": request(CALLS)}
     save("openai-batch-input", source("openai", f"checked request params {envelope}"), [json.dumps(row)])
     outcomes: list[Json] = [
