@@ -2,14 +2,15 @@
 
 use std::{
     fs::File,
-    io::{self, Read},
+    io::{self, BufRead, BufReader, Read},
     path::Path,
 };
 
 use ajar_engine::report::Problem;
-use ajar_input::workspace::SchemaSource;
-use ajar_session::{MAX_PAYLOAD_BYTES, Session, scenario::Scenario};
+use ajar_input::{payloads::decode, workspace::SchemaSource};
+use ajar_session::{MAX_PAYLOAD_BYTES, scenario::Scenario};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::MultiGzDecoder;
 use serde_json::json;
 
 use crate::words;
@@ -17,27 +18,40 @@ use crate::words;
 /// How much of a log is read before it is judged.
 const PIECE_BYTES: u64 = 1 << 20;
 
-/// A file's text, or standard input's for `-`. A run of JSON objects or arrays comes in pieces, and any other text whole.
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+
+/// A file's content, or standard input's for `-`, inflated if it is gzipped.
 pub struct Pieces<'a> {
     name: &'a str,
     /// Nothing once it has ended.
     source: Option<Box<dyn Read>>,
     pending: Vec<u8>,
-    /// In the pieces so far.
-    lines: usize,
 }
 
 impl<'a> Pieces<'a> {
     pub fn open(name: &'a str) -> Result<Self, String> {
-        let file: Box<dyn Read> = match name {
-            "-" => Box::new(io::stdin()),
-            _ => Box::new(File::open(name).map_err(|error| cannot_read(name, &error))?),
+        let open = || -> io::Result<Box<dyn Read>> {
+            let file: Box<dyn Read> =
+                if name == "-" { Box::new(io::stdin()) } else { Box::new(File::open(name)?) };
+            let mut file = BufReader::new(file);
+            let is_gzipped = file.fill_buf()?.starts_with(&GZIP_MAGIC);
+            Ok(if is_gzipped { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) })
         };
+        let file = open().map_err(|error| cannot_read(name, &error))?;
         let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
-        Ok(Self { name, source: Some(Box::new(decoded)), pending: Vec::new(), lines: 0 })
+        Ok(Self { name, source: Some(Box::new(decoded)), pending: Vec::new() })
     }
 
-    fn read(&mut self, may_cut: bool) -> Result<String, String> {
+    /// The text up to a cut, or all of the rest if `find_cut` finds none.
+    pub fn next(&mut self, find_cut: impl Fn(&[u8]) -> Option<usize>) -> Result<String, String> {
+        self.read(find_cut).map(decode)
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.source.is_none()
+    }
+
+    fn read(&mut self, find_cut: impl Fn(&[u8]) -> Option<usize>) -> Result<Vec<u8>, String> {
         let mut cut = None;
         while cut.is_none()
             && let Some(source) = &mut self.source
@@ -52,8 +66,8 @@ impl<'a> Pieces<'a> {
                 .map_err(|error| cannot_read(self.name, &error))?;
             if (count as u64) < wanted {
                 self.source = None;
-            } else if may_cut && matches!(self.pending.trim_ascii_start().first(), Some(b'{' | b'[')) {
-                cut = Session::last_cut(&self.pending);
+            } else {
+                cut = find_cut(&self.pending);
             }
             if cut.unwrap_or(self.pending.len()) > MAX_PAYLOAD_BYTES {
                 return Err(format!(
@@ -64,34 +78,30 @@ impl<'a> Pieces<'a> {
             }
         }
         let rest = self.pending.split_off(cut.unwrap_or(self.pending.len()));
-        let piece = String::from_utf8(std::mem::replace(&mut self.pending, rest)).map_err(|error| {
-            let line = self.lines + line_breaks(&error.as_bytes()[..error.utf8_error().valid_up_to()]) + 1;
-            words::say("cli.notText", &json!({ "name": self.name, "line": line }))
-        })?;
-        self.lines += line_breaks(piece.as_bytes());
-        Ok(piece)
+        Ok(std::mem::replace(&mut self.pending, rest))
     }
-}
-
-impl Iterator for Pieces<'_> {
-    type Item = Result<String, String>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.source.is_some().then(|| self.read(true))
-    }
-}
-
-fn line_breaks(bytes: &[u8]) -> usize {
-    memchr::memchr_iter(b'\n', bytes).count()
 }
 
 fn cannot_read(name: &str, error: &io::Error) -> String {
     words::say("cli.cannotRead", &json!({ "name": name, "reason": error.to_string() }))
 }
 
-/// The whole text of a file, or of standard input for `-`.
+/// All of a file, or of standard input for `-`.
+pub fn bytes(name: &str) -> Result<Vec<u8>, String> {
+    Pieces::open(name)?.read(|_| None)
+}
+
+/// The same as text, all of which must be UTF-8.
 pub fn text(name: &str) -> Result<String, String> {
-    Pieces::open(name)?.read(false)
+    as_text(name, bytes(name)?)
+}
+
+pub fn as_text(name: &str, bytes: Vec<u8>) -> Result<String, String> {
+    String::from_utf8(bytes).map_err(|error| {
+        let line =
+            memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()]).count() + 1;
+        words::say("cli.notText", &json!({ "name": name, "line": line }))
+    })
 }
 
 /// The scenario in a file, a link or standard input. A file may hold a link too.

@@ -15,6 +15,7 @@ use std::{
 };
 
 use ajar_engine::{draft::Draft, report::SchemaError};
+use ajar_session::Session;
 use clap::{Parser, Subcommand};
 use serde_json::json;
 
@@ -44,7 +45,7 @@ enum Command {
         /// A scenario file, a link, or - for standard input.
         scenario: String,
     },
-    /// Judge payloads in one column. Exits with 1 if any does not pass.
+    /// Judge payloads in one column. Exits with 1 if any does not pass, or would fail in the handler.
     Check(Check),
     /// Find the leaks and idle keywords in a project's schemas. Exits with 1 for any finding but advice.
     Audit {
@@ -116,14 +117,9 @@ fn run(out: &mut impl Write, Arguments { command, json }: Arguments) -> Result<b
     match command {
         Command::Run { scenario } => {
             let names = Names { schema: "schema", payloads: "payloads" };
-            let pins = judge(
-                out,
-                files::scenario(&scenario)?,
-                std::iter::empty(),
-                &names,
-                Layout { json, errors_only: false },
-            )?
-            .pins;
+            let session = Session::run(files::scenario(&scenario)?);
+            let layout = Layout { json, errors_only: false };
+            let pins = judge(out, session, None, &names, layout)?.pins;
             let failed = pins.broken + pins.lost + pins.hidden.len();
             if failed + pins.held > 0 {
                 let fields = json!({ "held": pins.held, "all": pins.held + failed, "lost": pins.lost });
@@ -135,15 +131,14 @@ fn run(out: &mut impl Write, Arguments { command, json }: Arguments) -> Result<b
             Ok(failed == 0)
         }
         Command::Check(check) => {
-            let (mut scenario, names) =
-                (check.scenario()?, Names { schema: &check.schema.schema, payloads: &check.payloads });
-            let mut pieces = files::Pieces::open(names.payloads)?;
-            scenario.payloads = pieces.next().transpose()?.unwrap_or_default();
+            let names = Names { schema: &check.schema.schema, payloads: &check.payloads };
+            let (session, pieces) = (Session::open(check.scenario()?), files::Pieces::open(names.payloads)?);
             let judged =
-                judge(out, scenario, pieces, &names, Layout { json, errors_only: check.errors_only })?;
+                judge(out, session, Some(pieces), &names, Layout { json, errors_only: check.errors_only })?;
+            let nothing = if judged.is_log { "cli.noCalls" } else { "cli.noPayloads" };
             match judged.rows {
-                0 => Err(words::say("cli.noPayloads", &json!({ "name": check.payloads })).into()),
-                rows => Ok(judged.passed[0] == rows),
+                0 => Err(words::say(nothing, &json!({ "name": check.payloads })).into()),
+                rows => Ok(judged.passed[0] == rows && judged.failed_calls == 0),
             }
         }
         Command::Audit { paths, advice, draft, limit } => {

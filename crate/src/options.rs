@@ -80,7 +80,7 @@ pub struct ColumnOptions {
 pub struct Check {
     #[command(flatten)]
     pub schema: SchemaFile,
-    /// A file of payloads or API responses, or - for standard input.
+    /// A file of payloads or a log, gzipped or not, or - for standard input.
     pub payloads: String,
     #[command(flatten)]
     column: ColumnOptions,
@@ -90,7 +90,19 @@ pub struct Check {
     /// Take each item of a file that is one array as a payload.
     #[arg(long)]
     split: bool,
-    /// The handler's Python signature, to say what it does with each payload that passes.
+    /// Read the file as a log that holds calls, whatever it looks like.
+    #[arg(long)]
+    log: bool,
+    /// Read the file as a run of payloads, whatever it looks like.
+    #[arg(long, conflicts_with_all = ["log", "arguments_at"])]
+    no_log: bool,
+    /// Where each record of a log has its call's arguments. A step of * stands for every item of a list.
+    #[arg(long, value_name = "POINTER", value_parser = pointer)]
+    arguments_at: Option<String>,
+    /// Where it has the tool's name. Without this, the arguments are for the picked tool.
+    #[arg(long, value_name = "POINTER", value_parser = pointer, requires = "arguments_at")]
+    name_at: Option<String>,
+    /// The handler's Python signature. A call that it would raise on, or that overrides a parameter, fails the check.
     #[arg(long)]
     handler: Option<String>,
     /// Print only the payloads that do not pass, and the totals.
@@ -128,7 +140,11 @@ impl SchemaFile {
         if let Some(name) = self.tool.as_ref().filter(|&name| !files::tool_names(&source).contains(name)) {
             return Err(words::say("cli.noSuchTool", &json!({ "name": name, "file": self.schema })));
         }
-        Ok(references::load(&source, Path::new(&self.schema), &Default::default()))
+        let workspace = references::load(&source, Path::new(&self.schema), &Default::default());
+        match &workspace.text.lookalike {
+            Some(error) => Err(words::not_a_schema(&self.schema, error)),
+            None => Ok(workspace),
+        }
     }
 }
 
@@ -139,7 +155,15 @@ impl Check {
             return Err(words::say("cli.oneStdin", &json!({})));
         }
         let SchemaSource { schema, draft, resources, read, reading, tool, .. } = self.schema.source()?;
-        let reading = Reading { payloads: self.payloads_as, split: Some(self.split), ..reading };
+        let reading = Reading {
+            payloads: self.payloads_as,
+            split: Some(self.split),
+            keep_responses: self.no_log,
+            log: self.log,
+            name_at: self.name_at.clone(),
+            arguments_at: self.arguments_at.clone(),
+            ..reading
+        };
         Ok(Scenario {
             read,
             reading,
@@ -149,6 +173,13 @@ impl Check {
             resources,
             ..Scenario::new(schema, String::new(), vec![self.column.column()])
         })
+    }
+}
+
+fn pointer(text: &str) -> Result<String, String> {
+    match text.is_empty() || text.starts_with('/') {
+        true => Ok(text.to_owned()),
+        false => Err(words::say("reading.badPointer", &json!({}))),
     }
 }
 

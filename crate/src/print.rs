@@ -6,10 +6,11 @@ use std::{
 };
 
 use ajar_engine::{
-    json::Range,
+    json::{Range, abridge},
     report::{Issue, Outcome, Verdict},
 };
-use ajar_jobs::{column::Column, explain::Cell};
+use ajar_input::payloads::Account;
+use ajar_jobs::{column::Column, explain::Cell, handler::Call};
 use ajar_session::{Detail, Row, Session};
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
@@ -25,7 +26,7 @@ const USUAL_ROWS: usize = 9999;
 #[derive(Clone, Copy)]
 pub struct Layout {
     pub json: bool,
-    /// Leaves out the rows that pass in every column.
+    /// Leaves out the rows that pass in every column, and in the handler if there is one.
     pub errors_only: bool,
 }
 
@@ -37,6 +38,8 @@ pub struct Printer<'a, Out> {
     file: &'a str,
     layout: Layout,
     shows_handler: bool,
+    /// The rows so far that pass, and that the handler would fail on.
+    pub failed_calls: usize,
     has_printed_a_row: bool,
     /// The word for each outcome that has come up, since nearly every row repeats one.
     outcomes: HashMap<Outcome, String>,
@@ -60,6 +63,7 @@ impl<'a, Out: Write> Printer<'a, Out> {
             file,
             layout,
             shows_handler,
+            failed_calls: 0,
             has_printed_a_row: false,
             outcomes: HashMap::new(),
         };
@@ -74,10 +78,19 @@ impl<'a, Out: Write> Printer<'a, Out> {
     pub fn rows(&mut self, session: &Session, earlier: usize) -> io::Result<()> {
         let Layout { json, errors_only } = self.layout;
         let fails = |cells: &[Outcome]| cells.iter().any(|outcome| outcome.verdict() != Verdict::Pass);
-        // Describing a row costs several times what judging it does, so the table's outcomes choose.
-        let shown = (0..).zip(session.outcomes().chunks(self.titles.len()));
-        let shown = shown.filter(|(_, cells)| !errors_only || fails(cells)).map(|(index, _)| index);
-        for row in session.rows(shown, if json { Detail::EVERYTHING } else { IN_TERMINAL }) {
+        // Describing a row costs several times what judging it does, so without a handler the table's outcomes choose.
+        let (outcomes, shows_handler) = (session.outcomes().chunks(self.titles.len()), self.shows_handler);
+        let described =
+            (0..).zip(outcomes).filter(|(_, cells)| !errors_only || shows_handler || fails(cells));
+        for row in session
+            .rows(described.map(|(index, _)| index), if json { Detail::EVERYTHING } else { IN_TERMINAL })
+        {
+            let call_fails =
+                shows_handler && row.cells.iter().any(|cell| cell.call.as_ref().is_some_and(Call::fails));
+            self.failed_calls += usize::from(call_fails);
+            if errors_only && !call_fails && row.cells.iter().all(|cell| cell.verdict == Verdict::Pass) {
+                continue;
+            }
             let row = Row { index: earlier + row.index, ..row };
             if json { self.as_data(&row) } else { self.as_line(row) }?;
             self.has_printed_a_row = true;
@@ -85,15 +98,28 @@ impl<'a, Out: Write> Printer<'a, Out> {
         Ok(())
     }
 
-    pub fn finish(mut self, passed: &[usize], rows: usize) -> io::Result<()> {
-        match self.layout.json {
+    pub fn finish(
+        mut self,
+        passed: &[usize],
+        rows: usize,
+        account: Option<Account>,
+        is_log: bool,
+    ) -> io::Result<()> {
+        if self.layout.json {
             // Without the flag, the rows themselves give the totals.
-            true if self.layout.errors_only => {
-                writeln!(self.out, "\n],\"totals\":{}}}", json!({ "rows": rows, "passed": passed }))
+            let totals =
+                self.layout.errors_only.then(|| ("totals", json!({ "rows": rows, "passed": passed })));
+            write!(self.out, "\n]")?;
+            for (name, value) in totals.into_iter().chain(account.map(|account| ("read", json!(account)))) {
+                write!(self.out, ",\"{name}\":{value}")?;
             }
-            true => writeln!(self.out, "\n]}}"),
-            false => self.line("", &passed.iter().map(|&passed| total(passed, rows)).collect::<Vec<_>>(), ""),
+            return writeln!(self.out, "}}");
         }
+        self.line("", &passed.iter().map(|&passed| total(passed, rows)).collect::<Vec<_>>(), "")?;
+        let failed_calls =
+            (self.failed_calls > 0).then(|| words::counted("cli.failedCalls", self.failed_calls));
+        let account = account.map(|account| words::account(&account, is_log));
+        failed_calls.into_iter().chain(account).try_for_each(|line| writeln!(self.out, "{line}"))
     }
 
     fn as_data(&mut self, row: &Row) -> io::Result<()> {
@@ -116,11 +142,8 @@ impl<'a, Out: Write> Printer<'a, Out> {
         row.cells.iter_mut().for_each(|cell| cell.call = cell.call.take().filter(|_| self.shows_handler));
         let payload = row.tool.as_ref().map_or(row.excerpt.clone(), |tool| format!("{tool} {}", row.excerpt));
         let cells: Vec<_> = row.cells.iter().map(|cell| self.word(cell.outcome)).collect();
-        self.line(
-            &row.range.line.to_string(),
-            &cells,
-            &inert(&ajar_engine::json::abridge(&payload, PAYLOAD_WIDTH)),
-        )?;
+        let id = row.id.as_ref().map_or(String::new(), |id| format!("  [{}]", abridge(id, PAYLOAD_WIDTH)));
+        self.line(&row.range.line.to_string(), &cells, &inert(&(abridge(&payload, PAYLOAD_WIDTH) + &id)))?;
         notes(&row, &self.titles, self.file)
             .iter()
             .try_for_each(|note| writeln!(self.out, "           {}", inert(note)))
@@ -201,6 +224,7 @@ fn cell_notes(cell: &Cell, file: &str) -> Vec<String> {
             .iter()
             .map(|surprise| at(file, surprise.range, &surprise.path, words::tagged("surprise", surprise))),
     );
+    notes.extend(cell.recovered.iter().map(|how| words::tagged("recovered", how)));
     notes.extend(cell.call.iter().map(|call| words::tagged("call", call)));
     let broken = cell.pin.filter(|&pin| pin != cell.verdict);
     notes

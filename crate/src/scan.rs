@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use ajar_engine::{draft::Draft, schema::Schema};
-use ajar_input::{schemas::looks_like_a_schema, workspace::SchemaSource};
+use ajar_input::{
+    schemas::{looks_like_a_schema, mentions_a_schema},
+    workspace::SchemaSource,
+};
 
 use crate::{Failure, files, words};
 
@@ -57,9 +60,17 @@ impl Scan {
         let name = path.display().to_string();
         let is_named_like_a_schema =
             path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("schema"));
-        let source = match files::text(&name) {
+        let bytes = match files::bytes(&name) {
+            Ok(bytes) => bytes,
+            // Nothing is known of what it holds.
+            Err(message) => return self.unreadable.push(message),
+        };
+        let may_be_a_schema = |text: &str| is_given || is_named_like_a_schema || mentions_a_schema(text);
+        let is_garbled_schema =
+            str::from_utf8(&bytes).is_err() && may_be_a_schema(&String::from_utf8_lossy(&bytes));
+        let source = match files::as_text(&name, bytes) {
             Ok(schema) => SchemaSource { schema, draft, ..SchemaSource::default() },
-            Err(message) if is_given || is_named_like_a_schema => return self.unreadable.push(message),
+            Err(message) if is_garbled_schema => return self.unreadable.push(message),
             Err(_) => return self.skipped += 1,
         };
         let text = source.schema_text();
@@ -73,7 +84,7 @@ impl Scan {
                     id: text.id().map(str::to_owned),
                 })
             }
-            None if is_given || is_named_like_a_schema || source.schema.contains("json-schema.org") => {
+            None if may_be_a_schema(&source.schema) => {
                 let errors = source.compile().err().unwrap_or_default();
                 self.unreadable.extend(errors.iter().map(|error| words::schema_error(&name, error)));
             }

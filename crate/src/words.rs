@@ -6,7 +6,10 @@ use ajar_engine::{
     json::Notation,
     report::{Hint, Problem, SchemaError, SchemaPlace},
 };
-use ajar_input::reading::HowRead;
+use ajar_input::{
+    payloads::Account,
+    reading::{HowRead, Wrapper},
+};
 use ajar_jobs::audit::Flaw;
 use ajar_session::Summary;
 use serde::Serialize;
@@ -19,6 +22,7 @@ static CATALOGUE: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
         include_str!("../locales/en/command.json"),
         include_str!("../locales/en/errors.json"),
         include_str!("../locales/en/export.json"),
+        include_str!("../locales/en/logs.json"),
         include_str!("../locales/en/reading.json"),
         include_str!("../locales/en/runtimes.json"),
     ];
@@ -45,6 +49,44 @@ pub fn say(id: &str, fields: &Value) -> String {
         out += after;
     }
     out
+}
+
+/// The message for a count, which is written with commas.
+pub fn counted(id: &str, count: usize) -> String {
+    let digits = count.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    say(&format!("{id}.{}", if count == 1 { "one" } else { "other" }), &json!({ "count": groups.join(",") }))
+}
+
+/// What became of a text's records, in one line.
+pub fn account(account: &Account, is_log: bool) -> String {
+    let joined = |parts: Vec<String>| parts.join(&CATALOGUE["account.separator"]);
+    let kinds = &account.skipped;
+    let skipped = kinds.iter().map(|&(kind, count)| counted(&format!("skipped.{}", name(&kind)), count));
+    let skipped = (!kinds.is_empty()).then(|| {
+        let total = counted("account.skipped", kinds.iter().map(|kind| kind.1).sum());
+        say("account.kinds", &json!({ "total": total, "kinds": joined(skipped.collect()) }))
+    });
+    let mut parts = vec![counted(if is_log { "account.calls" } else { "account.payloads" }, account.judged)];
+    parts.extend((account.unjudged > 0).then(|| counted("account.unjudged", account.unjudged)));
+    parts.extend((account.chunks > 0).then(|| counted("account.chunks", account.chunks)));
+    parts.extend(skipped);
+    say(
+        "account.line",
+        &json!({ "records": counted("account.records", account.records), "parts": joined(parts) }),
+    )
+}
+
+/// What a text is that is no schema, and what to do next.
+pub fn not_a_schema(file: &str, error: &SchemaError) -> String {
+    let next = match &error.problem {
+        Problem::SampleAsSchema { inferred } => {
+            say("cli.inferred", &json!({ "schema": String::from_iter(inferred.lines().map(str::trim)) }))
+        }
+        Problem::MapAsSchema { .. } => say("cli.pickFromMap", &json!({})),
+        _ => say("cli.readPlain", &json!({})),
+    };
+    format!("{} {next}", schema_error(file, error))
 }
 
 /// The message for a value whose `kind` names it within `section`.
@@ -154,12 +196,16 @@ pub fn reading_notes(summary: &Summary, schema: &str, payloads: &str) -> Vec<Str
             notes.push(say("cli.readAs", &json!({ "name": file, "read": read })));
         }
 
+        notes.extend(
+            (how.unread_lines > 0)
+                .then(|| format!("{file}: {}", counted("reading.unreadLines", how.unread_lines))),
+        );
         notes.extend(how.yaml_words.iter().map(|word| {
             format!("{file}:{}:{}: {}", word.line, word.column, say("reading.yamlWord", &json!({})))
         }));
     }
     notes.extend(offer(&summary.payloads_read, payloads, "--payloads-as"));
-    if summary.tools.len() > 1 {
+    if summary.tools.len() > 1 && summary.payloads_read.wrapper != Some(Wrapper::Log) {
         notes.push(say("cli.picked", &json!({ "name": summary.tool })));
     }
     for runtime in summary.runtimes.iter().flatten() {

@@ -1,92 +1,18 @@
-//! Payloads as people have them: other notations, fences, arrays, API responses and logs.
+//! Runs of payloads as people have them: other notations, fences and arrays.
 
-use ajar_engine::{
-    json::Notation,
-    mode::{Keys, Types},
+use ajar_engine::json::Notation;
+use ajar_input::{
+    payloads::decode,
+    reading::{Reading, Wrapper, YamlVersion},
 };
-use ajar_input::reading::{Read, Reading, Wrapper, YamlVersion};
-use ajar_session::{Row, Session, scenario::Scenario};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{column, rows_of, scenario, typed};
-
-const SCHEMA: &str = r#"{"properties": {"n": {"type": "integer"}, "s": {}}}"#;
-const TOOLS: &str = r#"[
-    {"name": "count", "input_schema": {"properties": {"n": {"type": "integer"}}}},
-    {"name": "greet", "input_schema": {"properties": {"who": {"type": "string"}}}}
-]"#;
-const ONE: &str = r#"{"n":1}"#;
-const TWO: &str = r#"{"n":2}"#;
-
-fn run(schema: &str, payloads: &str, reading: Reading) -> Session {
-    let plain = scenario(schema, payloads, &[column(Keys::Closed, Types::Strict)]);
-    let session = Session::run(Scenario { read: Read::Auto, reading, ..plain });
-    assert_eq!(session.summary().schema_errors, []);
-    session
-}
-
-/// The tool, then what is delivered, or else the verdict and its first cause.
-fn brief(row: &Row) -> String {
-    let (cell, tool) = (&row.cells[0], row.tool.as_ref().map_or(String::new(), |tool| format!("{tool}: ")));
-    let failure = || {
-        let problem = json!(cell.errors[0].problem);
-        let cause = problem["cause"].as_str().or(problem["kind"].as_str()).unwrap().to_owned();
-        format!("{} {cause}", json!(cell.verdict).as_str().unwrap())
-    };
-    tool + &cell.value.clone().unwrap_or_else(failure)
-}
-
-/// It also checks that a byte-order mark and CRLF change nothing.
-#[track_caller]
-fn check_as(reading: Reading, schema: &str, payloads: &str, expected: &[&str]) {
-    for text in [payloads.to_owned(), format!("\u{feff}{}\r\n\r\n", payloads.replace('\n', "\r\n"))] {
-        let found: Vec<_> = rows_of(&run(schema, &text, reading)).iter().map(brief).collect();
-        assert_eq!(found, expected, "{text:?}");
-    }
-}
-
-#[track_caller]
-fn check(schema: &str, payloads: impl ToString, expected: &[&str]) {
-    check_as(Reading::default(), schema, &payloads.to_string(), expected);
-}
-
-fn written_in(notation: Notation) -> Reading {
-    Reading { payloads: Some(notation), ..Reading::default() }
-}
-
-fn chat(message: Value, finish: &str) -> Value {
-    json!({ "id": "r", "object": "chat.completion", "choices": [{ "index": 0, "message": message, "finish_reason": finish }] })
-}
-
-fn chat_calls(calls: &[(&str, &str)]) -> Value {
-    let call = |(name, arguments): &(&str, &str)| json!({ "id": "c", "type": "function", "function": { "name": name, "arguments": arguments } });
-    json!({ "role": "assistant", "content": null, "refusal": null, "tool_calls": calls.iter().map(call).collect::<Vec<_>>() })
-}
-
-fn responses(output: Value, status: &str, reason: Option<&str>) -> Value {
-    let details = reason.map(|reason| json!({ "reason": reason }));
-    json!({ "object": "response", "status": status, "error": null, "incomplete_details": details, "output": output })
-}
-
-fn anthropic(content: Value, stop: &str) -> Value {
-    json!({ "type": "message", "role": "assistant", "content": content, "stop_reason": stop })
-}
-
-fn gemini(parts: Value, finish: &str) -> Value {
-    json!({ "candidates": [{ "content": { "role": "model", "parts": parts }, "finishReason": finish }] })
-}
-
-fn bedrock(content: Value, stop: &str) -> Value {
-    json!({ "output": { "message": { "role": "assistant", "content": content } }, "stopReason": stop })
-}
-
-fn tool_use(name: &str, input: Value) -> Value {
-    json!({ "type": "tool_use", "id": "c", "name": name, "input": input })
-}
-
-fn function_call(arguments: &str, status: &str) -> Value {
-    json!({ "type": "function_call", "call_id": "c", "name": "count", "arguments": arguments, "status": status })
-}
+use crate::{
+    payloads::{
+        ONE, SCHEMA, TOOLS, TWO, account, brief, chat, chat_calls, check, check_as, run, tool_use, written_in,
+    },
+    support::{rows_of, typed},
+};
 
 #[test]
 fn every_layout_gives_the_same_payloads() {
@@ -164,13 +90,21 @@ fn a_fault_is_never_laundered() {
         (r#"{"s": None}"#, "foreignLiteral", python),
         ("{'s': true}", "singleQuotes", yaml),
         ("{n: 1}", "unquotedKey", yaml),
-        (r#"{"s": NaN}"#, "notFinite", yaml),
+        (r#"{"s": NaN}"#, "notFinite", None),
+        ("{'s': UUID('12345678-1234-5678-1234-567812345678')}", "singleQuotes", None),
+        ("{'s': datetime.datetime(2026, 1, 2, 0, 0)}", "singleQuotes", None),
+        ("{'s': <Colour.RED: 1>}", "singleQuotes", None),
+        ("{s: None}", "unquotedKey", None),
+        ("{\"s\": 1, // why\n \"n\": 2}", "comment", None),
+        ("{s: 1 /* why */}", "unquotedKey", None),
+        (r#"{"s": ["a" "b"]}"#, "missingComma", None),
+        (r#"{"s": [1 2]}"#, "missingComma", None),
+        (r#"{"s": ture}"#, "unexpected", None),
         (r#"[{"n": 1}, {"n": 2},]"#, "trailingComma", python),
         ("```json\n{\"n\": 1,}\n```", "trailingComma", python),
-        ("---\n{\"n\": 1,}", "trailingComma", python),
+        ("---\n{\"n\": 1,}", "trailingComma", None),
         (r#"{"n": 1"#, "endsEarly", None),
         (r#"Here it is: {"n": 1,}"#, "unexpected", None),
-        (r#"INFO {"n": 1}"#, "unexpected", None),
         ("{“n”: 1}", "lookAlike", None),
         (r#"{"n"：1}"#, "lookAlike", None),
         (r#"{"n": 1，"s": 2}"#, "lookAlike", None),
@@ -244,171 +178,6 @@ fn yaml_aliases_are_followed_but_cannot_multiply() {
 }
 
 #[test]
-fn each_api_s_calls_are_unwrapped() {
-    let (arguments, talk) = (json!({ "n": 1 }), json!({ "type": "text", "text": "Counting." }));
-    let whole = chat(chat_calls(&[("count", ONE)]), "tool_calls");
-    for response in [
-        whole.clone(),
-        chat_calls(&[("count", ONE)]),
-        chat(
-            json!({ "role": "assistant", "function_call": { "name": "count", "arguments": ONE } }),
-            "function_call",
-        ),
-        responses(
-            json!([{ "type": "web_search_call", "status": "failed" }, function_call(ONE, "completed")]),
-            "completed",
-            None,
-        ),
-        anthropic(json!([talk, tool_use("count", arguments.clone())]), "tool_use"),
-        json!([talk, tool_use("count", arguments.clone())]),
-        gemini(
-            json!([{ "text": "{", "thought": true }, { "functionCall": { "name": "count", "args": arguments } }]),
-            "STOP",
-        ),
-        json!({ "candidates": [{ "content": { "parts": [{ "text": null, "function_call": { "name": "count", "args": arguments } }] }, "finish_reason": "STOP" }] }),
-        json!({ "status": "requires_action", "steps": [{ "type": "function_call", "name": "count", "arguments": arguments }] }),
-        bedrock(
-            json!([{ "text": "Counting." }, { "toolUse": { "toolUseId": "c", "name": "count", "input": arguments } }]),
-            "tool_use",
-        ),
-        json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": { "name": "count", "arguments": arguments } }),
-        json!({ "custom_id": "a", "response": { "status_code": 200, "body": whole }, "error": null }),
-        json!({ "messages": [{ "role": "user", "content": "{}" }, chat_calls(&[("count", ONE)])] }),
-        json!([{ "role": "user", "content": "Count." }, chat_calls(&[("count", ONE)])]),
-    ] {
-        for schema in [TOOLS, SCHEMA] {
-            check(schema, format!("{response:#}"), &[r#"count: {"n":1}"#]);
-        }
-    }
-    check(TOOLS, gemini(json!([{ "functionCall": { "name": "greet" } }]), "STOP"), &["greet: {}"]);
-    check(
-        TOOLS,
-        "- name: count\n  arguments: '{\"n\": 1}'\n- name: greet\n  arguments: {}",
-        &[r#"count: {"n":1}"#, "greet: {}"],
-    );
-}
-
-#[test]
-fn structured_output_is_taken_from_the_text() {
-    for text in [ONE, "Here:\n```json\n{\"n\": 1}\n```"] {
-        for response in [
-            chat(json!({ "role": "assistant", "content": text }), "stop"),
-            responses(
-                json!([{ "type": "message", "role": "assistant", "content": [{ "type": "output_text", "text": text }] }]),
-                "completed",
-                None,
-            ),
-            anthropic(
-                json!([{ "type": "thinking", "thinking": "{" }, { "type": "text", "text": text }]),
-                "end_turn",
-            ),
-            gemini(json!([{ "text": "{", "thought": true }, { "text": text }]), "STOP"),
-            bedrock(json!([{ "text": text }]), "end_turn"),
-        ] {
-            check(SCHEMA, response, &[ONE]);
-        }
-    }
-    let prose = chat(json!({ "role": "assistant", "content": "Run:\n```sh\nls\n```" }), "stop");
-    check(SCHEMA, &prose, &["unreadable unexpected"]);
-    check(TOOLS, &prose, &["unknown noCall"]);
-}
-
-#[test]
-fn refusals_and_truncations_have_their_own_verdicts() {
-    let (cut, empty) = (r#"{"n": "#, json!([]));
-    let (refused, truncated, call) = ("refused refused", "truncated truncated", "count: truncated truncated");
-    let (failed, fragment) = ("unknown responseFailed", "unknown streamFragment");
-    for (response, expected) in [
-        (chat(json!({ "content": null, "refusal": "No." }), "stop"), refused),
-        (chat(json!({ "content": cut }), "content_filter"), refused),
-        (chat(json!({ "content": cut }), "length"), truncated),
-        (chat(chat_calls(&[("count", cut)]), "length"), call),
-        (
-            responses(
-                json!([{ "type": "message", "content": [{ "type": "refusal", "refusal": "No." }] }]),
-                "completed",
-                None,
-            ),
-            refused,
-        ),
-        (responses(empty.clone(), "incomplete", Some("content_filter")), refused),
-        (responses(empty.clone(), "incomplete", Some("max_output_tokens")), truncated),
-        (responses(json!([function_call(cut, "incomplete")]), "incomplete", Some("max_output_tokens")), call),
-        (responses(empty.clone(), "failed", None), failed),
-        (anthropic(empty.clone(), "refusal"), refused),
-        (anthropic(json!([tool_use("count", json!({}))]), "max_tokens"), call),
-        (anthropic(json!([{ "type": "text", "text": cut }]), "model_context_window_exceeded"), truncated),
-        (json!({ "candidates": [{ "finishReason": "SAFETY" }] }), refused),
-        (json!({ "promptFeedback": { "blockReason": "PROHIBITED_CONTENT" } }), refused),
-        (gemini(json!([{ "text": cut }]), "MAX_TOKENS"), truncated),
-        (gemini(empty.clone(), "MALFORMED_FUNCTION_CALL"), failed),
-        (bedrock(json!([{ "text": "Blocked." }]), "guardrail_intervened"), refused),
-        (bedrock(json!([{ "text": cut }]), "max_tokens"), truncated),
-        (
-            json!({ "type": "error", "error": { "type": "overloaded_error", "message": "Overloaded" } }),
-            failed,
-        ),
-        (json!({ "choices": [{ "delta": { "content": cut } }] }), fragment),
-        (json!({ "type": "content_block_delta", "index": 0, "delta": { "partial_json": cut } }), fragment),
-        (
-            json!({ "type": "response.function_call_arguments.delta", "output_index": 0, "delta": cut }),
-            fragment,
-        ),
-    ] {
-        for schema in [TOOLS, SCHEMA] {
-            check(schema, &response, &[expected]);
-        }
-    }
-    let whole = r#"count: {"n":1}"#;
-    check(TOOLS, chat(chat_calls(&[("count", ONE), ("count", cut)]), "length"), &[whole, call]);
-    check(
-        TOOLS,
-        responses(json!([function_call(ONE, "completed")]), "incomplete", None),
-        &[whole, truncated],
-    );
-}
-
-#[test]
-fn a_log_s_calls_are_routed_by_name() {
-    let log = [
-        anthropic(json!([]), "refusal"),
-        chat(chat_calls(&[("greet", r#"{"who":"Åse"}"#), ("greet", ONE), ("count", TWO)]), "tool_calls"),
-        tool_use("gret", json!({})),
-    ];
-    let expected = [
-        "refused refused",
-        r#"greet: {"who":"Åse"}"#,
-        "greet: reject undeclared",
-        r#"count: {"n":2}"#,
-        "gret: reject unknownTool",
-    ];
-    let lines = log.each_ref().map(Value::to_string).join("\n");
-    check(TOOLS, &lines, &expected);
-    for split in [None, Some(false)] {
-        check_as(Reading { split, ..Reading::default() }, TOOLS, &json!(log).to_string(), &expected);
-    }
-    let rows = rows_of(&run(TOOLS, &lines, Reading::default()));
-    assert_eq!(json!(rows[4].cells[0].errors[0].hint), json!({ "kind": "didYouMean", "name": "greet" }));
-}
-
-#[test]
-fn what_the_schema_describes_is_not_taken_for_a_response() {
-    let command = r#"{"name":"ls","args":["-l"]}"#;
-    check(
-        r#"{"name": "run", "input_schema": {"properties": {"name": {}, "args": {}}}}"#,
-        command,
-        &[command],
-    );
-    let (user, response) = (
-        r#"{"properties": {"role": {}}}"#,
-        anthropic(json!([tool_use("add", json!({ "role": "admin" }))]), "tool_use"),
-    );
-    check(user, &response, &[r#"add: {"role":"admin"}"#]);
-    let keep = Reading { keep_responses: true, ..Reading::default() };
-    check_as(keep, "{}", &response.to_string(), &[&response.to_string()]);
-}
-
-#[test]
 fn ranges_point_into_the_text_as_typed() {
     let held = |arguments| chat(chat_calls(&[("count", arguments)]), "tool_calls").to_string();
     for (text, notation, expected) in [
@@ -465,18 +234,44 @@ fn added_payloads_are_written_as_the_text_is() {
 }
 
 #[test]
-fn what_lies_between_the_calls_of_an_mcp_log_is_not_judged() {
-    let log = [
-        json!({ "jsonrpc": "2.0", "method": "tools/call", "params": { "name": "count", "arguments": { "n": 1 } } }),
-        json!({ "jsonrpc": "2.0", "id": 2, "result": { "content": [{ "type": "text", "text": "{}" }] } }),
-        json!({ "jsonrpc": "2.0", "method": "prompts/get", "params": { "name": "p", "arguments": {} } }),
-    ];
-    let expected = [r#"count: {"n":1}"#, "unknown noCall", "unknown noCall"];
-    check(TOOLS, log.map(|line| line.to_string()).join("\n"), &expected);
-}
-
-#[test]
 fn json_is_offered_when_a_chosen_notation_no_longer_fits() {
     let reading = Reading { payloads: Some(Notation::Python), ..Reading::default() };
     assert_eq!(run(SCHEMA, r#"{"s": null}"#, reading).summary().payloads_read.offer, Some(Notation::Json));
+}
+
+#[test]
+fn a_notation_is_offered_only_if_every_record_reads_in_it() {
+    let offer = |text| run(SCHEMA, text, Reading::default()).summary().payloads_read.offer;
+    assert_eq!(offer("{'n': 1}\n{'s': None}"), Some(Notation::Python));
+    assert_eq!(offer("{'s': None}\n{'s': UUID('1')}"), None);
+    assert_eq!(offer("{\"s\": null}\n{'s': None}"), None);
+    let log = "12:00 call {'name': 'count', 'arguments': {'n': 1}}\n12:01 call {\"name\": \"count\", \"arguments\": {}}";
+    assert_eq!(run(TOOLS, log, Reading::default()).summary().payloads_read.offer, Some(Notation::Python));
+    check_as(written_in(Notation::Python), TOOLS, log, &[r#"count: {"n":1}"#, "count: {}"]);
+}
+
+#[test]
+fn whatever_is_around_a_fence_is_a_row_or_is_counted() {
+    let text = "Try [this](x):\n```json\n[1]\n```\n[2] is a footnote.\n[3]\nDone.\n[\"x\"]\n[4,\n";
+    let schema = r#"{"items": {"type": "integer"}}"#;
+    check(schema, text, &["[1]", "[3]", "reject type", "unreadable endsEarly"]);
+    assert_eq!(
+        account(schema, text),
+        json!({ "records": 7, "judged": 3, "unjudged": 1, "chunks": 0, "skipped": { "prose": 3 } })
+    );
+    assert_eq!(account(SCHEMA, ONE), json!(null));
+}
+
+#[test]
+fn bytes_that_are_not_text_spoil_only_their_row() {
+    for (before, after) in [
+        ("{\"n\":1}\n{\"s\":\"", "\"}\n{\"n\":2}"),
+        ("[{\"n\":1},{\"s\":\"", "\"},{\"n\":2}]"),
+        ("n: 1\n---\ns: caf", "\n---\nn: 2"),
+        ("- n: 1\n- s: caf", "\n- n: 2"),
+    ] {
+        let text = decode([before.as_bytes(), b"\xe9", after.as_bytes()].concat());
+        check(SCHEMA, text, &[ONE, "unreadable notText", TWO]);
+    }
+    check(SCHEMA, decode("{\"s\":\"\u{fffd}\"}".into()), &["{\"s\":\"\u{fffd}\"}"]);
 }

@@ -464,3 +464,49 @@ fn keywords_complete_inside_a_tool_and_a_component() {
         assert!(found.iter().any(|completion| completion.keyword == Some("required")), "{before}");
     }
 }
+
+fn refusal(text: &str, tool: Option<&str>) -> serde_json::Value {
+    let scenario = ajar_session::scenario::Scenario::new(text.to_owned(), String::new(), Vec::new());
+    let session = ajar_session::Session::run(ajar_session::scenario::Scenario {
+        tool: tool.map(Into::into),
+        ..scenario
+    });
+    serde_json::json!(session.summary().schema_errors.first().map(|error| &error.problem))
+}
+
+#[test]
+fn a_text_that_checks_nothing_is_named_for_what_it_looks_like() {
+    let map = r#"{"Note": {"properties": {"a": {}}}, "Tag": {"type": "string"}}"#;
+    let definitions = r##"{"$defs": {"Note": {"$ref": "#/$defs/Tag"}, "Tag": {"type": "string"}}}"##;
+    for (text, kind) in [
+        (r#"{"city": "Oslo", "format": "pdf"}"#, "sampleAsSchema"),
+        ("title: Bug\ndescription: It broke", "sampleAsSchema"),
+        (r#"{"name": "app", "version": "1.0.0", "dependencies": {"zod": "4"}}"#, "manifestAsSchema"),
+        (map, "mapAsSchema"),
+        (definitions, "mapAsSchema"),
+        (r#"{"required": ["a" "b"]}"#, "syntax"),
+        ("{\"required\": [\"it's\"\n \"b\"]}", "syntax"),
+    ] {
+        assert_eq!(refusal(text, None)["kind"], kind, "{text}");
+    }
+    for text in [
+        "{}",
+        "true",
+        r#"{"format": "email"}"#,
+        r#"{"$schema": "https://json-schema.org/draft/2020-12/schema", "a": 1}"#,
+    ] {
+        assert!(refusal(text, None).is_null(), "{text}");
+    }
+    for text in [map, definitions] {
+        assert!(refusal(text, Some("Note")).is_null(), "{text}");
+        assert_eq!(refusal(text, Some("Other"))["names"], serde_json::json!(["Note", "Tag"]));
+    }
+}
+
+#[test]
+fn a_sample_passes_the_schema_that_is_inferred_from_it() {
+    let sample = r#"{"a": [{"x": 1, "y": null}, {"x": 1.5}, "s"], "b": null, "c": {}}"#;
+    let inferred = refusal(sample, None)["inferred"].as_str().unwrap().to_owned();
+    crate::payloads::check(&inferred, sample, &[&sample.replace(' ', "")]);
+    crate::payloads::check(&inferred, r#"{"a": [{}], "b": 1, "c": {}}"#, &["reject missing"]);
+}

@@ -102,6 +102,18 @@ export async function applyFix({ flaw, fix }: Finding): Promise<void> {
   if (after !== undefined) proposal.value = { kind: "repair", resource, before, after, leftOpen: [] };
 }
 
+/** Puts an inferred schema in the place of a sample. The sample becomes the first payload if there are none. */
+export function inferSchema(inferred: string): void {
+  const { schema, payloads, attached } = scenario.peek();
+  const moved = payloads.trim() === "" && !attached ? schema : payloads;
+  update({ schema: inferred, payloads: moved });
+  offerUndo(
+    parts("notice.inferred"),
+    () => scenario.peek().schema === inferred && scenario.peek().payloads === moved,
+    () => update({ schema, payloads }),
+  );
+}
+
 export function proposeSolution(solution: Solution): void {
   const before = textOf(null);
   const after = solution.schema ?? before;
@@ -172,7 +184,9 @@ export async function addPayloads(payloads: string[], message: Part[]): Promise<
   }
 
   batch(() => {
-    update({ payloads: after });
+    // They were made for this tool, however unlike its arguments they look.
+    const { tools = [], tool } = results.peek()?.summary ?? {};
+    update(tools.length > 1 ? { payloads: after, tool } : { payloads: after });
     updateView({ ...show, row: results.peek()?.summary.rows ?? 0 });
     revealInPayloads({ from: after.lastIndexOf("\n", before.length) + 1, to: after.length }, false);
   });

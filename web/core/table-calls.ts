@@ -3,7 +3,6 @@
 import { ProviderCopier } from "./pkg/export.js";
 import { Session, Upload } from "./pkg/table.js";
 import { TURN_MILLISECONDS, workInSlices } from "./slices.ts";
-import { textStream } from "./text-stream.ts";
 import type {
   Answer,
   Changes,
@@ -14,13 +13,15 @@ import type {
   Query,
   Row,
   SchemaSource,
+  Skip,
+  SkippedRecord,
 } from "./types.ts";
+import { utf8Stream } from "./utf8-stream.ts";
 
 let instance: Session | undefined;
 let schemaSource: SchemaSource | undefined;
 let copier: ProviderCopier | undefined;
 let isAttached = false;
-let isGarbled = false;
 
 /** It is made on first use, since the module is loaded after this script. */
 function session(): Session {
@@ -40,22 +41,21 @@ function setSchema(source: SchemaSource): void {
   session().setSchema(source);
 }
 
-async function upload(file: File): Promise<void> {
+async function upload(file: Blob): Promise<Upload> {
+  const bytes = new Upload(file.size);
+  await (await utf8Stream(file)).pipeTo(new WritableStream({ write: (piece) => bytes.push(piece) }));
+  return bytes;
+}
+
+async function attach(file: File): Promise<void> {
   session().setPayloads(new Uint8Array());
-  const [text, encoder] = [new Upload(file.size), new TextEncoder()];
-  const write = (piece: string): void => {
-    isGarbled ||= piece.includes("\uFFFD");
-    text.push(encoder.encode(piece));
-  };
-  isGarbled = false;
-  await (await textStream(file)).pipeTo(new WritableStream({ write }));
-  session().takePayloads(text);
+  session().takePayloads(await upload(file));
 }
 
 async function apply({ source, payloads, columns, pins, handler }: Changes): Promise<void> {
   if (source) setSchema(source);
   if (payloads) isAttached = payloads instanceof File;
-  if (payloads instanceof File) await upload(payloads);
+  if (payloads instanceof File) await attach(payloads);
   else if (payloads) session().setPayloads(payloads);
   if (columns) session().setColumns(columns);
   if (pins) session().setPins(pins);
@@ -82,11 +82,13 @@ export const tableCalls = {
       summary: session().summary(),
       inventory: query.withInventory && done === 1 ? session().inventory() : null,
       inspection: query.row === null ? null : session().inspect(query.row, query.column),
-      excerpt: isAttached ? { ...session().excerpt(query.row ?? 0), isGarbled } : null,
+      excerpt: isAttached ? session().excerpt(query.row ?? 0) : null,
     };
   },
 
   rows: (query: Query): Row[] => rowsInView(query).rows,
+  skipped: (kind: Skip, count: number): SkippedRecord[] => session().skipped(kind, count),
+  decodeFile: async (file: Blob): Promise<string> => (await upload(file)).intoText(),
   repinned: (column: number, change: PinChange): Pin[] => session().repinned(column, change),
   completePayload: (before: string): Completion[] => session().completePayload(before),
 };

@@ -36,8 +36,8 @@ export interface Query {
 export interface Answer {
   /** The share of the work that is done. Until it is 1, the rest covers only the rows so far. */
   done: number;
-  /** The text near the selected row, where the page has no copy of it, and whether the file had bytes that are not text. */
-  excerpt: (Core.Excerpt & { isGarbled: boolean }) | null;
+  /** The text near the selected row, where the page has no copy of it. */
+  excerpt: Core.Excerpt | null;
   summary: Core.Summary;
   /** How many rows pass the filter. */
   count: number;

@@ -1,11 +1,12 @@
 // Reads the files that the user picks or drops.
 
 import { parts } from "../language/catalogue.ts";
-import { LARGEST_EDITED, textOf } from "../scenario/attachment.ts";
+import { LARGEST_EDITED, payloadsOf, textOf } from "../scenario/attachment.ts";
 import { scenario, update } from "../scenario/scenario.ts";
 import { notify } from "../shared/notices.ts";
 import { SCENARIO_SUFFIX } from "../sharing/sharing.ts";
 import { openScenarioFile, openWith } from "./documents.ts";
+import { inflated } from "./gzip.ts";
 
 /** The core's own limits. A larger file is refused before it is read. */
 const PAYLOAD_MEGABYTES = 256;
@@ -29,22 +30,21 @@ export function pickFile(receive: Receiver): void {
 /** A scenario file opens as a scenario, wherever it is put, and a log that is dropped outside the editors is taken as payloads. */
 export function readFile(file: File, intended: Receiver): void {
   const { name } = file;
-  const isLog = intended === asScenario && /\.(jsonl|ndjson|log)$/i.test(name);
+  const isLog = intended === asScenario && /\.(jsonl|ndjson|log)(\.gz)?$/i.test(name);
   const receive = name.endsWith(SCENARIO_SUFFIX) ? asScenario : isLog ? asPayloads : intended;
-  const megabytes = receive === asScenario || receive === asPayloads ? PAYLOAD_MEGABYTES : SCHEMA_MEGABYTES;
-  if (file.size > megabytes * 2 ** 20) {
-    notify({ tone: "error", message: parts("problem.tooLarge", { megabytes }) });
-    return;
-  }
-  if (receive === asPayloads && file.size > LARGEST_EDITED) {
-    void openWith("", file);
-    return;
-  }
-  textOf(file).then(
-    (text) => {
-      receive(text, name);
-      if (text.includes("\uFFFD")) notify({ tone: "error", message: parts("notice.notText", { name }) });
-    },
-    () => notify({ tone: "error", message: parts("notice.unreadableFile", { name }) }),
+  handOver(file, receive).catch(() =>
+    notify({ tone: "error", message: parts("notice.unreadableFile", { name }) }),
   );
+}
+
+async function handOver(given: File, receive: Receiver): Promise<void> {
+  const megabytes = receive === asScenario || receive === asPayloads ? PAYLOAD_MEGABYTES : SCHEMA_MEGABYTES;
+  const file = await inflated(given, megabytes * 2 ** 20);
+  if (file.size > megabytes * 2 ** 20)
+    return notify({ tone: "error", message: parts("problem.tooLarge", { megabytes }) });
+  if (receive === asPayloads)
+    return file.size > LARGEST_EDITED ? openWith("", file) : asPayloads(await payloadsOf(file));
+  const text = await textOf(file);
+  receive(text, file.name);
+  if (text.includes("\uFFFD")) notify({ tone: "error", message: parts("notice.notText", file) });
 }

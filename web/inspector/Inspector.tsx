@@ -7,8 +7,8 @@ import { SchemaLink } from "../editor/SchemaLink.tsx";
 import { counted, parts, t } from "../language/catalogue.ts";
 import { PinMenu } from "../pins/Pins.tsx";
 import { type Finding, findings, fromError, unlisted } from "../results/findings.ts";
-import type { Results } from "../results/results.ts";
-import { setOverride } from "../scenario/scenario.ts";
+import { type Results, results } from "../results/results.ts";
+import { scenario, setOverride, update } from "../scenario/scenario.ts";
 import { Icon, OUTCOME_ICONS, TONE_ICONS } from "../shared/Icon.tsx";
 import { Message } from "../shared/Message.tsx";
 import { Diff } from "./Diff.tsx";
@@ -74,7 +74,9 @@ function NothingSelected({ isInLesson }: { isInLesson: boolean }): JSX.Element {
 }
 
 function FindingItem({ finding }: { finding: Finding }): JSX.Element {
-  const { tone, range, schema, force, unions } = finding;
+  const { tone, range, schema, force, unions, pick } = finding;
+  const { tool: picked, tools = [] } = results.value?.summary ?? {};
+  const tool = pick === undefined || tools.length < 2 ? null : (pick ?? picked);
   return (
     <li class={`tone-${tone}`}>
       <Icon name={TONE_ICONS[tone]} />
@@ -85,6 +87,11 @@ function FindingItem({ finding }: { finding: Finding }): JSX.Element {
             {t("place.inPayloads", range)}
           </button>
           {schema && isEditable(schema) && <SchemaLink place={schema} />}
+          {tool && tool !== scenario.value.tool && (
+            <button type="button" class="link" onClick={() => update({ tool })}>
+              {t("action.judgeAs", { name: tool })}
+            </button>
+          )}
           {force && (
             <button
               type="button"

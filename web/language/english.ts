@@ -7,6 +7,7 @@ import delivery from "../../crate/locales/en/delivery.json" with { type: "json" 
 import errors from "../../crate/locales/en/errors.json" with { type: "json" };
 import exporting from "../../crate/locales/en/export.json" with { type: "json" };
 import lessons from "../../crate/locales/en/lessons.json" with { type: "json" };
+import logs from "../../crate/locales/en/logs.json" with { type: "json" };
 import page from "../../crate/locales/en/page.json" with { type: "json" };
 import reading from "../../crate/locales/en/reading.json" with { type: "json" };
 import runtimes from "../../crate/locales/en/runtimes.json" with { type: "json" };
@@ -19,6 +20,7 @@ export const english = {
   ...errors,
   ...exporting,
   ...lessons,
+  ...logs,
   ...page,
   ...reading,
   ...runtimes,

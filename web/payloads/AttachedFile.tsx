@@ -8,7 +8,7 @@ import { highlights, type Marks, showMarks } from "../editor/marks.ts";
 import { display } from "../editor/setup.ts";
 import { parts, t } from "../language/catalogue.ts";
 import { results } from "../results/results.ts";
-import { textOf } from "../scenario/attachment.ts";
+import { payloadsOf } from "../scenario/attachment.ts";
 import { scenario, update } from "../scenario/scenario.ts";
 import { notify } from "../shared/notices.ts";
 
@@ -19,7 +19,7 @@ const LARGEST_ON_REQUEST = 32 * 2 ** 20;
 export function AttachedFile({ file, marks }: { file: File; marks: Marks | null }): JSX.Element {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
-  const { text = "", range, isGarbled } = results.value?.excerpt ?? {};
+  const { text = "", range } = results.value?.excerpt ?? {};
   const [from, label] = [range?.from ?? 0, t("editor.payloads")];
 
   useLayoutEffect(() => {
@@ -60,7 +60,7 @@ export function AttachedFile({ file, marks }: { file: File; marks: Marks | null 
   }, [selected, text]);
 
   const edit = (): Promise<unknown> =>
-    textOf(file).then(
+    payloadsOf(file).then(
       (payloads) => scenario.peek().attached === file && update({ payloads, attached: undefined }),
       () => notify({ tone: "error", message: parts("notice.unreadableFile", file) }),
     );
@@ -68,7 +68,6 @@ export function AttachedFile({ file, marks }: { file: File; marks: Marks | null 
     <>
       <p class="attached">
         <span>{t("attached.summary", { name: file.name, megabytes: Math.round(file.size / 2 ** 20) })}</span>
-        {isGarbled && <b role="alert">{t("notice.notText", file)}</b>}
         {file.size <= LARGEST_ON_REQUEST && (
           <button type="button" class="link" onClick={edit}>
             {t("attached.edit")}

@@ -2,7 +2,8 @@
 
 import type { ComponentChildren, JSX } from "preact";
 import type { HowRead, Notation } from "../core/types.ts";
-import { t } from "../language/catalogue.ts";
+import { counted, t } from "../language/catalogue.ts";
+import { Pointers } from "../logs/Pointers.tsx";
 import { completeResults, results } from "../results/results.ts";
 import { scenario, update, updateReading } from "../scenario/scenario.ts";
 import { Icon } from "../shared/Icon.tsx";
@@ -27,7 +28,8 @@ export function ReadingBar({ text }: { text: Text }): JSX.Element | null {
   if (!how) return null;
   const { read, reading } = scenario.value;
   const isPlain = how.notation === "json" && !how.fenced && !how.wrapper && !how.offer;
-  if (isPlain && read === "auto" && !reading?.[text]) return null;
+  const isOverruled = read !== "auto" || reading?.[text] || (text === "payloads" && reading?.keepResponses);
+  if (isPlain && !isOverruled) return null;
   const offer = completeResults.value ? how.offer : null;
   return (
     <div class="reading-bar">
@@ -37,6 +39,7 @@ export function ReadingBar({ text }: { text: Text }): JSX.Element | null {
           {t("reading.offer", { read: t(`notation.${offer}`) })}
         </button>
       )}
+      {how.unreadLines > 0 && <span class="unread">{counted("reading.unreadLines", how.unreadLines)}</span>}
       {text === "schema" && <ToolPicker />}
     </div>
   );
@@ -61,6 +64,21 @@ function Settings({ text }: { text: Text }): JSX.Element {
   return (
     <>
       <fieldset disabled={read === "plain"}>
+        {text === "payloads" && (
+          <>
+            <Choice
+              legend={t("reading.kind")}
+              options={[
+                [undefined, t("reading.detect")],
+                ["payloads", t("reading.kind.payloads")],
+                ["log", t("reading.kind.log")],
+              ]}
+              value={reading.keepResponses ? "payloads" : reading.log ? "log" : undefined}
+              onChange={(kind) => updateReading({ keepResponses: kind === "payloads", log: kind === "log" })}
+            />
+            {!reading.keepResponses && <Pointers />}
+          </>
+        )}
         <Choice<Notation | undefined>
           legend={t("reading.notation")}
           options={[
@@ -80,26 +98,16 @@ function Settings({ text }: { text: Text }): JSX.Element {
           onChange={(yaml) => updateReading({ yaml })}
         />
         {text === "payloads" && (
-          <>
-            <Choice
-              legend={t("reading.split")}
-              options={[
-                [undefined, t("reading.split.auto")],
-                [true, t("reading.split.true")],
-                [false, t("reading.split.false")],
-              ]}
-              value={reading.split ?? undefined}
-              onChange={(split) => updateReading({ split })}
-            />
-            <label class="switch">
-              <input
-                type="checkbox"
-                checked={!reading.keepResponses}
-                onChange={() => updateReading({ keepResponses: !reading.keepResponses })}
-              />
-              {t("reading.unwrap")}
-            </label>
-          </>
+          <Choice
+            legend={t("reading.split")}
+            options={[
+              [undefined, t("reading.split.auto")],
+              [true, t("reading.split.true")],
+              [false, t("reading.split.false")],
+            ]}
+            value={reading.split ?? undefined}
+            onChange={(split) => updateReading({ split })}
+          />
         )}
       </fieldset>
       <label class="switch">

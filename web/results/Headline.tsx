@@ -21,7 +21,8 @@ function Sentence({ results: { summary, scenario, query } }: { results: Results 
   if (scenario.schema.trim() === "") return <>{t("headline.noSchema")}</>;
   if (summary.schemaErrors.length > 0)
     return <>{counted("headline.badSchema", summary.schemaErrors.length)}</>;
-  if (summary.rows === 0) return <>{t("headline.noPayloads")}</>;
+  if (summary.rows === 0)
+    return <>{t(summary.payloadsRead.wrapper === "log" ? "headline.noCalls" : "headline.noPayloads")}</>;
   const [first, second] = [0, query.column || 1].map((index) => {
     const [column, totals] = [scenario.columns[index], summary.totals[index]];
     return column && totals && { ...totals, rows: summary.rows, phrase: columnPhrase(column) };

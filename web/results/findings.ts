@@ -22,6 +22,8 @@ export interface Finding {
   unions?: UnionNote[];
   /** The object that it is about, and which way the user might force it. */
   force?: { address: string; to: Force };
+  /** For a payload that names no tool, the tool that it seems to be for, or null if there is none. */
+  pick?: string | null;
 }
 
 export function fromError(issue: Issue): Finding {
@@ -32,12 +34,18 @@ function fromIssue(issue: Issue, tone: Tone, message: Part[]): Finding {
   const force = issue.object === null ? undefined : { address: issue.object, to: "open" as const };
   // A message that names a key of the top object has said all that its path would.
   const path = "key" in issue.problem && issue.path === `/${issue.problem.key}` ? "" : issue.path;
-  return { ...issue, path, tone, message: withHint(message, issue.hint), force };
+  const owner = issue.hint?.kind === "argumentsOf" ? issue.hint.name : null;
+  const pick = issue.problem.kind === "unrouted" ? owner : undefined;
+  return { ...issue, path, tone, message: withHint(message, issue.hint), force, pick };
 }
 
 export function findings(row: Row, cell: Cell): Finding[] {
+  const recovered = `recovered.${cell.recovered?.kind}`;
   return [
     ...cell.errors.map(fromError),
+    ...(hasMessage(recovered)
+      ? [{ tone: "converted" as const, path: "", range: row.range, message: parts(recovered) }]
+      : []),
     ...cell.slipped.map((issue) => fromIssue(issue, "slipped", parts("note.slipped", issue.problem))),
     ...cell.dropped.map((issue) => fromIssue(issue, "dropped", parts("note.dropped", issue.problem))),
     ...cell.converted.map(
@@ -72,6 +80,10 @@ export function cellCaption(cell: Cell): string {
   const name = ({ path }: { path: string }): string => path.slice(1) || t("brief.root");
   const more = (text: string, count: number): string =>
     count > 1 ? t("brief.more", { text, count: count - 1 }) : text;
+  const how =
+    cell.errors[0]?.hint ?? cell.slipped[0]?.hint ?? (errors + slipped === 0 ? cell.recovered : null);
+  const malformed = `malformed.${how?.kind}`;
+  if (how && hasMessage(malformed)) return t(malformed, how);
   if (cell.errors[0]) {
     const { problem } = cell.errors[0];
     const id = `brief.${problem.kind}`;

@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 import { currentAudit } from "../audit/audit.ts";
 import { fixLabel } from "../audit/flaws.ts";
-import { applyFix } from "../changes/changes.ts";
-import type { SchemaError, SchemaPlace } from "../core/types.ts";
+import { applyFix, inferSchema } from "../changes/changes.ts";
+import type { Problem, SchemaError, SchemaPlace } from "../core/types.ts";
 import { revealInSchema } from "../editor/reveal.ts";
 import { problemParts, t, withHint } from "../language/catalogue.ts";
+import { update } from "../scenario/scenario.ts";
 import { Icon } from "../shared/Icon.tsx";
 import { Message } from "../shared/Message.tsx";
 import { addResource } from "./ResourceTabs.tsx";
@@ -20,6 +21,7 @@ export function SchemaErrors({ errors }: { errors: SchemaError[] }): JSX.Element
               {place.pointer && <code class="path">{place.pointer}</code>}
               <Message parts={withHint(problemParts(problem), hint)} />
               <div class="finding-actions">
+                <NextStep problem={problem} />
                 <Fix place={place} />
                 <button type="button" class="link" onClick={() => revealInSchema(place, true)}>
                   {t("place.inText", { ...place.range, name: place.resource ?? t("editor.schema") })}
@@ -35,6 +37,29 @@ export function SchemaErrors({ errors }: { errors: SchemaError[] }): JSX.Element
         ))}
       </ul>
     </section>
+  );
+}
+
+/** The most schemas of a map that are offered. Once one is picked, a menu has them all. */
+const OFFERED = 8;
+
+/** What to do with a text that is not a schema. */
+function NextStep({ problem }: { problem: Problem }): JSX.Element | null {
+  if (problem.kind === "sampleAsSchema")
+    return (
+      <button type="button" onClick={() => inferSchema(problem.inferred)}>
+        {t("action.inferSchema")}
+      </button>
+    );
+  if (problem.kind !== "mapAsSchema") return null;
+  return (
+    <>
+      {problem.names.slice(0, OFFERED).map((name) => (
+        <button type="button" onClick={() => update({ tool: name })}>
+          {t("action.pickSchema", { name })}
+        </button>
+      ))}
+    </>
   );
 }
 

@@ -44,6 +44,11 @@ export function TableRow({ position, row, selected, stale, labels, showsCalls }:
           {labels?.[row.index] && <span class="row-label">{labels[row.index]}</span>}
           {row.tool && <code class="tool">{row.tool}</code>}
           <code>{row.excerpt}</code>
+          {row.id && (
+            <span class="row-id" title={row.id}>
+              {row.id}
+            </span>
+          )}
           {row.repeated.length > 0 && <span class="badge tone-repeated">{t("table.repeated")}</span>}
           {row.disagrees && (
             <span class="differs" role="img" aria-label={t("table.disagrees")} title={t("table.disagrees")}>

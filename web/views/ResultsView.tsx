@@ -3,6 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { Inspector } from "../inspector/Inspector.tsx";
 import { InventoryView } from "../inventory/InventoryView.tsx";
 import { problemParts, t } from "../language/catalogue.ts";
+import { AccountBar } from "../logs/AccountBar.tsx";
 import { PinBar } from "../pins/Pins.tsx";
 import { activeTab, completeResults, currentResults, results } from "../results/results.ts";
 import { documentCount } from "../scenario/scenario.ts";
@@ -16,7 +17,9 @@ export function ResultsView(): JSX.Element {
   const stale = !currentResults.value;
   const body = (): JSX.Element => {
     if (!shown) return <div class="panel" />;
-    const { schemaErrors, refusal, rows } = shown.summary;
+    const { schemaErrors, refusal, rows, account, payloadsRead } = shown.summary;
+    const isLog = payloadsRead.wrapper === "log";
+    const accountBar = account && <AccountBar account={account} isLog={isLog} />;
     if (shown.scenario.schema.trim() === "") return <p class="panel empty">{t("empty.schema")}</p>;
     if (schemaErrors.length > 0) return <SchemaErrors errors={schemaErrors} />;
     if (activeTab.value === "export") return <LazyExport />;
@@ -27,7 +30,13 @@ export function ResultsView(): JSX.Element {
         </p>
       );
     if (rows === 0 && shown.done < 1) return <div class="panel" />;
-    if (rows === 0) return <p class="panel empty">{t("empty.payloads")}</p>;
+    if (rows === 0)
+      return (
+        <>
+          {accountBar}
+          <p class="panel empty">{t(isLog ? "empty.noCalls" : "empty.payloads")}</p>
+        </>
+      );
     if (activeTab.value === "inventory") {
       return shown.inventory ? (
         <InventoryView inventory={shown.inventory} stale={stale} />
@@ -37,6 +46,7 @@ export function ResultsView(): JSX.Element {
     }
     return (
       <>
+        {accountBar}
         {shown.done === 1 && <PinBar pins={shown.summary.pins} />}
         <Table key={documentCount.value} results={shown} stale={stale} />
         <Inspector results={shown} stale={stale} />

@@ -136,15 +136,32 @@ plain_data! {
         /// The library rejects it for a reason of its own, which a surprise gives.
         Runtime { value: String },
         UnknownTool { name: String },
+        /// A call's name fits each of these tools.
+        AmbiguousTool { name: String, tools: Vec<String> },
         Refused { reason: String },
         Truncated { reason: String },
+        /// The text ends, or goes on to other things, before a stream has ended.
+        UnfinishedStream,
         ResponseFailed { reason: String },
-        NoCall,
+        /// The model wrote its call into its answer, so the API delivered none.
+        CallAsText,
+        /// A piece of a streamed call whose start is not in the text.
         StreamFragment,
+        /// The record names a call to this tool, and does not hold its arguments.
+        UnrecordedArguments { name: String },
+        /// The record mentions this tool, in no shape that is known as a call.
+        UnknownShape { name: String },
+        /// The record is no known shape, and nothing says which schema it is for.
+        Unrouted,
         /// The schema's text is a program, and this line makes it print its schema.
         SourceCode { library: &'static str, line: String },
         /// A request or an OpenAPI document with no schema in it.
         NoSchema,
+        /// The schema's text is data. `inferred` is a schema that it passes.
+        SampleAsSchema { inferred: String },
+        /// The schema's text holds schemas by name, and none is picked.
+        MapAsSchema { names: Vec<String> },
+        ManifestAsSchema,
         BadSchema,
         /// The provider cannot express the schema.
         NoCopy,
@@ -171,6 +188,18 @@ plain_data! {
         DeclaredIn { keyword: &'static str },
         RequiredIsAList,
         ValidInDraft { draft: Draft },
+        /// A record that names no tool has the keys of this one.
+        ArgumentsOf { name: String },
+        // The ways in which a model malforms a call.
+        EmptyArguments,
+        EncodedTwice,
+        MergedCalls,
+        WrappedIn { key: String },
+        BehindThinkBlock,
+        InFence,
+        WrittenAsText,
+        /// As text, and with its arguments in something other than JSON.
+        WrittenAsMarkup,
     }
 }
 

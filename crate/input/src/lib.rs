@@ -6,5 +6,6 @@
 mod notation;
 pub mod payloads;
 pub mod reading;
+pub mod routes;
 pub mod schemas;
 pub mod workspace;

@@ -29,6 +29,13 @@ plain_data! {
     }
 }
 
+impl Call {
+    /// Whether it raises, or lets an undeclared key set a parameter.
+    pub fn fails(&self) -> bool {
+        !matches!(self, Self::Runs | Self::Swallows { .. })
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Signature {
     parameters: Vec<Parameter>,

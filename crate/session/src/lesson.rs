@@ -6,6 +6,7 @@ use ajar_engine::{
     json::{Tape, equal},
     report::{Verdict, plain_data},
 };
+use ajar_input::reading::Reading;
 use ajar_jobs::column::Column;
 use serde::Deserialize;
 
@@ -90,7 +91,8 @@ impl Goal {
     /// Judges the cases by the scenario's schema. Its own payloads count only for its pins.
     pub fn check(&self, scenario: &Scenario) -> Result<(), Miss> {
         let mut source = scenario.source();
-        source.reading.payloads = None;
+        source.reading =
+            Reading { schema: source.reading.schema, yaml: source.reading.yaml, ..Reading::default() };
         let mut session = Session::default();
         session.set_schema(source);
         if scenario.schema.trim().is_empty() || session.schema().is_none() {

@@ -7,6 +7,6 @@ mod table;
 pub mod test_file;
 
 pub use table::{
-    CopyRequest, Detail, Excerpt, Inspection, MAX_PAYLOAD_BYTES, PinChange, PinTotals, Row, Session, Summary,
-    Totals,
+    CopyRequest, Detail, Excerpt, Inspection, MAX_PAYLOAD_BYTES, PinChange, PinTotals, Row, Session,
+    SkippedRecord, Summary, Totals,
 };

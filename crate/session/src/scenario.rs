@@ -160,7 +160,7 @@ impl Scenario {
             resources: resources.clone(),
             overrides: overrides.clone(),
             read: *read,
-            reading: *reading,
+            reading: reading.clone(),
             tool: tool.clone(),
         }
     }

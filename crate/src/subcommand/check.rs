@@ -2,11 +2,13 @@
 
 use std::io::Write;
 
-use ajar_session::{PinTotals, Session, Summary, scenario::Scenario};
+use ajar_input::reading::Wrapper;
+use ajar_session::{PinTotals, Session, Summary};
 use serde_json::json;
 
 use crate::{
     Failure,
+    files::Pieces,
     print::{Layout, Printer},
     words,
 };
@@ -21,23 +23,33 @@ pub struct Judged {
     pub rows: usize,
     /// By column.
     pub passed: Vec<usize>,
+    /// The passing rows that the handler would fail on.
+    pub failed_calls: usize,
+    pub is_log: bool,
     pub pins: PinTotals,
 }
 
-/// `more` are the pieces that follow the scenario's own payloads.
+/// Without `pieces`, the session has judged its own payloads.
 pub fn judge(
     out: &mut impl Write,
-    scenario: Scenario,
-    mut more: impl Iterator<Item = Result<String, String>>,
+    mut session: Session,
+    mut pieces: Option<Pieces>,
     names: &Names,
     layout: Layout,
 ) -> Result<Judged, Failure> {
-    let shows_handler = scenario.handler.is_some();
-    let mut session = Session::run(scenario);
-    let mut summary = session.summary();
-    refuse(&summary, names)?;
-    let mut printer = Printer::start(out, session.columns(), names.payloads, layout, shows_handler)?;
-    let mut judged = Judged { rows: 0, passed: vec![0; summary.totals.len()], pins: summary.pins.clone() };
+    let mut judge_next = |session: &mut Session| -> Result<(Summary, bool), Failure> {
+        if let Some(pieces) = &mut pieces {
+            let piece = pieces.next(|text| session.find_cut(text))?;
+            session.judge_piece(piece, pieces.has_ended());
+        }
+        let summary = session.summary();
+        refuse(&summary, names)?;
+        Ok((summary, pieces.as_ref().is_none_or(Pieces::has_ended)))
+    };
+    let (mut summary, mut is_last) = judge_next(&mut session)?;
+    let mut printer = Printer::start(out, session.columns(), names.payloads, layout, session.has_handler())?;
+    let (is_log, pins) = (summary.payloads_read.wrapper == Some(Wrapper::Log), summary.pins.clone());
+    let mut judged = Judged { rows: 0, passed: vec![0; summary.totals.len()], failed_calls: 0, is_log, pins };
     let mut said = Vec::new();
     loop {
         let idle = summary
@@ -53,13 +65,13 @@ pub fn judge(
         printer.rows(&session, judged.rows)?;
         judged.rows += summary.rows;
         judged.passed.iter_mut().zip(&summary.totals).for_each(|(passed, totals)| *passed += totals.passed);
-        let Some(piece) = more.next() else { break };
-        session.continue_payloads(piece?);
-        session.advance(usize::MAX);
-        summary = session.summary();
-        refuse(&summary, names)?;
+        if is_last {
+            break;
+        }
+        (summary, is_last) = judge_next(&mut session)?;
     }
-    printer.finish(&judged.passed, judged.rows)?;
+    judged.failed_calls = printer.failed_calls;
+    printer.finish(&judged.passed, judged.rows, summary.account, is_log)?;
     Ok(judged)
 }
 

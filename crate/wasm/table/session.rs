@@ -1,6 +1,7 @@
 //! The session that the page's table shows.
 
 use ajar_engine::{json::Source, report::Verdict};
+use ajar_input::payloads::decode;
 use ajar_jobs::complete;
 use ajar_session::{CopyRequest, Detail, Row, Session};
 use ajar_wasm::{as_text, from_js, source_from_js, to_js};
@@ -54,7 +55,7 @@ impl TableSession {
 
     #[wasm_bindgen(js_name = takePayloads)]
     pub fn take_payloads(&mut self, upload: Upload) {
-        self.session.set_payloads(upload.text);
+        self.session.set_payloads(upload.into_text());
     }
 
     #[wasm_bindgen(js_name = setColumns)]
@@ -128,6 +129,16 @@ impl TableSession {
         to_js(&Window { count, rows: self.session.rows(indexes, IN_TABLE).collect() })
     }
 
+    /// The first `count` records of one kind that give no row.
+    #[wasm_bindgen(unchecked_return_type = "Data.SkippedRecord[]")]
+    pub fn skipped(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Data.Skip")] kind: JsValue,
+        count: usize,
+    ) -> Result<JsValue, JsValue> {
+        to_js(&Vec::from_iter(self.session.skipped(from_js(kind)?).take(count)))
+    }
+
     /// As `advance`, for the inventory, once every row is judged.
     #[wasm_bindgen(js_name = advanceInventory)]
     pub fn advance_inventory(&mut self, column: usize, bytes: usize) -> f64 {
@@ -159,19 +170,23 @@ impl TableSession {
 /// A large text that arrives in pieces, so that JavaScript never holds the whole of it.
 #[wasm_bindgen]
 pub struct Upload {
-    text: String,
+    bytes: Vec<u8>,
 }
 
 #[wasm_bindgen]
 impl Upload {
     #[wasm_bindgen(constructor)]
-    pub fn new(bytes: usize) -> Self {
-        Self { text: String::with_capacity(bytes + Source::PADDING) }
+    pub fn new(size: usize) -> Self {
+        Self { bytes: Vec::with_capacity(size + Source::PADDING) }
     }
 
-    /// Each piece is whole characters.
-    pub fn push(&mut self, utf8: &[u8]) -> Result<(), JsValue> {
-        self.text.push_str(as_text(utf8)?);
-        Ok(())
+    pub fn push(&mut self, piece: &[u8]) {
+        self.bytes.extend_from_slice(piece);
+    }
+
+    /// Bytes that are not UTF-8 are marked, so that their rows are unreadable.
+    #[wasm_bindgen(js_name = intoText)]
+    pub fn into_text(self) -> String {
+        decode(self.bytes)
     }
 }

@@ -8,7 +8,7 @@ use ajar_jobs::{
     audit, close, complete, edit,
     export::{code, provider},
 };
-use ajar_session::{Excerpt, Inspection, PinChange, Summary, inventory, lesson, scenario};
+use ajar_session::{Excerpt, Inspection, PinChange, SkippedRecord, Summary, inventory, lesson, scenario};
 use ts_rs::{Config, TS, TypeVisitor};
 use wasm_bindgen::prelude::*;
 
@@ -21,6 +21,7 @@ pub fn declarations() -> String {
     all.visit::<PinChange>();
     all.visit::<Inspection>();
     all.visit::<Excerpt>();
+    all.visit::<SkippedRecord>();
     all.visit::<inventory::Inventory>();
     all.visit::<complete::Completion>();
     all.visit::<scenario::Scenario>();

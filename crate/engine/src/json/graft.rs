@@ -1,85 +1,22 @@
-//! Adds values to a tape that has been read: JSON held in a string, and members that were never sent.
+//! Adds values to a tape that has been read: those of another tape, and ones that are put together.
 
-use super::{Change, Edit, Kind, Node, NodeId, Span, SyntaxError, Tape, Text, node::Storage, value_of};
+use super::{Change, Edit, Kind, Node, NodeId, Span, Tape, Text, node::Storage, value_of};
 
 impl Tape {
-    /// Adds the value that the string `id` holds as JSON text, if it holds one and repeats no key, which would lose a value.
-    pub fn push_parsed(&mut self, id: NodeId) -> Option<NodeId> {
-        let repeated = self.repeated.len();
-        let parsed = self.push_held(id, Span::new(0, self.text(id).len()));
-        let is_whole = self.repeated.len() == repeated;
-        self.repeated.truncate(repeated);
-        parsed.filter(|_| is_whole)
-    }
-
-    /// Adds the JSON value that lies `within` the content of the string `id`. Spans point into the string as it was typed.
-    pub fn push_held(&mut self, id: NodeId, within: Span) -> Option<NodeId> {
-        let (mut inner, within) = self.held(id, within);
-        self.read_onto(&mut inner, within)?;
-        let typed = self.typed_spans(id);
-        Some(self.graft(&inner, &typed))
-    }
-
-    /// Why that fails, if it does.
-    #[inline]
-    pub fn held_error(&self, id: NodeId, within: Span) -> Option<SyntaxError> {
-        let (mut inner, within) = self.held(id, within);
-        inner
-            .read_exactly(within)
-            .err()
-            .map(|error| SyntaxError { span: self.typed_spans(id)(error.span), ..error })
-    }
-
-    /// Reads a span of another tape's source onto that tape, with this one's working space.
-    fn read_onto(&mut self, other: &mut Self, span: Span) -> Option<()> {
+    /// Reads onto another tape, with this one's working space.
+    pub(super) fn read_onto<Outcome>(
+        &mut self,
+        other: &mut Self,
+        read: impl FnOnce(&mut Self) -> Outcome,
+    ) -> Outcome {
         other.token_reader = self.token_reader.take();
-        let outcome = other.read_or_stop(span);
+        let outcome = read(other);
         self.token_reader = other.token_reader.take();
-        outcome.ok()
-    }
-
-    fn held(&self, id: NodeId, within: Span) -> (Self, Span) {
-        let inner = Tape::new(self.text(id));
-        let start = super::skip_blank(inner.source(), within.start as usize).min(within.end as usize);
-        (inner, Span { start: start as u32, ..within })
-    }
-
-    /// Takes a span of a string's content to where that was typed.
-    fn typed_spans(&self, id: NodeId) -> impl Fn(Span) -> Span + use<> {
-        let outer = self.node(id).span();
-        let offsets = if self.skips_inner_spans { None } else { self.typed_offsets(id) };
-        move |span| {
-            offsets
-                .as_ref()
-                .map_or(outer, |at| Span { start: at[span.start as usize], end: at[span.end as usize] })
-        }
-    }
-
-    /// For each byte of a quoted string's content that starts a character, and for its end, where that was typed.
-    fn typed_offsets(&self, id: NodeId) -> Option<Vec<u32>> {
-        let span = self.node(id).span();
-        let typed = self.source.get(span.bytes())?.strip_prefix(['"', '\''])?.as_bytes();
-        let content = self.text(id);
-        let (mut offsets, mut at, mut index) = (vec![0; content.len() + 1], 0, 0);
-        while let Some(&byte) = content.as_bytes().get(index) {
-            offsets[index] = span.start + 1 + at as u32;
-            let (typed_len, len) = match typed.get(at..)? {
-                [b'\\', b'u', ..] => {
-                    let character = content.get(index..)?.chars().next()?;
-                    (6 * character.len_utf16(), character.len_utf8())
-                }
-                [b'\\', ..] => byte.is_ascii().then_some((2, 1))?,
-                [same, ..] => (*same == byte).then_some((1, 1))?,
-                [] => return None,
-            };
-            (at, index) = (at + typed_len, index + len);
-        }
-        offsets[index] = span.start + 1 + at as u32;
-        (at + 1 == typed.len() && self.source.is_char_boundary(offsets[index] as usize)).then_some(offsets)
+        outcome
     }
 
     /// Copies in all of another tape, and returns where its root now is.
-    fn graft(&mut self, other: &Tape, span: &dyn Fn(Span) -> Span) -> NodeId {
+    pub(super) fn graft(&mut self, other: &Tape, span: &dyn Fn(Span) -> Span) -> NodeId {
         let base = self.count as NodeId;
         for (node, id) in other.nodes[..other.count].iter().zip(0..) {
             let mut node = Node { kept_span: span(node.span()), link: node.link.wrapping_add(base), ..*node };
@@ -106,8 +43,45 @@ impl Tape {
     /// Adds a free-standing value, given as JSON text, that stands for what is at `span`.
     pub fn push_json(&mut self, json: &str, span: Span) -> Option<NodeId> {
         let mut other = Tape::new(json);
-        self.read_onto(&mut other, Span::new(0, json.len()))?;
+        self.read_onto(&mut other, |other| other.read_or_stop(Span::new(0, json.len()))).ok()?;
         Some(self.graft(&other, &|_| span))
+    }
+
+    /// Empties the tape, for values that are added one by one. Its root is `null` until one of them is made the root.
+    pub fn start_empty(&mut self) {
+        self.clear();
+        self.push_leaf(Kind::Null, "null");
+    }
+
+    /// Adds an object of values that are on the tape already. Each key is taken to be written where its value is.
+    pub fn push_object(&mut self, members: &[(impl AsRef<str>, NodeId)], span: Span) -> NodeId {
+        let object = self.push_container(Kind::Object, members.len(), span);
+        for (name, value) in members {
+            let (name, kept_span) = (name.as_ref(), self.node(*value).span());
+            let key = self.push_leaf(Kind::String, name) as usize;
+            self.nodes[key] = Node { kept_span, link: Text::from(name).hash(), ..self.nodes[key] };
+            self.push_again(*value);
+        }
+        self.hide_repeats(object, &Vec::from_iter(self.keys(object)));
+        object
+    }
+
+    /// Adds an array of values that are on the tape already.
+    pub fn push_array(&mut self, items: &[NodeId], span: Span) -> NodeId {
+        let array = self.push_container(Kind::Array, items.len(), span);
+        items.iter().for_each(|&item| self.push_again(item));
+        array
+    }
+
+    fn push_container(&mut self, kind: Kind, children: usize, span: Span) -> NodeId {
+        let first = self.count + 1;
+        self.push(Node::new(kind, span, Span::new(first, first + children)));
+        first as NodeId - 1
+    }
+
+    /// A container's copy shares its children.
+    fn push_again(&mut self, value: NodeId) {
+        self.push(Node { link: self.count as NodeId + 1, ..*self.node(value) });
     }
 
     /// Puts a member that was not sent at the front of an object.
@@ -167,5 +141,6 @@ impl Tape {
     /// Makes an inner value the root. Whatever was around it is out of reach from then on.
     pub fn reroot(&mut self, id: NodeId) {
         self.nodes[Self::ROOT as usize] = *self.node(id);
+        self.has_unreachable_nodes = true;
     }
 }

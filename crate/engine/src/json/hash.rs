@@ -62,36 +62,35 @@ impl Seed {
     }
 }
 
-/// Some names, among which an object's keys are looked up by the hashes that they already have.
-#[derive(Debug, Default)]
-pub struct NameTable(HashTable<Named>);
+/// A map from fixed names, in which an object's key is looked up by the hash that it already has.
+#[derive(Debug)]
+pub struct NameTable<Value>(HashTable<Named<Value>>);
 
 #[derive(Debug)]
-struct Named {
+struct Named<Value> {
     hash: u32,
     name: &'static str,
-    number: usize,
+    value: Value,
 }
 
-impl NameTable {
-    /// Adds a name, with a number to know it by. It may be added again under another.
-    pub fn insert(&mut self, name: &'static str, number: usize) {
-        let hash = Text::from(name).hash();
-        self.0.insert_unique(table_hash(hash), Named { hash, name, number }, |named| table_hash(named.hash));
+impl<Value> FromIterator<(&'static str, Value)> for NameTable<Value> {
+    fn from_iter<Entries: IntoIterator<Item = (&'static str, Value)>>(entries: Entries) -> Self {
+        let mut table = HashTable::new();
+        for (name, value) in entries {
+            let hash = Text::from(name).hash();
+            table
+                .insert_unique(table_hash(hash), Named { hash, name, value }, |named| table_hash(named.hash));
+        }
+        Self(table)
     }
+}
 
-    /// The first key of an object that has one of the names, and meets `test` with that name's number.
-    pub fn find_key(
-        &self,
-        tape: &Tape,
-        object: NodeId,
-        test: &dyn Fn(NodeId, usize) -> bool,
-    ) -> Option<NodeId> {
-        tape.keys(object).find(|&key| {
-            let hash = tape.hash(key);
-            let is_wanted = |named: &Named| named.name == tape.text(key) && test(key, named.number);
-            self.0.find(table_hash(hash), |named| named.hash == hash).is_some()
-                && self.0.iter_hash(table_hash(hash)).any(is_wanted)
-        })
+impl<Value: Copy> NameTable<Value> {
+    #[inline]
+    pub fn get(&self, tape: &Tape, key: NodeId) -> Option<Value> {
+        let hash = tape.hash(key);
+        let is_key =
+            |named: &Named<Value>| named.hash == hash && named.name.as_bytes() == tape.content(key).bytes();
+        self.0.find(table_hash(hash), is_key).map(|named| named.value)
     }
 }

@@ -27,6 +27,16 @@ impl Span {
         Self { start: start as u32, end: end as u32 }
     }
 
+    /// The least span that covers both.
+    pub fn to(self, other: Self) -> Self {
+        Self { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+
+    /// Where it is once the text has lost its first `bytes`.
+    pub fn back(self, bytes: u32) -> Self {
+        Self { start: self.start - bytes, end: self.end - bytes }
+    }
+
     pub fn bytes(self) -> std::ops::Range<usize> {
         self.start as usize..self.end as usize
     }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use hashbrown::HashMap;
+
 use super::{NodeId, Span, Tape, value_of};
 
 pub fn push_step(pointer: &mut String, step: &str) {
@@ -38,10 +40,10 @@ impl Tape {
     }
 }
 
-/// The way up from each node of a tape. Built only when there is something to report.
+/// The way up from each node of a tape's root value. Built only when there is something to report.
 #[derive(Debug)]
 pub struct Paths {
-    parents: Vec<Option<(NodeId, Segment)>>,
+    parents: HashMap<NodeId, (NodeId, Segment)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,16 +54,16 @@ enum Segment {
 
 impl Paths {
     pub fn new(tape: &Tape) -> Self {
-        let mut parents = vec![None; tape.node_count()];
+        let mut parents =
+            HashMap::with_capacity(if tape.has_unreachable_nodes { 0 } else { tape.node_count() });
         let mut pending = vec![Tape::ROOT];
         while let Some(parent) = pending.pop() {
             for (index, item) in tape.items(parent).enumerate() {
-                parents[item as usize] = Some((parent, Segment::Index(index as u32)));
+                parents.insert(item, (parent, Segment::Index(index as u32)));
                 pending.push(item);
             }
             for key in tape.sent_keys(parent) {
-                parents[key as usize] = Some((parent, Segment::Key(key)));
-                parents[value_of(key) as usize] = parents[key as usize];
+                parents.extend([key, value_of(key)].map(|node| (node, (parent, Segment::Key(key)))));
                 pending.push(value_of(key));
             }
         }
@@ -69,20 +71,20 @@ impl Paths {
     }
 
     pub fn parent(&self, id: NodeId) -> Option<NodeId> {
-        self.parents[id as usize].map(|(parent, _)| parent)
+        self.parents.get(&id).map(|&(parent, _)| parent)
     }
 
     /// The key that `id` is, or is the value of.
     pub fn key(&self, id: NodeId) -> Option<NodeId> {
-        match self.parents[id as usize] {
-            Some((_, Segment::Key(key))) => Some(key),
+        match self.parents.get(&id) {
+            Some(&(_, Segment::Key(key))) => Some(key),
             _ => None,
         }
     }
 
     /// A key and its value have the same pointer.
     pub fn pointer(&self, tape: &Tape, id: NodeId) -> String {
-        let Some((parent, step)) = self.parents[id as usize] else { return String::new() };
+        let Some(&(parent, step)) = self.parents.get(&id) else { return String::new() };
         let mut pointer = self.pointer(tape, parent);
         match step {
             Segment::Key(key) => push_step(&mut pointer, tape.text(key)),

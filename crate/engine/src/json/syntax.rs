@@ -49,6 +49,8 @@ pub enum SyntaxCause {
     Invisible {
         code: String,
     },
+    /// Bytes that are not UTF-8.
+    NotText,
     BadEscape,
     LoneSurrogate,
     ControlCharacter {

@@ -26,6 +26,8 @@ pub struct Tape {
     pub(super) repeated: Vec<NodeId>,
     pub(super) indexes: Indexes,
     pub(super) edits: Vec<Edit>,
+    /// It has been [rerooted](Self::reroot), so its nodes may far outnumber those of the root value.
+    pub(crate) has_unreachable_nodes: bool,
     pub notation: Notation,
     /// Each value is written once, at its span. That is not so with YAML's aliases, or JSON inside a string.
     pub is_editable: bool,
@@ -49,6 +51,7 @@ impl Tape {
             repeated,
             indexes,
             edits,
+            has_unreachable_nodes: false,
             notation,
             is_editable: true,
             skips_inner_spans: false,
@@ -61,7 +64,7 @@ impl Tape {
             self.forget_look_ups();
         }
         self.buffer.clear();
-        self.count = 0;
+        (self.count, self.has_unreachable_nodes) = (0, false);
         self.repeated.clear();
         self.edits.clear();
     }

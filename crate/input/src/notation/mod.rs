@@ -8,7 +8,7 @@ mod yaml_scalar;
 
 use ajar_engine::{
     fits,
-    json::{Notation, Span, SyntaxError, Tape, skip_blank},
+    json::{Kind, NodeId, Notation, Span, SyntaxCause, SyntaxError, Tape, skip_blank},
 };
 
 use crate::reading::YamlVersion;
@@ -49,4 +49,23 @@ pub fn starts_like_yaml(text: &str) -> bool {
     let mut lines = text[skip_blank(text, 0)..].lines().map(str::trim);
     let first = lines.find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
     fits!(first, r#"^(?:---|%YAML|-(?: |$)|(?:[^\s"'(]+|"[^"]*"|'[^']*') *:(?:\s|$))"#)
+}
+
+/// Whether what fails as JSON in this way could be meant as YAML in brackets.
+pub fn may_be_flow_yaml(error: &SyntaxError) -> bool {
+    matches!(error.cause, SyntaxCause::UnquotedKey { .. } | SyntaxCause::SingleQuotes)
+}
+
+/// Whether each unquoted string of a YAML text is ordinary words. YAML takes nearly anything for a string: a comment,
+/// `UUID('…')`, `None`, or two values with no comma between them.
+pub fn is_plain_yaml(tape: &Tape) -> bool {
+    (0..tape.node_count() as NodeId).filter(|&node| tape.kind(node) == Kind::String).all(|node| {
+        let typed = &tape.source()[tape.node(node).span().bytes()];
+        typed.starts_with(['"', '\''])
+            || (fits!(typed, r"^(?:[\p{L}\d_$@.+\-]+(?:/[\p{L}\d_.\-]+)*|\p{L}+(?: \p{L}+)+)$")
+                && !fits!(
+                    typed,
+                    r"(?:^| )(?:None|NaN|nan|-?Infinity|-?inf|undefined|true|false|null|\.\.\.)(?: |$)"
+                ))
+    })
 }

@@ -4,8 +4,12 @@ use ajar_engine::json::{Builder, Kind, Span, SyntaxCause, SyntaxError, Tape, abr
 
 /// Reads the literal at the start of `span` onto the tape, and returns where it and any comments after it end.
 pub fn read(tape: &mut Tape, source: &str, span: Span) -> Result<usize, SyntaxError> {
-    let mut parser =
-        Parser { source: &source[..span.end as usize], at: span.start as usize, builder: Builder::new(tape) };
+    let mut parser = Parser {
+        source: &source[..span.end as usize],
+        at: span.start as usize,
+        builder: Builder::new(tape),
+        joins_strings: false,
+    };
     parser.value()?;
     parser.peek();
     Ok(source[..parser.at].trim_end().len())
@@ -15,6 +19,8 @@ struct Parser<'a, 'tape> {
     source: &'a str,
     at: usize,
     builder: Builder<'tape>,
+    /// A single quote or a parenthesis has shown that this is not JSON, where neighbouring strings lack a comma.
+    joins_strings: bool,
 }
 
 impl<'a> Parser<'a, '_> {
@@ -65,7 +71,7 @@ impl<'a> Parser<'a, '_> {
     /// With no comma they only group, as around a long string.
     fn parentheses(&mut self) -> Result<(), SyntaxError> {
         let start = self.at;
-        self.at += 1;
+        (self.at, self.joins_strings) = (start + 1, true);
         if let Ok((kind, text, _)) = self.scalar()
             && self.eat(')')
         {
@@ -105,7 +111,9 @@ impl<'a> Parser<'a, '_> {
         if is_quote(first) {
             // `pprint` breaks a long string into neighbouring ones.
             let (mut text, mut end) = (String::new(), start);
-            while is_quote(self.peek()) && (end == start || self.builder.is_inside()) {
+            while is_quote(self.peek()) && (end == start || (self.joins_strings && self.builder.is_inside()))
+            {
+                self.joins_strings |= self.peek() == Some('\'');
                 self.string(&mut text)?;
                 end = self.at;
             }

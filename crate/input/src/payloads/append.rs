@@ -7,7 +7,7 @@ use super::Layout;
 impl Layout {
     /// `payloads` are JSON, each on one line. Those that the text already has on a line are left out.
     pub fn append(&self, text: &str, payloads: &[String]) -> String {
-        let last = self.stretches.last();
+        let last = self.data().next_back();
         let notation = self.reading.payloads.or(last.map(|last| last.notation)).unwrap_or(Notation::Json);
         let known: hashbrown::HashSet<_> = text
             .lines()

@@ -1,102 +1,134 @@
-//! Works out where the records of a payloads' text are, and in which notations.
+//! Works out whether a text is a log, where its records are, and in which notations.
 
 use ajar_engine::{
     fits,
     json::{Kind, NodeId, Notation, Source, Span, Tape, skip_blank},
 };
-use hashbrown::HashSet;
 
-use super::{Loader, calls, recognise::telling_key};
+use super::{Loader, decode::SUBSTITUTE, detect};
 use crate::{
     notation::{fence, yaml},
-    reading::{HowRead, Read, Reading, Wrapper},
+    reading::{HowRead, Reading, Wrapper},
+    routes::Schemas,
 };
 
-/// One value as it is written: a payload, or a response that holds some.
+/// One payload as it is written, or one entry of a log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Record {
     pub span: Span,
+    pub form: Form,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Value(Notation),
+    /// A line with no value in it.
+    Text,
+    /// The end of a text that stops between two items of a list.
+    Cut,
+    /// A stream that has been assembled, by its index in the [`Ledger`](super::Ledger). Its span is its first chunk's.
+    Stream(u32),
+}
+
+/// A part of the text in one notation, with any number of records.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stretch {
+    pub span: Span,
     pub notation: Notation,
+    pub between: Between,
+}
+
+/// What a stretch may have between its values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Between {
+    Blanks,
+    /// Lines of prose, as around a fence.
+    Prose,
+    /// Any text, on a value's own line too, as in a log.
+    Anything,
 }
 
 /// Where the records are, and what may be done with them.
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
-    /// Stretches of text in one notation, each with any number of records.
-    pub(super) stretches: Vec<Record>,
+    pub(super) stretches: Vec<Stretch>,
     pub(super) reading: Reading,
     pub(super) fenced: bool,
-    /// The text is one array, and each item is a payload.
+    /// The text is one array, and each item is a record.
     pub(super) splits: bool,
-    pub has_tools: bool,
-    /// A response's prose should have been JSON.
-    pub expects_text: bool,
-    /// The schema's top keys. A payload made mostly of them is what the schema describes, however like a response it looks.
-    pub own_keys: HashSet<String>,
-    pub takes_arrays: bool,
+    pub is_log: bool,
 }
 
 impl Layout {
-    pub fn new(text: &Source, read: Read, reading: Reading, takes_arrays: bool) -> Self {
-        let reading = reading.under(read);
-        let parts = if read == Read::Plain { Vec::new() } else { fence::parts(text) };
-        let mut layout = Self { reading, fenced: !parts.is_empty(), takes_arrays, ..Self::default() };
-        // Outside a fence there is prose, up to a line that starts like JSON.
-        let data = |fence::Part { span, is_fenced }| {
-            let part = &text[span.bytes()];
-            let is_data = is_fenced || part[skip_blank(part, 0)..].starts_with(['{', '[']);
-            let skipped = if is_data { 0 } else { part.find("\n{")? };
-            Some(Span { start: span.start + skipped as u32, ..span })
-        };
-        let parts = if parts.is_empty() {
-            vec![fence::Part { span: Span::new(0, text.len()), is_fenced: true }]
-        } else {
-            parts
-        };
-        for span in parts.into_iter().filter_map(data) {
-            let body = &text[skip_blank(&text[..span.end as usize], span.start as usize)..span.end as usize];
-            let notation = reading.payloads.unwrap_or(if looks_like_yaml(body) {
-                Notation::Yaml
-            } else {
-                Notation::Json
-            });
-            if notation != Notation::Yaml {
-                layout.stretches.push(Record { span, notation });
-                continue;
-            }
-            for span in yaml::documents(text, span) {
-                let is_json =
-                    reading.payloads.is_none() && text[span.bytes()].trim_start().starts_with(['{', '[']);
-                layout
-                    .stretches
-                    .push(Record { span, notation: if is_json { Notation::Json } else { notation } });
-            }
+    pub fn new(text: &Source, reading: Reading, finds_fences: bool, schemas: &dyn Schemas) -> Self {
+        if let Some(log) = Self::of_log_lines(text, &reading, schemas) {
+            return log;
         }
-        layout.split(text);
+        let parts = if finds_fences { fence::parts(text) } else { Vec::new() };
+        let mut layout = Self { reading, fenced: !parts.is_empty(), ..Self::default() };
+        let whole =
+            parts.is_empty().then_some(fence::Part { span: Span::new(0, text.len()), is_fenced: true });
+        parts.into_iter().chain(whole).for_each(|part| layout.add_stretches(text, part));
+        layout.is_log =
+            layout.reading.is_log().unwrap_or_else(|| detect::is_yaml_log(&layout, text, schemas));
+        layout.split(text, schemas);
         layout
     }
 
-    fn split(&mut self, text: &Source) {
-        let [only] = self.stretches[..] else { return };
+    /// The layout of a log in JSON or Python literals, if the text is one.
+    pub fn of_log_lines(text: &Source, reading: &Reading, schemas: &dyn Schemas) -> Option<Self> {
+        let notation = reading.payloads.unwrap_or(Notation::Json);
+        if notation == Notation::Yaml || reading.is_log() == Some(false) {
+            return None;
+        }
+        let stretch = Stretch { span: Span::new(0, text.len()), notation, between: Between::Anything };
+        let log =
+            Self { stretches: vec![stretch], reading: reading.clone(), is_log: true, ..Self::default() };
+        let may_be_yaml = reading.payloads.is_none() && looks_like_yaml(&text[skip_blank(text, 0)..]);
+        ((reading.is_log().is_some() && !may_be_yaml) || detect::is_log(&log, text, schemas, may_be_yaml))
+            .then_some(log)
+    }
+
+    fn add_stretches(&mut self, text: &str, fence::Part { span, is_fenced }: fence::Part) {
+        let body = &text[skip_blank(&text[..span.end as usize], span.start as usize)..span.end as usize];
+        let chosen = self.reading.payloads;
+        let notation = chosen.unwrap_or(if is_fenced && looks_like_yaml(body) {
+            Notation::Yaml
+        } else {
+            Notation::Json
+        });
+        if !is_fenced || notation != Notation::Yaml {
+            let between = if is_fenced { Between::Blanks } else { Between::Prose };
+            return self.stretches.extend((!body.is_empty()).then_some(Stretch { span, notation, between }));
+        }
+        for span in yaml::documents(text, span) {
+            let is_json = chosen.is_none() && text[span.bytes()].trim_start().starts_with(['{', '[']);
+            let notation = if is_json { Notation::Json } else { notation };
+            self.stretches.push(Stretch { span, notation, between: Between::Blanks });
+        }
+    }
+
+    /// The stretches that are meant to hold values.
+    pub(super) fn data(&self) -> impl DoubleEndedIterator<Item = &Stretch> {
+        self.stretches.iter().filter(|stretch| stretch.between != Between::Prose)
+    }
+
+    fn split(&mut self, text: &Source, schemas: &dyn Schemas) {
+        let (Some(&only), None) = (self.data().next(), self.data().nth(1)) else { return };
         let starts_a_list = text[skip_blank(text, only.span.start as usize)..].starts_with(['[', '-']);
-        if !starts_a_list || !self.reading.split.unwrap_or(!self.takes_arrays) {
+        if !starts_a_list || !(self.is_log || self.reading.split.unwrap_or(!schemas.takes_arrays())) {
             return;
         }
-        let (mut items, mut responses, mut is_all_messages) = (Vec::new(), 0, !self.takes_arrays);
-        let is_chosen = self.reading.split == Some(true);
-        let is_list = self.each_item(text, only, |tape, item| {
-            items.push(Record { span: tape.node(item).span(), ..only });
-            let is_response = is_all_messages && self.is_response(tape, item);
-            responses += usize::from(is_response);
-            is_all_messages = is_response || (is_all_messages && calls::is_message(tape, item));
+        let (mut items, is_chosen) = (Vec::new(), self.is_log || self.reading.split == Some(true));
+        let is_list = self.each_item(text, schemas, only, |tape, item| {
+            items.push(Stretch { span: tape.node(item).span(), ..only });
             is_chosen || tape.kind(item) == Kind::Object
         });
-        // A conversation is no list of payloads: its calls are taken out of it when it is loaded.
-        let is_conversation = is_all_messages && 0 < responses && responses < items.len();
-        self.splits = is_list && !is_conversation && (is_chosen || items.len() > 1);
+        self.splits = is_list && (is_chosen || items.len() > 1);
         // YAML's items cannot be read apart from their list, so the loader takes them from it.
         if self.splits && only.notation != Notation::Yaml {
-            self.stretches = items;
+            let at = self.stretches.partition_point(|stretch| stretch.span.start < only.span.start);
+            self.stretches.splice(at..=at, items);
         }
     }
 
@@ -105,16 +137,21 @@ impl Layout {
     fn each_item(
         &self,
         source: &Source,
-        stretch: Record,
+        schemas: &dyn Schemas,
+        stretch: Stretch,
         mut accept: impl FnMut(&Tape, NodeId) -> bool,
     ) -> bool {
         let (mut tape, text) = (Tape::new(source.clone()), &source[..stretch.span.end as usize]);
         let is_end = |at| skip_blank(text, at) == text.len();
         if matches!(stretch.notation, Notation::Yaml | Notation::Python) {
-            let first = Loader::new(self, source).parse_next(&mut tape, stretch);
+            let first = Loader::new(self, source, schemas).parse_next(&mut tape, stretch);
             return first.is_some_and(|(record, is_sound)| is_sound && is_end(record.span.end as usize))
                 && tape.kind(Tape::ROOT) == Kind::Array
                 && tape.items(Tape::ROOT).all(|item| accept(&tape, item));
+        }
+        // An item with bytes that could not be decoded is still an item.
+        if text.contains(SUBSTITUTE) {
+            tape = Tape::new(text.replace(SUBSTITUTE, "?"));
         }
         let after = |mark, at: usize| {
             let rest = text[at..].trim_start_matches([' ', '\t', '\r', '\n']).strip_prefix(mark)?;
@@ -131,34 +168,17 @@ impl Layout {
         end.and_then(|end| after(']', end)).is_some_and(is_end)
     }
 
-    /// Whether the value on the tape has its payloads inside it, so that a [`Loader`] has to find them.
-    pub fn wraps_payloads(&self, tape: &Tape) -> bool {
-        self.holds_responses(tape) || self.is_response(tape, Tape::ROOT)
-    }
-
-    pub(super) fn is_response(&self, tape: &Tape, node: NodeId) -> bool {
-        let is_own = |key: NodeId| self.own_keys.contains(tape.text(key));
-        let is_mostly_own =
-            || 2 * tape.keys(node).filter(|&key| is_own(key)).count() > tape.keys(node).count();
-        !self.reading.keep_responses
-            && telling_key(tape, node, self.has_tools).is_some_and(|key| !(is_own(key) && is_mostly_own()))
-    }
-
-    /// Whether the root is a list of responses or calls, with nothing between them but other messages.
-    pub(super) fn holds_responses(&self, tape: &Tape) -> bool {
-        !self.takes_arrays
-            && tape.kind(Tape::ROOT) == Kind::Array
-            && tape
-                .items(Tape::ROOT)
-                .all(|item| self.is_response(tape, item) || calls::is_message(tape, item))
-            && tape.items(Tape::ROOT).any(|item| self.is_response(tape, item))
-    }
-
-    pub fn how(&self, unwrapped: bool) -> HowRead {
-        let notation = self.stretches.first().map_or(Notation::Json, |stretch| stretch.notation);
-        let wrapper =
-            if unwrapped { Some(Wrapper::Responses) } else { self.splits.then_some(Wrapper::Array) };
-        HowRead { notation, fenced: self.fenced, wrapper, offer: None, yaml_words: Vec::new() }
+    pub fn how(&self) -> HowRead {
+        let notation = self.data().next().map_or(Notation::Json, |stretch| stretch.notation);
+        let wrapper = if self.is_log { Some(Wrapper::Log) } else { self.splits.then_some(Wrapper::Array) };
+        HowRead {
+            notation,
+            fenced: self.fenced,
+            unread_lines: 0,
+            wrapper,
+            offer: None,
+            yaml_words: Vec::new(),
+        }
     }
 }
 

@@ -1,140 +1,182 @@
-//! Loads each record's payloads onto a tape.
+//! Reads one record at a time onto a tape, and finds the payloads in it.
 
 use ajar_engine::json::{
     NodeId, Notation, Source, Span, SyntaxCause, SyntaxError, Tape, broken_row_end, next_row, skip_blank,
 };
 
-use super::{Content, Layout, Payload, Record, calls};
-use crate::notation::{python, yaml};
+use super::{
+    Content, Form, Layout, Payload, Record, Skip, Stream, Target,
+    decode::undecoded,
+    layout::{Between, Stretch},
+    lines::{self, Openers},
+    log::{self, Found, Search, Whole},
+};
+use crate::{
+    notation::{python, yaml},
+    routes::Schemas,
+};
 
-/// Reads records onto one tape, and keeps the last so that its payloads can be taken in turn.
+/// It keeps the last record on the tape, so that its payloads can be taken in turn.
 pub struct Loader<'a> {
     layout: &'a Layout,
     text: &'a Source,
+    schemas: &'a dyn Schemas,
     /// The stretches that may have records still to come.
-    ahead: &'a [Record],
+    ahead: &'a [Stretch],
     current: Option<Record>,
-    /// Empty when the record is its own payload.
-    pub payloads: Vec<Payload>,
+    pub(super) found: Found,
     pub yaml_words: Vec<Span>,
-    /// Whether the current record is a response.
-    pub is_response: bool,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(layout: &'a Layout, text: &'a Source) -> Self {
-        Self {
-            layout,
-            text,
-            ahead: &layout.stretches,
-            current: None,
-            payloads: Vec::new(),
-            yaml_words: Vec::new(),
-            is_response: false,
-        }
+    pub fn new(layout: &'a Layout, text: &'a Source, schemas: &'a dyn Schemas) -> Self {
+        let (current, found, yaml_words) = Default::default();
+        Self { layout, text, schemas, ahead: &layout.stretches, current, found, yaml_words }
+    }
+
+    /// Those of the record that was loaded last.
+    pub fn payloads(&self) -> &[Payload] {
+        &self.found.payloads
+    }
+
+    /// Whether the record that was loaded last is a sound value.
+    pub fn was_parsed(&self) -> bool {
+        self.found.was_parsed
     }
 
     /// Loads the first record at or after the byte `from`, which never goes back.
     pub fn next(&mut self, tape: &mut Tape, from: usize) -> Option<Record> {
-        let (record, sound) = loop {
-            let stretch = self.stretch_from(from)?;
-            match self.parse_next(tape, stretch) {
-                Some(found) => break found,
-                None => self.ahead = &self.ahead[1..],
-            }
-        };
-        match sound {
-            true => self.unwrap(tape, record),
-            false => self.reload(tape, record),
+        let (record, is_sound) = self.parse_from(tape, from)?;
+        match is_sound {
+            true => self.look_inside(tape, record),
+            false => self.reload(tape, record, &[]),
         }
         Some(record)
     }
 
-    /// What is left of the first stretch that goes on past the byte `from`.
-    pub fn stretch_from(&mut self, from: usize) -> Option<Record> {
-        let is_past = |stretch: &Record| stretch.span.end as usize <= from;
+    /// Loads a record that was found before, unless it is still there.
+    pub fn load(&mut self, tape: &mut Tape, record: Record, streams: &[Stream]) {
+        tape.undo(0);
+        if self.current != Some(record) {
+            self.reload(tape, record, streams);
+        }
+    }
+
+    /// What is left of the stretch at the byte `from`, if each JSON value in it may be its own payload. The caller is
+    /// then to put those on the tape itself.
+    pub fn plain_run_from(&mut self, from: usize) -> Option<Span> {
+        let is_plain =
+            |stretch: &Stretch| stretch.notation == Notation::Json && stretch.between == Between::Blanks;
+        let run = self.stretch_from(from).filter(|stretch| is_plain(stretch) && !self.layout.is_log)?;
+        self.current = None;
+        Some(run.span)
+    }
+
+    fn stretch_from(&mut self, from: usize) -> Option<Stretch> {
+        let is_past = |stretch: &Stretch| stretch.span.end as usize <= from;
         // It is nearly always this one or the next.
         let near = self.ahead.iter().take(2).position(|stretch| !is_past(stretch));
         self.ahead = &self.ahead[near.unwrap_or_else(|| self.ahead.partition_point(is_past))..];
         let stretch = *self.ahead.first()?;
-        Some(Record { span: Span { start: stretch.span.start.max(from as u32), ..stretch.span }, ..stretch })
+        Some(Stretch { span: Span { start: stretch.span.start.max(from as u32), ..stretch.span }, ..stretch })
     }
 
-    /// The caller is about to put rows on the tape itself, so the last record will no longer be there.
-    pub fn forget_record(&mut self) {
-        self.current = None;
-    }
-
-    /// Loads a record that was found before, unless it is still there.
-    pub fn load(&mut self, tape: &mut Tape, record: Record) {
-        tape.undo(0);
-        if self.current != Some(record) {
-            self.reload(tape, record);
-        }
-    }
-
-    fn reload(&mut self, tape: &mut Tape, record: Record) {
-        match self.parse(tape, record) {
-            Ok(()) => self.unwrap(tape, record),
-            Err(error) => {
-                self.current = Some(record);
-                self.payloads =
-                    vec![Payload { span: record.span, tool: None, content: Content::Unreadable(error) }];
+    /// The first record at or after the byte `from`, and whether it is a sound value, which is then on the tape.
+    pub(super) fn parse_from(&mut self, tape: &mut Tape, from: usize) -> Option<(Record, bool)> {
+        loop {
+            let stretch = self.stretch_from(from)?;
+            match self.parse_next(tape, stretch) {
+                None => self.ahead = &self.ahead[1..],
+                found => return found,
             }
         }
     }
 
-    /// Whether a broken record would read in another notation.
-    pub fn offer(&mut self, record: Record) -> Option<Notation> {
-        let mut tape = Tape::new(self.text.clone());
-        // YAML would take curly quotes for part of the text, which nobody means.
-        let looks_structured = self.text[record.span.bytes()].starts_with(['{', '[', '('])
-            && tape
-                .read_exactly(record.span)
-                .is_err_and(|error| !matches!(error.cause, SyntaxCause::LookAlike { .. }));
-        let is_chosen = self.layout.reading.payloads.is_some();
-        let mut reads = |notation| self.parse(&mut tape, Record { notation, ..record }).is_ok();
-        if record.notation != Notation::Json && is_chosen && reads(Notation::Json) {
-            return Some(Notation::Json);
-        }
-        [Notation::Python, Notation::Yaml]
-            .into_iter()
-            .find(|&notation| looks_structured && record.notation == Notation::Json && reads(notation))
-    }
-
-    /// The first record of a stretch, and whether it is on the tape and sound.
-    pub(super) fn parse_next(&mut self, tape: &mut Tape, stretch: Record) -> Option<(Record, bool)> {
-        let (span, sound) = match stretch.notation {
-            Notation::Json | Notation::Jsonc => next_row(tape, stretch.span)?,
-            _ => self.parse_next_other(tape, stretch)?,
-        };
-        Some((Record { span, ..stretch }, sound))
-    }
-
-    #[inline(never)]
-    fn parse_next_other(&mut self, tape: &mut Tape, stretch: Record) -> Option<(Span, bool)> {
-        let notation = stretch.notation;
+    /// The same for the first record of a stretch.
+    pub(super) fn parse_next(&mut self, tape: &mut Tape, stretch: Stretch) -> Option<(Record, bool)> {
         let text = &self.text[..stretch.span.end as usize];
         let start =
             Some(skip_blank(text, stretch.span.start as usize)).filter(|&start| start < text.len())?;
+        if stretch.between == Between::Anything {
+            return self.parse_in_log(tape, start, stretch.notation);
+        }
+        let is_prose = stretch.between == Between::Prose && !text[start..].starts_with('{');
+        let (span, is_sound) = match stretch.notation {
+            Notation::Json | Notation::Jsonc => next_row(tape, stretch.span)?,
+            _ if is_prose && !text[start..].starts_with('[') => (Span::new(start, start), false),
+            notation => self.parse_other(tape, Span::new(start, text.len()), notation),
+        };
+        // A link or a footnote starts with a bracket too.
+        if is_prose && !is_sound && !looks_like_an_array(&text[start..lines::line_end(text, start)]) {
+            return Some((
+                Record { span: Span::new(start, lines::line_end(text, start)), form: Form::Text },
+                false,
+            ));
+        }
+        Some((Record { span, form: Form::Value(stretch.notation) }, is_sound))
+    }
+
+    fn parse_in_log(
+        &mut self,
+        tape: &mut Tape,
+        mut start: usize,
+        notation: Notation,
+    ) -> Option<(Record, bool)> {
+        let text: &str = self.text;
+        let openers = Openers { arrays: self.schemas.takes_arrays(), python: notation == Notation::Python };
+        while start < text.len() {
+            match openers.find(text, start) {
+                Ok(at) => {
+                    let rest = Span::new(at, text.len());
+                    let end = if openers.python {
+                        python::read(tape, text, rest).ok()
+                    } else {
+                        tape.read_value(rest)
+                    };
+                    let span = Span::new(at, end.unwrap_or_else(|| lines::broken_end(text, at)));
+                    return Some((Record { span, form: Form::Value(notation) }, end.is_some()));
+                }
+                Err(end)
+                    if lines::starts_a_line(text, start)
+                        && !text[start..end].chars().all(lines::is_punctuation) =>
+                {
+                    return Some((Record { span: Span::new(start, end), form: Form::Text }, false));
+                }
+                Err(end) => start = skip_blank(text, end),
+            }
+        }
+        None
+    }
+
+    /// Loads the end of a log, if that comes inside a list and straight after its `last` record.
+    pub fn cut_after(&mut self, tape: &mut Tape, last: Record) -> Option<Record> {
+        let end = last.span.end as usize;
+        let is_cut = self.layout.is_log
+            && !self.layout.splits
+            && lines::is_cut_after(self.text, last.span.start as usize, end);
+        let cut = is_cut.then_some(Record { span: Span::new(end, end), form: Form::Cut })?;
+        self.reload(tape, cut, &[]);
+        Some(cut)
+    }
+
+    fn parse_other(&mut self, tape: &mut Tape, rest: Span, notation: Notation) -> (Span, bool) {
+        let (text, start) = (&self.text[..rest.end as usize], rest.start as usize);
         let is_block = notation == Notation::Yaml && !text[start..].starts_with(['{', '[']);
-        let python = (notation == Notation::Python)
-            .then(|| python::read(tape, text, Span::new(start, text.len())).ok())
-            .flatten();
+        let python = (notation == Notation::Python).then(|| python::read(tape, text, rest).ok()).flatten();
         let end = python.filter(|&end| {
             !text[end..]
                 .trim_start_matches(|next: char| next.is_whitespace() && next != '\n')
                 .starts_with(|next| !"{[\n".contains(next))
         });
         let span = if is_block {
-            stretch.span
+            rest
         } else {
             Span::new(start, end.unwrap_or_else(|| broken_row_end(text, start)))
         };
-        Some((span, end.is_some() || self.parse(tape, Record { span, notation }).is_ok()))
+        (span, end.is_some() || self.parse(tape, span, notation).is_ok())
     }
 
-    fn parse(&mut self, tape: &mut Tape, Record { span, notation }: Record) -> Result<(), SyntaxError> {
+    fn parse(&mut self, tape: &mut Tape, span: Span, notation: Notation) -> Result<(), SyntaxError> {
         match notation {
             Notation::Json | Notation::Jsonc => tape.read_exactly(span),
             Notation::Yaml => {
@@ -144,27 +186,68 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn unwrap(&mut self, tape: &mut Tape, record: Record) {
+    fn reload(&mut self, tape: &mut Tape, record: Record, streams: &[Stream]) {
+        let unreadable =
+            |error| Found::of(Payload::new(record.span, Target::Picked, Content::Unreadable(error)));
+        self.found = match record.form {
+            Form::Value(notation) => match self.parse(tape, record.span, notation) {
+                Ok(()) => return self.look_inside(tape, record),
+                Err(error) => unreadable(undecoded(self.text, record.span).unwrap_or(error)),
+            },
+            Form::Text if self.layout.is_log => {
+                log::in_text_line(self.text, record.span, self.schemas.routes())
+            }
+            Form::Text => Found::skipped(Skip::Prose),
+            Form::Cut => unreadable(SyntaxError { span: record.span, cause: SyntaxCause::EndsEarly }),
+            Form::Stream(index) => streams[index as usize].load(tape, self.schemas),
+        };
         self.current = Some(record);
-        self.payloads.clear();
-        self.is_response = false;
-        let (layout, splits) = (self.layout, self.layout.splits && record.notation == Notation::Yaml);
-        if splits || layout.holds_responses(tape) {
-            for item in tape.items(Tape::ROOT).collect::<Vec<_>>() {
-                if layout.is_response(tape, item) {
-                    self.add_response(tape, item);
-                } else if splits {
-                    let span = tape.node(item).span();
-                    self.payloads.push(Payload { span, tool: None, content: Content::Value(item) });
+    }
+
+    /// Finds the payloads of the record that is on the tape.
+    fn look_inside(&mut self, tape: &mut Tape, record: Record) {
+        let is_list = self.layout.splits && record.form == Form::Value(Notation::Yaml);
+        self.found = match is_list {
+            false => self.payloads_at(tape, record, Tape::ROOT),
+            true => {
+                let mut all = Found::default();
+                for item in Vec::from_iter(tape.items(Tape::ROOT)) {
+                    all.add_item(tape.node(item).span(), self.payloads_at(tape, record, item));
+                }
+                all
+            }
+        };
+        if self.layout.is_log
+            && self.found.whole.is_none()
+            && lines::is_item(self.text, record.span.start as usize)
+        {
+            self.found.whole = Some(Whole::List);
+        }
+        // JSON's own parser refuses the mark of an undecoded byte.
+        if record.form != Form::Value(Notation::Json) {
+            for payload in &mut self.found.payloads {
+                if let Some(error) = undecoded(self.text, payload.span) {
+                    payload.content = Content::Unreadable(error);
                 }
             }
-        } else if layout.is_response(tape, Tape::ROOT) {
-            self.add_response(tape, Tape::ROOT);
+        }
+        (self.current, self.found.was_parsed) = (Some(record), true);
+    }
+
+    fn payloads_at(&mut self, tape: &mut Tape, record: Record, node: NodeId) -> Found {
+        match self.layout.is_log {
+            true => self.search(tape, record, node),
+            false => Found::of(log::bare_payload(tape, node, self.schemas)),
         }
     }
 
-    fn add_response(&mut self, tape: &mut Tape, response: NodeId) {
-        self.is_response = true;
-        self.payloads.extend(calls::unwrap(tape, response, self.layout.expects_text));
+    /// What a value holds, if it is taken for a record of a log.
+    pub(super) fn search(&self, tape: &mut Tape, record: Record, node: NodeId) -> Found {
+        let prefix = || lines::prefix(self.text, record.span.start as usize);
+        Search::new(tape, self.schemas).record(node, &self.layout.reading, prefix)
     }
+}
+
+fn looks_like_an_array(line: &str) -> bool {
+    ajar_engine::fits!(line, r#"^\[\s*(?:$|[\[\{"']|-?[\d.]+\s*,)"#)
 }

@@ -59,3 +59,25 @@ pub fn looks_like_a_schema(text: &SchemaText) -> Option<bool> {
             || ((describes_a_value(tape, Tape::ROOT) || has_parts) && is_mostly_keywords()),
     )
 }
+
+/// Whether a text that cannot be read has the keys of a schema, a list of tools or an OpenAPI document.
+pub fn mentions_a_schema(text: &str) -> bool {
+    let has_key = |name: &str| {
+        text.match_indices(name).any(|(at, _)| {
+            let is_a_word =
+                !text[..at].ends_with(|before: char| before.is_alphanumeric() || "_-./".contains(before));
+            is_a_word
+                && text[at + name.len()..].trim_start_matches(['"', '\'', '”', ' ']).starts_with([':', '：'])
+        })
+    };
+    let holders =
+        ["input_schema", "inputSchema", "functionDeclarations", "function_declarations", "toolSpec", "$defs"];
+    text.contains("json-schema.org")
+        || holders.into_iter().any(has_key)
+        || ajar_engine::fits!(text, r#"(?:^|[\s\{"'])(?:openapi|swagger)["']?\s*:\s*["']?\d"#)
+        || (has_key("properties")
+            && ajar_engine::fits!(
+                text,
+                r#"type["']?\s*:\s*["']?(?:object|string|integer|number|boolean|array)\b"#
+            ))
+}

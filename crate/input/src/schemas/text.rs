@@ -7,12 +7,14 @@ use ajar_engine::{
 };
 
 use super::{
-    Tool, gemini, source_code,
+    Tool, gemini,
+    lookalike::{lookalike, map_entries},
+    source_code,
     tools::{self, Flavour},
 };
 use crate::{
     notation::{self, fence, starts_like_json, starts_like_yaml},
-    reading::{HowRead, Read, Reading, YamlVersion},
+    reading::{HowRead, Read, Reading, Wrapper, YamlVersion},
 };
 
 /// The most bytes of text in one schema document.
@@ -27,6 +29,8 @@ pub struct SchemaText {
     pub how: HowRead,
     /// Why it could not be read. There are then no tools.
     pub error: Option<SchemaError>,
+    /// Why nothing is to be judged by it, although it compiles: it is evidently not a schema.
+    pub lookalike: Option<SchemaError>,
     settings: Settings,
 }
 
@@ -34,9 +38,12 @@ pub struct SchemaText {
 #[derive(Clone, Copy)]
 struct Settings {
     read: Read,
-    reading: Reading,
+    notation: Option<Notation>,
+    yaml: YamlVersion,
     /// Tool lists and OpenAPI documents are looked into.
     finds_tools: bool,
+    /// So is a map from names to schemas.
+    opens_maps: bool,
 }
 
 /// The error of the notation in which a text read furthest.
@@ -46,14 +53,27 @@ struct Failure {
 }
 
 impl SchemaText {
-    /// Reads a text, and finds the schemas in it.
-    pub fn read(text: &str, read: Read, reading: Reading) -> Self {
-        Self::within_limit(None, text, Settings { read, reading, finds_tools: read == Read::Auto })
+    /// Reads a text, and finds the schemas in it. Those of a map count only if `tool` names one of them.
+    pub fn read(text: &str, read: Read, reading: &Reading, tool: Option<&str>) -> Self {
+        let Reading { schema: notation, yaml, .. } = reading.clone().under(read);
+        let settings = Settings { read, notation, yaml, finds_tools: read == Read::Auto, opens_maps: false };
+        let first = Self::within_limit(None, text, settings);
+        match first.lookalike.as_ref().map(|error| &error.problem) {
+            Some(Problem::MapAsSchema { names }) if names.iter().any(|name| Some(&**name) == tool) => {
+                Self::new(None, text, Settings { opens_maps: true, ..settings })
+            }
+            _ => first,
+        }
     }
 
-    /// Reads a referenced file, which is taken whole.
-    pub fn read_resource(uri: &str, text: &str, read: Read, reading: Reading) -> Self {
-        Self::within_limit(Some(uri), text, Settings { read, reading, finds_tools: false })
+    /// Reads a referenced file, which is taken whole. It need not be in the notation that was chosen for the schema.
+    pub fn read_resource(uri: &str, text: &str, read: Read, yaml: YamlVersion) -> Self {
+        let notation = (read == Read::Plain).then_some(Notation::Json);
+        Self::within_limit(
+            Some(uri),
+            text,
+            Settings { read, notation, yaml, finds_tools: false, opens_maps: false },
+        )
     }
 
     /// Reads an edited copy of this text in the same way, however long the edit has made it.
@@ -75,7 +95,7 @@ impl SchemaText {
     }
 
     fn new(name: Option<&str>, text: &str, settings: Settings) -> Self {
-        let Reading { schema: chosen, yaml: version, .. } = settings.reading.under(settings.read);
+        let Settings { notation: chosen, yaml: version, .. } = settings;
         let mut whole = Document::new(name, text);
         let fenced =
             (settings.read == Read::Auto && !starts_like_json(text)).then(|| fence::first(text)).flatten();
@@ -83,11 +103,14 @@ impl SchemaText {
         let (body, mut yaml_words) = (&text[span.bytes()], Vec::new());
         let outcome = read_as_meant(&mut whole.tape, text, span, chosen, version, &mut yaml_words);
         let notation = *outcome.as_ref().unwrap_or_else(|failure| &failure.notation);
-        let would_read_as_yaml = outcome.is_err()
-            && chosen.is_none()
-            && starts_like_json(body)
-            && notation::read(&mut whole.tape.clone(), text, span, Notation::Yaml, version, &mut Vec::new())
-                .is_ok();
+        let would_read_as_yaml = outcome.is_err() && {
+            let mut tape = whole.tape.blank_copy();
+            chosen.is_none()
+                && starts_like_json(body)
+                && tape.read_exactly(span).is_err_and(|error| notation::may_be_flow_yaml(&error))
+                && notation::read(&mut tape, text, span, Notation::Yaml, version, &mut Vec::new()).is_ok()
+                && notation::is_plain_yaml(&tape)
+        };
         // A class's fields happen to be YAML, but no schema has a key with a bracket in it.
         let may_be_code = outcome.is_err()
             || (!starts_like_json(body)
@@ -102,20 +125,31 @@ impl SchemaText {
         whole.tape.notation = notation;
         let (tools, wrapper) = match error {
             Some(_) => (Vec::new(), None),
+            None if settings.opens_maps => (map_entries(&whole.tape), Some(Wrapper::Map)),
             None if settings.finds_tools => tools::find(&mut whole.tape),
             None => (vec![Tool::alone()], None),
         };
         if tools.is_empty() {
             error.get_or_insert_with(|| whole.text_error(Span::default(), Problem::NoSchema));
         }
+        let stands_alone = settings.finds_tools && error.is_none() && wrapper.is_none();
+        let lookalike = stands_alone.then(|| lookalike(&whole.tape)).flatten();
+        let lookalike = lookalike.map(|problem| whole.error(Tape::ROOT, problem, None));
+        let around =
+            [&text[..span.start as usize], &text[span.end as usize..]].into_iter().flat_map(str::lines);
+        let is_unread = |line: &&str| {
+            !matches!(line.trim_start_matches('\u{feff}').trim().get(..3), Some("```"))
+                && !line.trim().is_empty()
+        };
         let how = HowRead {
+            unread_lines: around.filter(is_unread).count(),
             notation,
             fenced: fenced.is_some(),
             wrapper,
             offer: would_read_as_yaml.then_some(Notation::Yaml),
             yaml_words: yaml_words.into_iter().take(MAX_YAML_WORDS).map(|word| whole.range(word)).collect(),
         };
-        Self { whole, tools, how, error, settings }
+        Self { whole, tools, how, error, lookalike, settings }
     }
 
     /// All of the text as one document.

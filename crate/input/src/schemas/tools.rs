@@ -32,6 +32,8 @@ impl Flavour {
 pub struct Tool {
     /// Nothing for a schema that stands alone.
     pub name: Option<String>,
+    /// The group that a list puts it in.
+    pub namespace: Option<String>,
     pub description: Option<String>,
     pub node: NodeId,
     /// For a schema whose references reach into the whole document, the pointer to it.
@@ -45,8 +47,12 @@ pub struct Tool {
 }
 
 /// Keys that lead from a request or a list towards the tools, in either spelling.
-const PATHS: [(&str, Option<Wrapper>); 21] = [
+const PATHS: [(&str, Option<Wrapper>); 24] = [
     ("tools", None),
+    // A row of a batch has its request under one of these three.
+    ("body", None),
+    ("params", None),
+    ("request", None),
     ("result", Some(Wrapper::Mcp)),
     ("functions", Some(Wrapper::OpenAi)),
     ("function", Some(Wrapper::OpenAi)),
@@ -105,6 +111,7 @@ impl Tool {
     pub fn alone() -> Self {
         Self {
             name: None,
+            namespace: None,
             description: None,
             node: Tape::ROOT,
             entry: None,
@@ -149,7 +156,7 @@ fn is_a_wrapper(tape: &Tape) -> bool {
     let has = |key, kind| tape.get(Tape::ROOT, key).is_some_and(|value| tape.kind(value) == kind);
     let is_request =
         ["messages", "contents", "tools", "functions"].into_iter().any(|key| has(key, Kind::Array))
-            || ["model", "modelId", "jsonrpc", "openapi", "swagger"]
+            || ["model", "modelId", "custom_id", "jsonrpc", "openapi", "swagger"]
                 .into_iter()
                 .any(|key| has(key, Kind::String));
     is_request && !is_a_schema(tape, Tape::ROOT) && !has("$schema", Kind::String)
@@ -195,6 +202,7 @@ impl Search<'_> {
             let name = Some(tape.text(key).to_owned());
             self.tools.push(Tool {
                 name,
+                namespace: None,
                 description: None,
                 node: value_of(key),
                 entry: Some(entry),
@@ -250,10 +258,16 @@ impl Search<'_> {
                 self.add((node, name), empty, Flavour::Standard, false, outer.unwrap_or(Wrapper::OpenAi));
             }
             _ => {
+                let is_namespace =
+                    self.tape.get(node, "type").and_then(|kind| self.tape.string(kind)) == Some("namespace");
+                let first = self.tools.len();
                 for (key, wrapper) in PATHS {
                     if let Some(inner) = present(self.tape, key) {
                         self.visit(inner, outer.filter(|_| key != "config").or(wrapper));
                     }
+                }
+                for tool in self.tools[first..].iter_mut().filter(|_| is_namespace) {
+                    tool.namespace.clone_from(&name);
                 }
             }
         }
@@ -278,6 +292,7 @@ impl Search<'_> {
         self.wrapper.get_or_insert(wrapper);
         self.tools.push(Tool {
             name: name.or(is_output.then(|| "output".to_owned())),
+            namespace: None,
             description: self
                 .tape
                 .get(definition, "description")

@@ -52,11 +52,10 @@ impl SchemaSource {
 
     /// Reads the schema's own text, and finds the schemas in it.
     pub fn schema_text(&self) -> SchemaText {
-        SchemaText::read(&self.schema, self.read, self.reading)
+        SchemaText::read(&self.schema, self.read, &self.reading, self.tool.as_deref())
     }
 
-    /// A referenced file need not be in the notation that the user chose for the schema.
     pub(super) fn resource_text(&self, uri: &str, text: &str) -> SchemaText {
-        SchemaText::read_resource(uri, text, self.read, Reading { schema: None, ..self.reading })
+        SchemaText::read_resource(uri, text, self.read, self.reading.yaml)
     }
 }

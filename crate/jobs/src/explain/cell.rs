@@ -2,7 +2,7 @@
 
 use ajar_engine::{
     json::Range,
-    report::{Issue, Outcome, SchemaPlace, Verdict, plain_data},
+    report::{Hint, Issue, Outcome, SchemaPlace, Verdict, plain_data},
 };
 
 use crate::{handler::Call, predict::Surprise};
@@ -20,6 +20,8 @@ plain_data! {
         pub slipped: Vec<Issue>,
         pub dropped: Vec<Issue>,
         pub converted: Vec<Conversion>,
+        /// The call was malformed in this way, and what it meant was judged.
+        pub recovered: Option<Hint>,
         pub left_open: Vec<OpenObject>,
         /// Where a runtime does what the schema would not lead one to expect.
         pub surprises: Vec<SurpriseAt>,
@@ -65,6 +67,14 @@ plain_data! {
 }
 
 impl Cell {
+    /// Gives the first error, or else the first key that slips through, the hint that says how the call is malformed.
+    pub fn name_the_mistake(&mut self, how: Option<Hint>) {
+        if let Some(first) = self.errors.iter_mut().chain(&mut self.slipped).next().filter(|_| how.is_some())
+        {
+            first.hint = how;
+        }
+    }
+
     /// A cell with nothing to say but these errors.
     pub fn bare(outcome: Outcome, errors: Vec<Issue>) -> Self {
         Self {
@@ -77,6 +87,7 @@ impl Cell {
             slipped: Vec::new(),
             dropped: Vec::new(),
             converted: Vec::new(),
+            recovered: None,
             left_open: Vec::new(),
             surprises: Vec::new(),
             call: None,

@@ -1,8 +1,12 @@
 //! The report: worked out again for the rows asked for, since judging keeps only their outcomes.
 
 use ajar_engine::{
-    json::{Notation, Range, Span, Tape, abridge},
-    report::{Issue, Outcome, Verdict, plain_data},
+    json::{Notation, Range, Tape, abridge},
+    report::{Hint, Issue, Outcome, Verdict, plain_data},
+};
+use ajar_input::{
+    payloads::{Form, Payload, Skip, wrapping_key},
+    routes::Schemas,
 };
 use ajar_jobs::{
     column::Column,
@@ -11,7 +15,10 @@ use ajar_jobs::{
     predict::Surprise,
 };
 
-use super::{RowJudge, Session};
+use super::{
+    Session,
+    row_judge::{Loaded, RowJudge, Unjudged},
+};
 
 /// The most characters of a payload that its row shows.
 const EXCERPT: usize = 160;
@@ -22,6 +29,8 @@ plain_data! {
         pub range: Range,
         /// The tool that it calls, if it came in a call.
         pub tool: Option<String>,
+        /// The `custom_id` of its row in a batch, or else the id of its call.
+        pub id: Option<String>,
         /// The start of the payload as it was typed, on one line.
         pub excerpt: String,
         pub disagrees: bool,
@@ -29,6 +38,9 @@ plain_data! {
         pub repeated: Vec<Place>,
         pub cells: Vec<Cell>,
     }
+
+    /// A record that gives no row.
+    pub struct SkippedRecord { pub kind: Skip, pub range: Range, pub excerpt: String }
 
     /// A cell in full, for the one that is selected.
     pub struct Inspection {
@@ -77,13 +89,23 @@ impl Session {
         present.map(move |index| self.describe(&mut row_judge, index, 0..self.columns.len(), detail))
     }
 
+    /// The records of one kind that give no row, in the order of the text.
+    pub fn skipped(&self, only: Skip) -> impl Iterator<Item = SkippedRecord> {
+        let wanted = self.judged.ledger.skipped.iter().filter(move |(_, kind)| *kind == only);
+        wanted.map(|&(span, kind)| SkippedRecord {
+            kind,
+            range: self.range(span),
+            excerpt: one_line(&self.payloads[span.bytes()]),
+        })
+    }
+
     /// One cell in full. The row's `cells` hold only that one.
     pub fn inspect(&self, row: usize, column: usize, detail: Detail) -> Option<Inspection> {
         if row >= self.row_count() || column >= self.columns.len() {
             return None;
         }
         let mut row_judge = RowJudge::new(self);
-        let tool = row_judge.load(self.judged.rows[row]).unwrap_or(self.tools.picked);
+        let tool = row_judge.load(self.judged.rows[row]).map_or(self.tools.picked, |loaded| loaded.tool);
         let row = self.describe(&mut row_judge, row, column..column + 1, detail);
         let cell = &row.cells[0];
         let was_judged = cell.verdict == Verdict::Pass
@@ -105,17 +127,23 @@ impl Session {
     ) -> Row {
         let location = self.judged.rows[index];
         let loaded = row_judge.load(location);
-        let payload = row_judge.loader.payloads.get(location.part as usize).cloned();
-        let span = payload.as_ref().map_or(location.record.span, |payload| payload.span);
-        let is_as_typed = payload.is_none() && location.record.notation != Notation::Yaml;
+        let payload = row_judge.loader.payloads()[location.part as usize].clone();
+        let is_as_typed =
+            payload.span == location.record.span && location.record.form != Form::Value(Notation::Yaml);
+        let listed_name = |callee| {
+            self.tools
+                .name(self.tools.routes().route(callee).ok()?)
+                .filter(|_| self.tools.routes().has_tools())
+        };
         let row = Row {
             index,
-            range: self.range(span),
-            tool: payload.and_then(|payload| payload.tool),
-            excerpt: if is_as_typed || loaded.is_err() {
-                one_line(&self.payloads[span.bytes()])
-            } else {
-                row_judge.tape().excerpt(Tape::ROOT, EXCERPT)
+            range: self.range(payload.span),
+            tool: payload.callee().map(|callee| listed_name(callee).unwrap_or(&callee.name).to_owned()),
+            id: payload.id.clone(),
+            excerpt: match (&payload.sent, payload.value()) {
+                (Some(sent), _) => one_line(sent),
+                (None, Some(node)) if !is_as_typed => row_judge.tape().excerpt(node, EXCERPT),
+                _ => one_line(&self.payloads[payload.span.bytes()]),
             },
             disagrees: self.judged.disagreements.binary_search(&(index as u32)).is_ok(),
             repeated: if loaded.is_ok() {
@@ -125,21 +153,37 @@ impl Session {
             },
             cells: Vec::new(),
         };
-        let mut cell = |column| match &loaded {
-            Ok(tool) => self.cell(row_judge, *tool, column, span, detail),
-            Err(error) => {
-                let issue = Issue {
-                    hint: error.hint.clone(),
-                    ..Issue::bare(self.range(error.span), error.problem.clone())
-                };
-                Cell::bare(error.outcome, vec![issue])
-            }
+        let mut cell = |column: usize| match &loaded {
+            Ok(loaded) => match loaded.obstacle(&self.columns[column]) {
+                None => self.cell(row_judge, loaded, column, &payload, detail),
+                Some(unjudged) => self.unjudged_cell(unjudged),
+            },
+            Err(unjudged) => self.unjudged_cell(unjudged),
         };
         let pinned = |column: usize| Cell { pin: self.expected[column].of(index), ..cell(column) };
         Row { cells: columns.map(pinned).collect(), ..row }
     }
 
-    fn cell(&self, row_judge: &mut RowJudge, tool: usize, column: usize, span: Span, detail: Detail) -> Cell {
+    fn unjudged_cell(&self, Unjudged { outcome, span, problem, hint }: &Unjudged) -> Cell {
+        Cell::bare(
+            *outcome,
+            vec![Issue { hint: hint.clone(), ..Issue::bare(self.range(*span), problem.clone()) }],
+        )
+    }
+
+    fn cell(
+        &self,
+        row_judge: &mut RowJudge,
+        loaded: &Loaded,
+        column: usize,
+        payload: &Payload,
+        detail: Detail,
+    ) -> Cell {
+        let (tool, span) = (loaded.tool, payload.span);
+        row_judge.judge.evaluator.tape.undo(0);
+        let wrapper =
+            wrapping_key(row_judge.tape(), &self.tools, tool).filter(|_| payload.callee().is_some());
+        let wrapped = wrapper.map(|key| Hint::WrappedIn { key: key.to_owned() });
         let (plan, judge) = match row_judge.plan(tool, column) {
             (Ok(plan), judge) => (plan, judge),
             (Err(problem), _) => {
@@ -148,7 +192,15 @@ impl Session {
         };
         let (outcome, policy) = judge.decide(plan);
         judge.replay(policy);
-        let mut cell = Explainer::new(&judge.evaluator, &self.positions).cell(plan, outcome, detail.limit);
+        let mut cell = Explainer::new(&judge.evaluator, &self.positions).cell(
+            plan,
+            loaded.outcome(outcome),
+            detail.limit,
+        );
+        match payload.malformed.as_ref().map(|malformed| malformed.how.clone()) {
+            Some(how) if loaded.unrecovered.is_some() => cell.recovered = Some(how),
+            how => cell.name_the_mistake(how.or(wrapped)),
+        }
         if matches!(self.columns[column], Column::Provider(_)) {
             // A copy's objects are not the user's to force open or closed.
             cell.errors.iter_mut().chain(&mut cell.slipped).for_each(|issue| issue.object = None);

@@ -4,7 +4,7 @@ use ajar_engine::{
     json::{Notation, Span},
     report::{Outcome, plain_data},
 };
-use ajar_input::payloads::Record;
+use ajar_input::payloads::{Form, Ledger, Record, RowLocation};
 
 use super::{RowJudge, Session};
 
@@ -14,18 +14,12 @@ plain_data! {
     pub struct Totals { pub passed: usize, pub slipped: usize, pub changed: usize, pub rejected: usize, pub unreadable: usize, pub unknown: usize, pub refused: usize, pub truncated: usize }
 }
 
-/// Where a row's payload is.
-#[derive(Clone, Copy)]
-pub struct RowLocation {
-    pub record: Record,
-    /// Which of the record's payloads it is.
-    pub part: u32,
-}
-
 /// What has been judged so far.
 #[derive(Default)]
 pub struct Judged {
     pub bytes_read: usize,
+    /// The record that was read last, if the loader read it.
+    last_record: Option<Record>,
     pub rows: Vec<RowLocation>,
     /// Row by row, one for each column.
     pub outcomes: Vec<Outcome>,
@@ -34,17 +28,14 @@ pub struct Judged {
     pub unreadable: Vec<u32>,
     /// By column.
     pub totals: Vec<Totals>,
-    /// Some record was an API response, and not itself a payload.
-    pub has_responses: bool,
+    pub ledger: Ledger,
     pub yaml_words: Vec<Span>,
 }
 
 impl Session {
     /// Judges about `bytes` more of the payloads, and returns the share that is done: exactly 1 at the end.
     pub fn advance(&mut self, bytes: usize) -> f64 {
-        if self.judged.bytes_read == 0 {
-            self.lay_out();
-        }
+        self.lay_out();
         let (mut judged, len) = (std::mem::take(&mut self.judged), self.payloads.len());
         let (first_row, stop) = (judged.rows.len(), judged.bytes_read.saturating_add(bytes));
         let mut row_judge = RowJudge::new(self);
@@ -63,7 +54,10 @@ impl Session {
                 break;
             };
             judged.add_record(record, &mut row_judge);
-            was_plain = row_judge.loader.payloads.is_empty();
+            was_plain = matches!(row_judge.loader.payloads(), [only] if only.value().is_some());
+        }
+        if judged.bytes_read == len && !self.has_more_pieces {
+            judged.close(&mut row_judge);
         }
         judged.sum_up(first_row);
         judged.yaml_words.append(&mut row_judge.loader.yaml_words);
@@ -78,32 +72,60 @@ impl Judged {
         Self { totals: vec![Totals::default(); columns], ..Self::default() }
     }
 
+    /// For the next piece of the same text, which starts with the last `kept` of this one's `len` bytes.
+    pub fn continued(mut self, len: usize, kept: usize) -> Self {
+        self.ledger.drop_text((len - kept) as u32);
+        Self { bytes_read: kept, ledger: self.ledger, ..Self::new(self.totals.len()) }
+    }
+
     /// Adds the rows that start before `stop`, for as long as each is valid JSON and is itself the payload. Nearly all
     /// rows are, and they need no loader.
     fn add_plain_rows(&mut self, row_judge: &mut RowJudge, stop: usize) {
-        let stretch = row_judge.loader.stretch_from(self.bytes_read);
-        let Some(stretch) = stretch.filter(|stretch| stretch.notation == Notation::Json) else { return };
-        row_judge.judge_plain_rows(stretch.span, stop, &mut self.outcomes, |span| {
-            self.rows.push(RowLocation { record: Record { span, ..stretch }, part: 0 });
+        let Some(run) = row_judge.loader.plain_run_from(self.bytes_read) else { return };
+        let before = self.rows.len();
+        row_judge.judge_plain_rows(run, stop, &mut self.outcomes, |span| {
+            self.rows
+                .push(RowLocation { record: Record { span, form: Form::Value(Notation::Json) }, part: 0 });
             self.bytes_read = span.end as usize;
         });
+        self.ledger.enter_plain_rows(self.rows.len() - before);
     }
 
-    /// Adds the rows of the record that has just been loaded.
+    /// Enters the record that has just been loaded.
     fn add_record(&mut self, record: Record, row_judge: &mut RowJudge) {
-        self.has_responses |= row_judge.loader.is_response;
-        for part in 0..row_judge.loader.payloads.len().max(1) as u32 {
-            match row_judge.load(RowLocation { record, part }).map_err(|unjudged| unjudged.outcome) {
-                Ok(tool) => row_judge.judge_for(tool, &mut self.outcomes),
-                Err(outcome) => {
-                    self.outcomes.resize(self.outcomes.len() + self.totals.len(), outcome);
-                    self.unreadable
-                        .extend((outcome == Outcome::Unreadable).then_some(self.rows.len() as u32));
+        self.ledger.enter(record, &row_judge.loader, row_judge.tape());
+        (self.bytes_read, self.last_record) =
+            (record.span.end as usize, row_judge.loader.was_parsed().then_some(record));
+        self.add_ready_rows(row_judge);
+    }
+
+    /// Ends what the text leaves open: a list, and streams.
+    fn close(&mut self, row_judge: &mut RowJudge) {
+        if let Some(cut) = self
+            .last_record
+            .take()
+            .and_then(|last| row_judge.loader.cut_after(row_judge.judge.next_tape(), last))
+        {
+            self.ledger.enter(cut, &row_judge.loader, row_judge.tape());
+        }
+        self.ledger.close();
+        self.add_ready_rows(row_judge);
+    }
+
+    fn add_ready_rows(&mut self, row_judge: &mut RowJudge) {
+        while let Some(location) = self.ledger.next_row(&mut row_judge.loader, row_judge.judge.next_tape()) {
+            let loaded = row_judge.load_among(location, &self.ledger.streams);
+            match &loaded {
+                Ok(loaded) => row_judge.judge_for(loaded, &mut self.outcomes),
+                Err(unjudged) => {
+                    self.outcomes.resize(self.outcomes.len() + self.totals.len(), unjudged.outcome)
                 }
             }
-            self.rows.push(RowLocation { record, part });
+            let outcome = loaded.err().map(|unjudged| unjudged.outcome);
+            self.ledger.count_row(outcome.is_none_or(|outcome| outcome == Outcome::Rejected));
+            self.unreadable.extend((outcome == Some(Outcome::Unreadable)).then_some(self.rows.len() as u32));
+            self.rows.push(location);
         }
-        self.bytes_read = record.span.end as usize;
     }
 
     /// Counts the outcomes and the disagreements of the rows from `first_row` on.

@@ -2,8 +2,9 @@
 
 mod copies;
 mod describe;
+mod excerpt;
 mod judging;
-mod large;
+mod pieces;
 mod pins;
 mod row_judge;
 mod summary;
@@ -13,25 +14,29 @@ mod tools;
 use std::cell::OnceCell;
 
 use ajar_engine::{
-    json::{Positions, Range, Source, Span},
+    json::{Notation, Positions, Range, Source, Span},
     pattern::Matcher,
     report::{Outcome, Problem},
     schema::Schema,
 };
-use ajar_input::{payloads::Layout, workspace::SchemaSource};
+use ajar_input::{
+    payloads::Layout,
+    reading::{Read, Reading},
+    workspace::SchemaSource,
+};
 use ajar_jobs::{column::Column, handler::Signature};
 
 use crate::scenario::{Pin, Scenario, unshown};
 use copies::CopyMaker;
-use judging::{Judged, RowLocation};
+use judging::Judged;
 use row_judge::RowJudge;
 use tally::TallyProgress;
 use tools::Tools;
 
 pub use copies::CopyRequest;
-pub use describe::{Detail, Inspection, Row};
+pub use describe::{Detail, Inspection, Row, SkippedRecord};
+pub use excerpt::Excerpt;
 pub use judging::Totals;
-pub use large::Excerpt;
 pub use pins::{PinChange, PinTotals};
 pub use summary::Summary;
 
@@ -46,6 +51,11 @@ pub struct Session {
     payloads: Source,
     /// How the payloads' text is cut into records. It is worked out when judging starts, since it depends on the schema too.
     layout: Layout,
+    is_laid_out: bool,
+    /// The payloads are one piece of a text, and not its last.
+    has_more_pieces: bool,
+    /// Another notation in which the payloads would read, once a row is unreadable.
+    offer: OnceCell<Option<Notation>>,
     positions: Positions,
     /// Why the payloads were not read at all.
     refusal: Option<Problem>,
@@ -78,6 +88,9 @@ impl Session {
             no_schema: Schema::default(),
             payloads: Source::default(),
             layout: Layout::default(),
+            is_laid_out: false,
+            has_more_pieces: false,
+            offer: OnceCell::new(),
             positions: Positions::default(),
             refusal: None,
             columns: Vec::new(),
@@ -92,7 +105,14 @@ impl Session {
     }
 
     /// Judges a whole scenario. A column that has pins is added if the table lacks it, so that every pin is checked.
-    pub fn run(mut scenario: Scenario) -> Self {
+    pub fn run(scenario: Scenario) -> Self {
+        let mut session = Self::open(scenario);
+        session.advance(usize::MAX);
+        session
+    }
+
+    /// The same, with nothing judged yet.
+    pub fn open(mut scenario: Scenario) -> Self {
         let mut session = Self::default();
         session.set_schema(scenario.source());
         session.set_handler(scenario.handler);
@@ -100,7 +120,6 @@ impl Session {
         scenario.columns.extend(unshown(&scenario.pins, &scenario.columns));
         session.pins = scenario.pins;
         session.set_columns(scenario.columns);
-        session.advance(usize::MAX);
         session
     }
 
@@ -134,6 +153,10 @@ impl Session {
         self.signatures = (0..self.tools.count()).map(|_| OnceCell::new()).collect();
     }
 
+    pub fn has_handler(&self) -> bool {
+        self.handler.is_some()
+    }
+
     fn keep_copies_for_columns(&mut self) {
         let profiles = self.columns.iter().filter_map(|column| match column {
             Column::Provider(profile) => Some(profile),
@@ -145,7 +168,7 @@ impl Session {
     fn restart(&mut self) {
         self.matcher = Matcher::default();
         self.tally = TallyProgress::default();
-        self.layout = Layout::default();
+        (self.layout, self.is_laid_out, self.offer) = Default::default();
         self.judged = Judged::new(self.columns.len());
     }
 
@@ -165,15 +188,16 @@ impl Session {
     }
 
     fn lay_out(&mut self) {
-        let SchemaSource { read, reading, .. } = self.tools.workspace.source;
-        let mut layout = Layout::new(&self.payloads, read, reading, self.tools.take_arrays());
-        layout.has_tools = self.tools.are_callable();
-        layout.expects_text = self.tools.output().is_some();
-        if let Some(schema) = self.schema() {
-            layout.own_keys =
-                schema.properties(schema.possible(Schema::ROOT)).map(|key| key.name.to_string()).collect();
+        if !self.is_laid_out {
+            let finds_fences = self.tools.workspace.source.read == Read::Auto;
+            self.layout = Layout::new(&self.payloads, self.reading(), finds_fences, &self.tools);
+            self.is_laid_out = true;
         }
-        self.layout = layout;
+    }
+
+    fn reading(&self) -> Reading {
+        let source = &self.tools.workspace.source;
+        source.reading.clone().under(source.read)
     }
 
     pub fn row_count(&self) -> usize {

@@ -1,6 +1,7 @@
 //! Pinned verdicts: what each cell is expected to be, whether that holds, and where a pinned row went after an edit.
 
 use ajar_engine::report::{Verdict, plain_data};
+use ajar_input::payloads::RowLocation;
 use hashbrown::HashMap;
 
 use super::{RowJudge, Session};
@@ -110,14 +111,9 @@ impl Session {
     /// Each row's text, as it was typed.
     fn row_texts(&self) -> Vec<&str> {
         let mut row_judge = RowJudge::new(self);
-        let text = |location: &super::RowLocation| {
+        let text = |location: &RowLocation| {
             let _judged_or_not = row_judge.load(*location);
-            let span = row_judge
-                .loader
-                .payloads
-                .get(location.part as usize)
-                .map_or(location.record.span, |payload| payload.span);
-            &self.payloads[span.bytes()]
+            &self.payloads[row_judge.loader.payloads()[location.part as usize].span.bytes()]
         };
         self.judged.rows.iter().map(text).collect()
     }

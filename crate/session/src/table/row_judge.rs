@@ -1,15 +1,18 @@
 //! Puts one payload at a time before the columns: loads it, routes it to its schema, and judges it.
 
 use ajar_engine::{
-    json::{Span, Tape, next_row},
+    json::{NodeId, Span, Tape, next_row},
     judge::{Judge, Plan},
     report::{Hint, Outcome, Problem},
     schema::Schema,
 };
-use ajar_input::payloads::{Content, Loader};
+use ajar_input::{
+    payloads::{Content, Loader, Malformed, Payload, RowLocation, Stream, Target},
+    routes::Schemas,
+};
 use ajar_jobs::{column::Column, export::provider::Provider, predict::Runtime};
 
-use super::{RowLocation, Session};
+use super::Session;
 
 pub struct RowJudge<'session> {
     session: &'session Session,
@@ -19,7 +22,27 @@ pub struct RowJudge<'session> {
     plans: Vec<Vec<Result<Plan<'session>, Problem>>>,
 }
 
-/// A payload that no column can judge.
+/// A row's payload is at the root of the tape.
+pub struct Loaded {
+    pub tool: usize,
+    /// It is only what a malformed call meant. This is the cell of each column that does not recover it.
+    pub unrecovered: Option<(Malformed, Box<Unjudged>)>,
+}
+
+impl Loaded {
+    /// Why a column cannot judge it, if it cannot.
+    pub fn obstacle(&self, column: &Column) -> Option<&Unjudged> {
+        let (malformed, unjudged) = self.unrecovered.as_ref()?;
+        (!matches!(column, Column::Mode(mode) if malformed.is_recovered_by(mode))).then_some(&**unjudged)
+    }
+
+    /// A pass of what was only meant is not a clean one.
+    pub fn outcome(&self, judged: Outcome) -> Outcome {
+        if judged == Outcome::Clean && self.unrecovered.is_some() { Outcome::Changed } else { judged }
+    }
+}
+
+/// A payload that cannot be judged.
 pub struct Unjudged {
     pub outcome: Outcome,
     pub span: Span,
@@ -34,47 +57,43 @@ impl<'session> RowJudge<'session> {
         Self {
             session,
             judge,
-            loader: Loader::new(&session.layout, &session.payloads),
+            loader: Loader::new(&session.layout, &session.payloads, &session.tools),
             plans: (0..session.tools.count()).map(|_| Vec::new()).collect(),
         }
     }
 
-    /// Puts a row's payload at the root of the tape, and says which tool it is for.
-    pub fn load(&mut self, location: RowLocation) -> Result<usize, Box<Unjudged>> {
-        let (tape, tools) = (self.judge.next_tape(), &self.session.tools);
-        self.loader.load(tape, location.record);
-        let Some(payload) = self.loader.payloads.get(location.part as usize) else { return Ok(tools.picked) };
-        let unjudged = |outcome, span, problem, hint| Box::new(Unjudged { outcome, span, problem, hint });
-        let routed = payload.tool.as_deref().map(|name| {
-            tools.route(name).map_err(|hint| {
-                unjudged(
-                    Outcome::Rejected,
-                    payload.span,
-                    Problem::UnknownTool { name: name.to_owned() },
-                    hint,
-                )
-            })
-        });
-        match &payload.content {
-            Content::Nothing(problem) => {
-                let outcome = match problem {
-                    Problem::Refused { .. } => Outcome::Refused,
-                    Problem::Truncated { .. } => Outcome::Truncated,
-                    _ => Outcome::Unknown,
-                };
-                Err(unjudged(outcome, payload.span, problem.clone(), None))
+    /// Puts a row's payload at the root of the tape.
+    pub fn load(&mut self, location: RowLocation) -> Result<Loaded, Box<Unjudged>> {
+        self.load_among(location, &self.session.judged.ledger.streams)
+    }
+
+    /// The same while the table is being filled, when its streams are not the session's yet.
+    pub fn load_among(&mut self, location: RowLocation, streams: &[Stream]) -> Result<Loaded, Box<Unjudged>> {
+        let (tape, routes) = (self.judge.next_tape(), self.session.tools.routes());
+        self.loader.load(tape, location.record, streams);
+        let payload = &self.loader.payloads()[location.part as usize];
+        let routed = match &payload.target {
+            Target::Picked => Ok(routes.picked),
+            Target::Output => Ok(routes.output.unwrap_or(routes.picked)),
+            Target::Call(callee) => routes.route(callee),
+        };
+        let meant = payload.malformed.as_ref().and_then(|malformed| Some((malformed, malformed.meant?)));
+        let (node, tool, unrecovered) = match (content_of(payload), routed, meant) {
+            (Ok(node), Ok(tool), _) => (node, tool, None),
+            (Err(unjudged), Ok(tool), Some((malformed, node))) => {
+                (node, tool, Some((malformed.clone(), unjudged)))
             }
-            _ if matches!(routed, Some(Err(_))) => routed.unwrap_or(Ok(tools.picked)),
-            Content::Unreadable(error) => {
-                Err(unjudged(Outcome::Unreadable, error.span, Problem::Syntax(error.cause.clone()), None))
+            // What the API said of a call comes before a wrong name, and that before a syntax error.
+            (Err(unjudged), ..) if unjudged.outcome != Outcome::Unreadable => return Err(unjudged),
+            (_, Err((problem, hint)), _) => {
+                let is_ambiguous = matches!(problem, Problem::AmbiguousTool { .. });
+                let outcome = if is_ambiguous { Outcome::Unknown } else { Outcome::Rejected };
+                return Err(Unjudged { outcome, span: payload.span, problem, hint }.into());
             }
-            Content::Value(node) => {
-                tape.reroot(*node);
-                routed.unwrap_or_else(|| {
-                    Ok(self.loader.is_response.then(|| tools.output()).flatten().unwrap_or(tools.picked))
-                })
-            }
-        }
+            (Err(unjudged), ..) => return Err(unjudged),
+        };
+        tape.reroot(node);
+        Ok(Loaded { tool, unrecovered })
     }
 
     pub fn tape(&self) -> &Tape {
@@ -82,9 +101,13 @@ impl<'session> RowJudge<'session> {
     }
 
     /// Adds each column's outcome for the payload on the tape.
-    pub fn judge_for(&mut self, tool: usize, outcomes: &mut Vec<Outcome>) {
-        self.make_plans(tool);
-        self.judge.add_outcomes(&self.plans[tool], outcomes);
+    pub fn judge_for(&mut self, loaded: &Loaded, outcomes: &mut Vec<Outcome>) {
+        self.make_plans(loaded.tool);
+        let first = outcomes.len();
+        self.judge.add_outcomes(&self.plans[loaded.tool], outcomes);
+        for (outcome, column) in outcomes[first..].iter_mut().zip(&self.session.columns) {
+            *outcome = loaded.obstacle(column).map_or(loaded.outcome(*outcome), |unjudged| unjudged.outcome);
+        }
     }
 
     /// The same for each row `within` a span that starts before `stop`, for as long as it is valid JSON and is itself
@@ -98,10 +121,9 @@ impl<'session> RowJudge<'session> {
     ) {
         let tool = self.session.tools.picked;
         self.make_plans(tool);
-        self.loader.forget_record();
         while (within.start as usize) < stop
             && let Some((span, true)) = next_row(self.judge.next_tape(), within)
-            && !self.session.layout.wraps_payloads(self.tape())
+            && self.session.tools.is_for_picked(self.tape(), Tape::ROOT)
         {
             self.judge.add_outcomes(&self.plans[tool], outcomes);
             add_row(span);
@@ -127,11 +149,35 @@ impl<'session> RowJudge<'session> {
     }
 }
 
+/// A payload's value, or why it has none.
+fn content_of(payload: &Payload) -> Result<NodeId, Box<Unjudged>> {
+    let how = || payload.malformed.as_ref().map(|malformed| malformed.how.clone());
+    let (outcome, span, problem, hint) = match &payload.content {
+        Content::Value(node) => return Ok(*node),
+        Content::Unreadable(error) => {
+            (Outcome::Unreadable, error.span, Problem::Syntax(error.cause.clone()), how())
+        }
+        Content::Nothing(problem, hint) => {
+            let outcome = match problem {
+                Problem::Refused { .. } => Outcome::Refused,
+                Problem::Truncated { .. } | Problem::UnfinishedStream => Outcome::Truncated,
+                Problem::CallAsText => Outcome::Unreadable,
+                _ => Outcome::Unknown,
+            };
+            (outcome, payload.span, problem.clone(), hint.clone().or_else(how))
+        }
+    };
+    Err(Box::new(Unjudged { outcome, span, problem, hint }))
+}
+
 impl Session {
     /// For each row that can be judged, the index of its tool and its payload as JSON.
     pub fn payloads_by_row(&self) -> Vec<Option<(usize, String)>> {
         let mut row_judge = RowJudge::new(self);
-        let load = |&location| Some((row_judge.load(location).ok()?, row_judge.tape().to_json(Tape::ROOT)));
+        let load = |&location| {
+            let loaded = row_judge.load(location).ok().filter(|loaded| loaded.unrecovered.is_none())?;
+            Some((loaded.tool, row_judge.tape().to_json(Tape::ROOT)))
+        };
         self.judged.rows.iter().map(load).collect()
     }
 

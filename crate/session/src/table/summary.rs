@@ -4,7 +4,10 @@ use ajar_engine::{
     draft::Draft,
     report::{Issue, Problem, SchemaError, plain_data},
 };
-use ajar_input::reading::HowRead;
+use ajar_input::{
+    payloads::{Account, offer},
+    reading::HowRead,
+};
 use ajar_jobs::{
     column::Column,
     handler::{self, Signature},
@@ -25,6 +28,8 @@ plain_data! {
         /// Why the payloads were not read at all.
         pub refusal: Option<Problem>,
         pub rows: usize,
+        /// What became of the records, for a log or a text of which something was skipped.
+        pub account: Option<Account>,
         pub disagreements: usize,
         pub totals: Vec<Totals>,
         /// The first syntax errors among the payloads.
@@ -47,10 +52,14 @@ impl Session {
         let unreadable =
             || self.judged.unreadable.iter().take(SUMMARISED).map(|&row| self.judged.rows[row as usize]);
         let errors = unreadable().filter_map(|location| row_judge.load(location).err());
-        let syntax_errors = errors.map(|error| Issue::bare(self.range(error.span), error.problem)).collect();
-        let mut payloads_read = self.layout.how(self.judged.has_responses);
-        payloads_read.offer =
-            unreadable().next().and_then(|location| row_judge.loader.offer(location.record));
+        let syntax_errors = errors
+            .map(|error| Issue { hint: error.hint, ..Issue::bare(self.range(error.span), error.problem) })
+            .collect();
+        let mut payloads_read = self.layout.how();
+        payloads_read.offer = unreadable().next().and_then(|first| {
+            *self.offer.get_or_init(|| offer(&self.layout, &self.payloads, tools, first.record))
+        });
+
         payloads_read.yaml_words =
             self.judged.yaml_words.iter().take(SUMMARISED).map(|&word| self.range(word)).collect();
         let schema = self.schema();
@@ -60,6 +69,8 @@ impl Session {
             idle_overrides: schema.map(|schema| schema.idle_overrides.clone()).unwrap_or_default(),
             refusal: self.refusal.clone(),
             rows: self.row_count(),
+            account: Some(self.judged.ledger.account())
+                .filter(|account| self.layout.is_log || !account.skipped.is_empty()),
             disagreements: self.judged.disagreements.len(),
             totals: self.judged.totals.clone(),
             syntax_errors,

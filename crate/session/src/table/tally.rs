@@ -34,8 +34,9 @@ impl Session {
             let (plan, mut row_judge) = (Plan::new(mode, schema), RowJudge::new(self));
             let stop = (first.record.span.start as usize).saturating_add(bytes);
             for &row in rest.iter().take_while(|row| row.record.span.start as usize <= stop) {
-                if row_judge.load(row).is_ok_and(|tool| tool == self.tools.picked)
-                    && let (Outcome::Rejected, policy) = row_judge.judge.decide(&plan)
+                if row_judge.load(row).is_ok_and(|loaded| {
+                    loaded.tool == self.tools.picked && loaded.obstacle(&Column::Mode(mode)).is_none()
+                }) && let (Outcome::Rejected, policy) = row_judge.judge.decide(&plan)
                 {
                     row_judge.judge.replay(policy);
                     let explainer = Explainer::new(&row_judge.judge.evaluator, &self.positions);

@@ -3,20 +3,18 @@
 use std::cell::OnceCell;
 
 use ajar_engine::{
-    issues::distance,
     json::Kind,
-    report::{Hint, SchemaError},
-    schema::Schema,
+    report::SchemaError,
+    schema::{Schema, SchemaId},
 };
 use ajar_input::{
-    reading::Wrapper,
+    routes::{Routes, Schemas},
     workspace::{SchemaSource, Workspace},
 };
 use ajar_jobs::{
     export::provider::{Profile, compile_copy},
     predict::Runtime,
 };
-use hashbrown::HashMap;
 
 use super::copies::{CopyMaker, CopyRequest};
 
@@ -26,6 +24,8 @@ type Compiled = Result<Schema, Vec<SchemaError>>;
 #[derive(Default)]
 struct Readings {
     standard: OnceCell<Compiled>,
+    /// The subschemas of `standard` that may apply to a whole payload.
+    at_the_top: OnceCell<Vec<SchemaId>>,
     by_runtime: [OnceCell<Box<Compiled>>; Runtime::COUNT],
 }
 
@@ -33,8 +33,8 @@ pub struct Tools {
     pub workspace: Workspace,
     /// The one that plain payloads are for.
     pub picked: usize,
-    /// The tools that calls are routed to. Of two with one name, the first.
-    callable: HashMap<String, usize>,
+    routes: Routes,
+    takes_arrays: OnceCell<bool>,
     /// By tool.
     compiled: Vec<Readings>,
     /// For each provider that has a column, each tool's copy.
@@ -46,15 +46,15 @@ impl Tools {
         let workspace = Workspace::open(&source);
         let text = &workspace.text;
         let compiled = (0..text.tools.len().max(1)).map(|_| Default::default()).collect();
-        let callable = text
-            .tools
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|(_, tool)| !tool.is_output && text.how.wrapper != Some(Wrapper::OpenApi))
-            .filter_map(|(index, tool)| Some((tool.name.clone()?, index)))
-            .collect();
-        Self { picked: workspace.picked(), workspace, callable, compiled, copies: Vec::new() }
+        let routes = Routes::new(text, source.tool.as_deref());
+        Self {
+            picked: routes.picked,
+            workspace,
+            routes,
+            takes_arrays: OnceCell::new(),
+            compiled,
+            copies: Vec::new(),
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -62,9 +62,12 @@ impl Tools {
     }
 
     pub fn compiled(&self, tool: usize, runtime: Option<Runtime>) -> &Compiled {
-        let Readings { standard, by_runtime } = &self.compiled[tool];
+        let Readings { standard, by_runtime, .. } = &self.compiled[tool];
         match runtime {
-            None => standard.get_or_init(|| self.workspace.compile(tool, None)),
+            None => standard.get_or_init(|| match &self.workspace.text.lookalike {
+                Some(error) => Err(vec![error.clone()]),
+                None => self.workspace.compile(tool, None),
+            }),
             Some(runtime) => {
                 by_runtime[runtime as usize].get_or_init(|| runtime.compile(&self.workspace, tool).into())
             }
@@ -99,42 +102,40 @@ impl Tools {
         self.workspace.text.tools.get(tool)?.name.as_deref()
     }
 
-    /// Whether calls have names to be routed by.
-    pub fn are_callable(&self) -> bool {
-        !self.callable.is_empty()
+    /// A tool's schema, and those of its subschemas that may apply to a whole payload.
+    fn top(&self, tool: usize) -> Option<(&Schema, &[SchemaId])> {
+        let schema = self.schema(tool)?;
+        Some((schema, self.compiled[tool].at_the_top.get_or_init(|| schema.possible(Schema::ROOT))))
+    }
+}
+
+impl Schemas for Tools {
+    fn routes(&self) -> &Routes {
+        &self.routes
     }
 
-    /// The schema for a response's text, if one is meant for it.
-    pub fn output(&self) -> Option<usize> {
-        self.workspace
-            .text
-            .tools
-            .iter()
-            .position(|tool| tool.is_output)
-            .or((!self.are_callable()).then_some(self.picked))
+    fn any_top_key(&self, tool: usize, test: &dyn Fn(&str) -> bool) -> bool {
+        self.top(tool)
+            .is_some_and(|(schema, top)| schema.properties(top.iter().copied()).any(|key| test(&key.name)))
     }
 
-    /// The tool that a call is for, or else a guess at what was meant.
-    pub fn route(&self, name: &str) -> Result<usize, Option<Hint>> {
-        if !self.are_callable() {
-            return Ok(self.picked);
-        }
-        self.callable.get(name).copied().ok_or_else(|| {
-            let nearest =
-                self.callable.keys().filter_map(|known| Some((distance(name, known)?, known))).min();
-            nearest.map(|(_, name)| Hint::DidYouMean { name: name.clone() })
+    fn declares(&self, tool: usize, key: &str) -> bool {
+        self.top(tool).is_some_and(|(schema, top)| {
+            top.iter()
+                .filter_map(|&id| schema.get(id).object.as_ref())
+                .any(|rules| rules.named(key).is_some())
         })
     }
 
-    /// Whether a whole payload could be an array. A schema that lists keys is for objects, whether or not it says so.
-    pub fn take_arrays(&self) -> bool {
-        self.schema(self.picked).is_some_and(|schema| {
-            let describes_items =
-                || schema.possible(Schema::ROOT).into_iter().any(|id| schema.get(id).array.is_some());
-            schema.get(Schema::ROOT).kinds.has(Kind::Array)
-                && (describes_items()
-                    || !schema.get(Schema::ROOT).kinds.has(Kind::String)
-                    || schema.top_keys().next().is_none())
+    /// A schema that lists keys is for objects, whether or not it says so.
+    fn takes_arrays(&self) -> bool {
+        *self.takes_arrays.get_or_init(|| {
+            self.top(self.picked).is_some_and(|(schema, top)| {
+                let kinds = schema.get(Schema::ROOT).kinds;
+                let describes_items = || top.iter().any(|&id| schema.get(id).array.is_some());
+                kinds.has(Kind::Array)
+                    && (describes_items() || !kinds.has(Kind::String) || schema.top_keys().next().is_none())
+            })
         })
     }
 }

@@ -134,6 +134,7 @@ impl Evaluator<'_> {
         };
         policy.guess
             || !self.schema.has_shortcuts()
+            || self.tape.has_unreachable_nodes
             || (0..self.tape.node_count() as NodeId).any(is_convertible)
     }
 
