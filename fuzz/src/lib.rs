@@ -25,6 +25,9 @@ pub fn reading_and_text(data: &[u8]) -> Option<(Reading, &str)> {
         payloads: notation,
         split: (choice & 4 != 0).then_some(choice & 8 != 0),
         keep_responses: choice & 16 != 0,
+        log: choice & 128 != 0,
+        name_at: None,
+        arguments_at: None,
         yaml: if choice & 32 == 0 { YamlVersion::V1_2 } else { YamlVersion::V1_1 },
     };
     Some((reading, std::str::from_utf8(text).ok()?))

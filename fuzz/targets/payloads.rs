@@ -1,4 +1,4 @@
-//! Payload text in every notation and wrapping: rows, YAML, Python literals, fences and API responses.
+//! Payload text in every notation and wrapping: rows, YAML, Python literals, fences and logs.
 #![no_main]
 
 use ajar_engine::{

@@ -41,7 +41,7 @@ pageTest("an MCP tool list and a log of mixed responses give the table", async (
   ];
   await eventually(() => cells(page), [...routed, "pass pass"]);
   await button(page, "Read as MCP tools in JSON").waitFor();
-  await button(page, "Read as API responses in JSON").waitFor();
+  await button(page, "Read as a log in JSON").waitFor();
 
   await cell(page, 1, 1).click();
   await eventually(() => inspector(page), /Did you mean count/);
@@ -50,7 +50,7 @@ pageTest("an MCP tool list and a log of mixed responses give the table", async (
   await eventually(() => inspector(page), /delete_all/);
 
   await page.getByRole("combobox", { name: /The tool/ }).selectOption("reorder");
-  await eventually(() => cells(page), [...routed, "pass reject"]);
+  await eventually(() => cells(page), [...routed, "unknown unknown"]);
 });
 
 pageTest("a Python dict is offered, never assumed", async (page) => {

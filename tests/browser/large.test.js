@@ -107,8 +107,8 @@ pageTest(
   },
 );
 
-pageTest("a large file that is not text says so", async (page) => {
+pageTest("the rows of a large file that are not text are unreadable", async (page) => {
   await open(page, link({ schema, payloads: "{}" }));
   await drop(page, Buffer.from(log(200_000), "latin1"));
-  await page.locator(".attached").getByRole("alert").waitFor();
+  await eventually(() => headline(page), /unreadable/);
 });

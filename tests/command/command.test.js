@@ -84,7 +84,7 @@ test("input that cannot be used exits with 2, and names the cause and place", ()
       /s:2:3: \/type: .*Did you mean `"string"`/,
     ],
     [["check", "s", "p"], { s: "{,}", p: "1" }, /s:1:2: /],
-    [["check", "s", "p"], { s: "{}", p: Buffer.from('1\n"é"', "latin1") }, /p:2: not UTF-8/],
+    [["check", "s", "p"], { s: Buffer.from('{\n"title": "é"}', "latin1"), p: "1" }, /s:2: not UTF-8/],
     [["check", "s", "p"], { s: "{}", p: "\n" }, /p holds no payloads/],
     [["check", "absent", "p"], {}, /cannot read absent/],
     [["check", "s", "p", "--keys", "shut"], {}, /expected one of `as-written`/],

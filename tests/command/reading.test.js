@@ -29,11 +29,11 @@ test("check routes a log's calls, and says how it read the files", () => {
   const { status, stdout, stderr } = check(tools, log);
   assert.equal(status, 1);
   assert.match(stdout, /no tool named `gret`\. Did you mean `greet`\?/);
-  assert.match(stderr, /s was read as MCP tools in JSON\.\n.*p was read as API responses in JSON\./);
+  assert.match(stderr, /s was read as MCP tools in JSON\.\n.*p was read as a log in JSON\./);
 });
 
 test("--tool picks the schema for bare payloads", () => {
-  assert.deepEqual(judged(tools, '{"who": "a"}'), ["reject"]);
+  assert.deepEqual(judged(tools, '{"who": "a"}'), ["unknown"]);
   assert.deepEqual(judged(tools, '{"who": "a"}', "--tool", "greet"), ["pass"]);
   const { status, stderr } = check(tools, "{}", "--tool", "wave");
   assert.equal(status, 2);

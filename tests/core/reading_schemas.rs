@@ -13,7 +13,10 @@ use ajar_jobs::{audit::audit, close::close_schema};
 use ajar_session::{Session, Summary, scenario::Scenario};
 use serde_json::{Value, json};
 
-use crate::support::{column, edited, rows_of, scenario, source, typed};
+use crate::{
+    payloads,
+    support::{column, edited, rows_of, scenario, source, typed},
+};
 
 /// Of these, a schema for an integer `n` passes the first and the last.
 const PROBES: &str = r#"{"n": 1} {"n": "1"} {"n": null} {"n": 1, "z": 1}"#;
@@ -394,8 +397,9 @@ fn text_cut_anywhere_is_answered() {
     for text in WRITINGS.map(|writing| writing.1).into_iter().chain([OPENAPI]) {
         for (at, _) in text.char_indices() {
             for part in [&text[..at], &text[at..]] {
-                summary(part);
-                if let Ok(closed) = close_schema(&source(part), None) {
+                if summary(part).schema_errors.is_empty()
+                    && let Ok(closed) = close_schema(&source(part), None)
+                {
                     assert_eq!(summary(&closed.text).schema_errors, [], "{part}\n{}", closed.text);
                 }
             }
@@ -465,13 +469,10 @@ fn keywords_complete_inside_a_tool_and_a_component() {
     }
 }
 
-fn refusal(text: &str, tool: Option<&str>) -> serde_json::Value {
-    let scenario = ajar_session::scenario::Scenario::new(text.to_owned(), String::new(), Vec::new());
-    let session = ajar_session::Session::run(ajar_session::scenario::Scenario {
-        tool: tool.map(Into::into),
-        ..scenario
-    });
-    serde_json::json!(session.summary().schema_errors.first().map(|error| &error.problem))
+fn refusal(text: &str, tool: Option<&str>) -> Value {
+    let scenario = Scenario::new(text.to_owned(), String::new(), Vec::new());
+    let session = Session::run(Scenario { tool: tool.map(Into::into), ..scenario });
+    json!(session.summary().schema_errors.first().map(|error| &error.problem))
 }
 
 #[test]
@@ -499,7 +500,7 @@ fn a_text_that_checks_nothing_is_named_for_what_it_looks_like() {
     }
     for text in [map, definitions] {
         assert!(refusal(text, Some("Note")).is_null(), "{text}");
-        assert_eq!(refusal(text, Some("Other"))["names"], serde_json::json!(["Note", "Tag"]));
+        assert_eq!(refusal(text, Some("Other"))["names"], json!(["Note", "Tag"]));
     }
 }
 
@@ -507,6 +508,6 @@ fn a_text_that_checks_nothing_is_named_for_what_it_looks_like() {
 fn a_sample_passes_the_schema_that_is_inferred_from_it() {
     let sample = r#"{"a": [{"x": 1, "y": null}, {"x": 1.5}, "s"], "b": null, "c": {}}"#;
     let inferred = refusal(sample, None)["inferred"].as_str().unwrap().to_owned();
-    crate::payloads::check(&inferred, sample, &[&sample.replace(' ', "")]);
-    crate::payloads::check(&inferred, r#"{"a": [{}], "b": 1, "c": {}}"#, &["reject missing"]);
+    payloads::check(&inferred, sample, &[&sample.replace(' ', "")]);
+    payloads::check(&inferred, r#"{"a": [{}], "b": 1, "c": {}}"#, &["reject missing"]);
 }

@@ -39,6 +39,7 @@ export function Inspector({
               title: columnTitle(column),
               subtitle: columnSubtitle(column),
             })}
+            {inspection.row.id && ` · ${inspection.row.id}`}
           </span>
         </h2>
         <PinMenu row={inspection.row.index} column={query.column} cell={cell} />

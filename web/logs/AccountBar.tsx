@@ -23,7 +23,7 @@ export function AccountBar({ account, isLog }: { account: Account; isLog: boolea
   ]);
   return (
     <div class="account">
-      <p>{t("account.line", { records: counted("account.records", records), parts })}</p>
+      <p>{t("account.line", { records: counted("account.records", records), parts })}</p>{" "}
       {skipped > 0 && (
         <button type="button" class="link" onClick={() => setOpen(true)}>
           {t("skipped.show")}

@@ -15,7 +15,6 @@ export function Pointers(): JSX.Element {
         <label class="field" key={field}>
           {t(`reading.${field}`)}
           <input
-            type="text"
             class="code"
             spellcheck={false}
             placeholder={EXAMPLES[field]}

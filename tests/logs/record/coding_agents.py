@@ -7,7 +7,7 @@ from anthropic.types.beta import BetaMessage
 
 import anthropic_messages
 from recording import build, compact, save, source
-from scenario import ANSWER, CALLS, MODEL, PROMPT, SECONDS, SERVER, STAMP, TURNS, Call, Json
+from scenario import ANSWER, CALLS, MODEL, PROMPT, ROWS, SECONDS, SERVER, STAMP, TURNS, Call, Json
 
 
 def prefixed(call: Call, prefix: str) -> Call:
@@ -145,9 +145,10 @@ def record() -> None:
     origin = "written in the script after chatRecordingTypes.d.ts in @google/gemini-cli-core==0.61.0"
     whole = {**GEMINI_HEAD, "messages": list(gemini_messages())}
     save("gemini-cli", f"{origin}, as one ConversationRecord", [compact(whole)])
-    save(
-        "gemini-cli-lines", f"{origin}, as chatRecordingService.js appends them", map(compact, gemini_lines())
-    )
+    # A message that changes is appended again, as a record of its own.
+    twice = [row for row in ROWS for _ in range(2)]
+    origin = f"{origin}, as chatRecordingService.js appends them"
+    save("gemini-cli-lines", origin, map(compact, gemini_lines()), twice)
     origin = (
         "written in the script after UserMessage, AssistantMessage and ToolPart in @opencode-ai/sdk==1.19.6"
     )

@@ -7,7 +7,7 @@ from openai.types.responses import Response, ResponseStreamEvent
 from openai.types.responses.response_create_params import ResponseCreateParamsNonStreaming
 
 from recording import build, checked, save, source, sse
-from scenario import ANSWER, BAD, CALLS, GOOD, MODEL, PROMPT, SECONDS, SERVER, TOOLS, TURNS, Call, Json
+from scenario import ANSWER, BAD, CALLS, GOOD, MODEL, PROMPT, ROWS, SECONDS, SERVER, TOOLS, TURNS, Call, Json
 
 DEFINITIONS = [
     {"type": "function", "name": tool["name"], "parameters": tool["inputSchema"], "strict": False}
@@ -78,7 +78,9 @@ def record_hosted() -> None:
         records = (
             build(Response, body(n, turn, server)).to_json(indent=None) for n, turn in enumerate(turns)
         )
-        save(f"openai-responses-{name}", source("openai", "Response.to_json()"), records)
+        # An approved call comes again in the next response, under a new id.
+        rows = [*ROWS, BAD.row] if name == "mcp-approved" else ROWS
+        save(f"openai-responses-{name}", source("openai", "Response.to_json()"), records, rows)
 
 
 def events() -> Iterator[Json]:

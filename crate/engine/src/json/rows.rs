@@ -55,7 +55,7 @@ fn ends_within_a_line(rest: &str) -> bool {
 pub fn broken_row_end(source: &str, start: usize) -> usize {
     let bytes = source.as_bytes();
     let indent = bytes[..start].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-    let mut row = BrokenRow { indent, open: Vec::new(), last: 0, spread: false };
+    let mut row = BrokenRow { indent, open: Vec::new(), last: 0, spread: false, has_items: false };
     let (mut at, mut end, mut in_string, mut first_line) = (start, start, false, true);
     while let Some(&byte) = bytes.get(at) {
         at += 1;
@@ -74,7 +74,7 @@ pub fn broken_row_end(source: &str, start: usize) -> usize {
             _ if in_string => {}
             b'{' | b'[' if row.open.is_empty() && matches!(row.last, b'}' | b']') => break,
             b'{' | b'[' => row.open.push(byte),
-            b'}' | b']' => drop(row.open.pop()),
+            b'}' | b']' => row.has_items |= row.open.pop().is_some() && row.open == b"[",
             _ => {}
         }
         (row.last, end) = (byte, at);
@@ -90,6 +90,8 @@ struct BrokenRow {
     last: u8,
     /// It began with a bracket alone on its line, as pretty-printed JSON does.
     spread: bool,
+    /// It is an array, and an array or an object has been closed directly inside it.
+    has_items: bool,
 }
 
 impl BrokenRow {
@@ -102,7 +104,7 @@ impl BrokenRow {
         }
         if line.starts_with(['{', '[']) {
             let may_be_item = self.open.last() == Some(&b'[') && matches!(self.last, b'[' | b',');
-            let is_item = may_be_item && (self.spread || is_followed_like_an_item(line));
+            let is_item = may_be_item && (self.spread || is_followed_like_an_item(line, self.has_items));
             let is_inside = deeper && (self.spread || matches!(self.last, b'[' | b',' | b':'));
             return self.open.is_empty() || !(is_inside || is_item);
         }
@@ -110,12 +112,16 @@ impl BrokenRow {
     }
 }
 
-/// Whether the line that starts `rest` is a bracketed value with a comma or a closing bracket after it.
-fn is_followed_like_an_item(rest: &str) -> bool {
+/// Whether the line that starts `rest` is a bracketed value with a comma or a closing bracket after it, or is the last,
+/// as in a list that was cut off.
+fn is_followed_like_an_item(rest: &str, follows_an_item: bool) -> bool {
     let (line, after) = rest.split_once('\n').unwrap_or((rest, ""));
+    let after = after.trim_start();
     line.trim_end()
         .strip_suffix(',')
-        .map_or(after.trim_start().starts_with(']'), |item| item.ends_with(['}', ']']))
+        .map_or(after.starts_with(']') || (follows_an_item && after.is_empty()), |item| {
+            item.ends_with(['}', ']'])
+        })
 }
 
 fn starts_with_key(line: &str) -> bool {

@@ -1,5 +1,7 @@
 //! Decides whether a text is a log or a run of payloads, by a vote of its first records.
 
+use std::cell::LazyCell;
+
 use ajar_engine::json::{NodeId, Notation, Source, Tape};
 
 use super::{
@@ -33,6 +35,10 @@ pub fn is_log(log: &Layout, text: &Source, schemas: &dyn Schemas, may_be_yaml: b
     let (mut loader, mut tape) = (Loader::new(log, text, schemas), Tape::new(text.clone()));
     tape.skips_inner_spans = true;
     let (mut votes, mut from, has_tools) = (Votes::default(), 0, schemas.routes().has_tools());
+    // Prose around a fence may quote JSON, which does not make it a line of a log.
+    let sample = &text.as_bytes()[..text.len().min(SAMPLE_BYTES)];
+    let is_markdown =
+        LazyCell::new(|| sample.starts_with(b"```") || memchr::memmem::find(sample, b"\n```").is_some());
     while from < SAMPLE_BYTES
         && (has_tools || !votes.are_enough(from))
         && let Some((record, is_sound)) = loader.parse_from(&mut tape, from)
@@ -46,7 +52,7 @@ pub fn is_log(log: &Layout, text: &Source, schemas: &dyn Schemas, may_be_yaml: b
         let has_prefix = !may_be_yaml && !lines::prefix(text, start).is_empty();
         match vote(&mut loader, &mut tape, record, Tape::ROOT, schemas) {
             Vote::KnownCall => return true,
-            _ if has_prefix && !text[..text.len().min(SAMPLE_BYTES)].contains("```") => votes.add(Vote::Log),
+            _ if has_prefix && !*is_markdown => votes.add(Vote::Log),
             vote => votes.add(vote),
         }
     }
