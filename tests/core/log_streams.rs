@@ -93,6 +93,12 @@ fn a_stream_that_is_cut_anywhere_never_passes_as_a_whole() {
         let rows = rows_of(&run(TOOLS, &lines(&chunks[..=first_delta]), Reading::default()));
         assert_eq!((rows[0].id.as_deref(), &*rows[0].excerpt), (Some("a"), "{\"n"));
     }
+    check(TOOLS, json!({ "choices": [{ "delta": { "role": "assistant" } }] }), &[UNFINISHED]);
+    check(
+        TOOLS,
+        json!({ "type": "error", "code": "server_error", "message": "Down." }),
+        &["unknown responseFailed"],
+    );
     let headless = &streams("a", "count", &[ONE])[2][2..];
     check(TOOLS, lines(headless), &["unknown streamFragment"]);
 }

@@ -207,6 +207,7 @@ fn a_service_s_own_lines_give_their_calls() {
         r#"{"log": "12:00 INFO {\"tool\": \"count\", \"args\": {\"n\": 1}}\n", "stream": "stdout"}"#,
         r#"[2026-01-02 10:00:00] [7] INFO calling count with {"n": 1} (3 ms)"#,
         r#"INFO: {"tool": "count", "args": {"n": 1}} { metadata: undefined }"#,
+        r#"INFO tool_call arguments={"n": 1} tool=count"#,
         r#"level=info call="{\"name\":\"count\",\"arguments\":{\"n\":1}}" took=3"#,
         "INFO request {\n  \"tool\": \"count\",\n  \"args\": {\"n\": 1}\n} done",
     ] {
@@ -229,6 +230,15 @@ fn what_may_be_a_call_and_cannot_be_judged_is_never_skipped() {
         (r#"{"attributes": {"gen_ai.tool.name": "count"}}"#, "count: unknown unrecordedArguments"),
         (r#"{"who": "Åse"}"#, "unknown unrouted"),
         ("INFO count(n=1)", "unknown unknownShape"),
+        ("INFO tool=count n=1", "unknown unknownShape"),
+        ("app-1 |   \"name\": \"count\",", "unknown unknownShape"),
+        ("Response: {'name': 'count', 'arguments': {'n': 1}}", "unreadable singleQuotes"),
+        (r#"INFO Arguments: {"x": 1}"#, "unknown unrouted"),
+        (r#"{"level": "info", "event": "used", "tool": "count", "n": 1}"#, "unknown unknownShape"),
+        (
+            r#"{"choices": [{"message": {"content": null}, "finish_reason": "tool_calls"}]}"#,
+            "unknown emptyResponse",
+        ),
         (r#"INFO {"tool": "count", "args": {"n""#, "unreadable endsEarly"),
         (r#"{"body": "{\"tool\": \"count\", \"args\": {\"n...[cut]"}"#, "unreadable unclosedString"),
     ] {
@@ -326,6 +336,8 @@ fn pointers_find_the_calls_of_any_shape() {
     let list = json!({ "did": [{ "a": "greet", "b": {} }, { "a": "count", "b": { "n": 1 } }, { "b": {} }] })
         .to_string();
     check_as(at(Some("/did/*/a"), "/did/*/b"), TOOLS, &list, &["greet: {}", COUNTED, "unknown unrouted"]);
+    let bare = json!({ "did": [{ "a": "count" }] }).to_string();
+    check_as(at(Some("/did/*/a"), "/did/*/b"), TOOLS, &bare, &["unknown unrecordedArguments"]);
     check_as(at(None, "/got"), SCHEMA, "{\"ts\": 1}\n{\"ts\": 2, \"got\": {\"n\": 2}}", &[TWO]);
 }
 
@@ -349,6 +361,7 @@ fn a_text_is_a_log_or_a_run_of_payloads_as_a_whole() {
         TOOLS,
         &format!("{}{}", "{\"level\": \"info\"}\n".repeat(20_000), tool_use("count", json!({})))
     ));
+    assert!(is_log(TOOLS, &format!("{}{}", "12:00 Waiting.\n".repeat(20_000), tool_use("count", json!({})))));
     assert!(!is_log(SCHEMA, "s:\n  - {\"role\": \"user\", \"content\": \"Hi\"}"));
     check_as(Reading { log: true, ..Reading::default() }, SCHEMA, &invented.to_string(), &[r#"x: {"n":1}"#]);
 }
@@ -426,6 +439,11 @@ fn a_malformed_call_is_named_and_recovered_by_the_modes_that_say_so() {
             [no, no, yes],
         ),
         (said(r#"{"name": "count", "parameters": {"n": 1}}"#), "writtenAsText", [no, no, yes]),
+        (said("Action: count\nAction Input: {\"n\": 1}"), "writtenAsText", [no, no, yes]),
+        (said(r#"to=functions.count <|constrain|>json<|message|>{"n": 1}"#), "writtenAsText", [no, no, yes]),
+        (said(r#"{"name": "count", "arguments": {"n": 1}"#), "writtenAsMarkup", [no, no, no]),
+        (said("[count(n=1)]"), "writtenAsMarkup", [no, no, no]),
+        (said("<count>\n<n>{}</n>\n</count>"), "writtenAsMarkup", [no, no, no]),
         (said(r#"<function=count>{"n": 1}</function>"#), "writtenAsText", [no, no, yes]),
         (said(r#"[TOOL_CALLS][{"name": "count", "arguments": {"x": 1}}]"#), "writtenAsText", [no, no, bad]),
         (said("<tool_call>\n<function=count>\n<parameter=n>1</parameter>"), "writtenAsMarkup", [no, no, no]),
@@ -460,4 +478,76 @@ fn a_list_that_is_cut_off_gives_one_error() {
         check(TOOLS, format!("[{call},\n{call}{end}"), &[COUNTED, COUNTED, "unreadable endsEarly"]);
     }
     check(TOOLS, format!("[{call},{{\"a\": NaN}},{call}]"), &[COUNTED, "unreadable notFinite", COUNTED]);
+}
+
+#[test]
+fn nothing_beside_a_call_hides_it() {
+    let response = chat(chat_calls(&[("count", ONE)]), "tool_calls");
+    let (call, calls) = (
+        json!({ "name": "count", "arguments": { "n": 1 } }),
+        &response["choices"][0]["message"]["tool_calls"],
+    );
+    for record in [
+        json!({ "msg": "tool call response", "response": response }),
+        json!({ "msg": "model finished thinking", "body": response }),
+        json!({ "event": "response.received", "body": response }),
+        json!({ "type": "response.received", "body": response }),
+        json!({ "event": "tool_calls_completed", "tool_calls": calls }),
+        json!({ "type": "finish", "toolCalls": [call] }),
+        json!({ "call_id": "phone-1", "result": response }),
+        json!({ "call_id": "phone-1", "role": "assistant", "content": "", "tool_calls": calls }),
+        json!({ "role": "user", "content": "Count.", "response": response }),
+        json!({ "jsonrpc": "2.0", "id": 1, "result": { "role": "assistant", "content": [tool_use("count", json!({ "n": 1 }))] } }),
+        json!({ "jsonrpc": "2.0", "method": "session/update", "params": { "title": "count", "rawInput": { "n": 1 } } }),
+    ] {
+        check(TOOLS, record, &[COUNTED]);
+    }
+    check(TOOLS, json!({ "tool": "greet", "args": {}, "next": call }), &["greet: {}", COUNTED]);
+    check(
+        TOOLS,
+        json!({ "tool_calls": [{ "function": { "name": null, "arguments": ONE } }] }),
+        &[": reject unknownTool"],
+    );
+    check(
+        TOOLS,
+        json!({ "level": "info", "msg": "tool call", "name": "wipe", "arguments": {} }),
+        &["wipe: reject unknownTool"],
+    );
+    check(TOOLS, format!("INFO {{\n  \"cut\": [\nINFO {call}"), &["unreadable endsEarly", COUNTED]);
+}
+
+#[test]
+fn a_line_that_only_mentions_a_tool_fails_nothing() {
+    for line in [
+        "    total = items.count(x)",
+        "INFO GET /count?input=x 200",
+        "INFO registered count and greet",
+        r#"INFO count returned {"n": 3}"#,
+        r#"{"msg": "tool call took 3 ms", "tool": "count", "ms": 3}"#,
+        r#"{"type": "init", "servers": [{"name": "count", "status": "connected"}]}"#,
+        r#"{"name": "count", "output": "{\"name\": \"greet\", \"arguments\": {}}"}"#,
+        r#"INFO from server: {"jsonrpc":"2.0","id":1,"result":{"tools":[{"name":"cou[900 chars truncated]"#,
+        r#"{"role": "assistant", "content": "Some models write <tool_call> in their answers."}"#,
+    ] {
+        check(TOOLS, format!("{}\n{line}", tool_use("count", json!({ "n": 1 }))), &[COUNTED]);
+    }
+}
+
+#[test]
+fn an_answer_that_is_in_no_message_is_judged_or_unknown() {
+    let first = chat(json!({ "role": "assistant", "content": ONE }), "stop");
+    for (record, expected) in [
+        (
+            json!({ "type": "GENERATION", "input": [{ "role": "user", "content": "{}" }], "output": { "x": 1 } }),
+            "reject undeclared",
+        ),
+        (json!({ "level": "info", "answer": { "n": 2 } }), TWO),
+        (json!({ "level": "info", "attributes": { "ai.response.object": TWO } }), TWO),
+        (json!({ "level": "info", "seen": { "n": 2 } }), "unknown unrouted"),
+        (chat(json!({ "role": "assistant", "content": "" }), "stop"), "unknown emptyResponse"),
+        (anthropic(json!([]), "end_turn"), "unknown emptyResponse"),
+    ] {
+        check(SCHEMA, lines(&[first.clone(), record]), &[ONE, expected]);
+    }
+    check(SCHEMA, "1. {\"n\": 1}\n2. {n: 2}", &[ONE, "unknown unrouted"]);
 }

@@ -482,7 +482,10 @@ fn a_text_that_checks_nothing_is_named_for_what_it_looks_like() {
     for (text, kind) in [
         (r#"{"city": "Oslo", "format": "pdf"}"#, "sampleAsSchema"),
         ("title: Bug\ndescription: It broke", "sampleAsSchema"),
-        (r#"{"name": "app", "version": "1.0.0", "dependencies": {"zod": "4"}}"#, "manifestAsSchema"),
+        (
+            r#"{"name": "app", "version": "1.0.0", "type": "module", "dependencies": {"zod": "4"}}"#,
+            "manifestAsSchema",
+        ),
         (map, "mapAsSchema"),
         (definitions, "mapAsSchema"),
         (r#"{"required": ["a" "b"]}"#, "syntax"),

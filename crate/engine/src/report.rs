@@ -143,6 +143,8 @@ plain_data! {
         /// The text ends, or goes on to other things, before a stream has ended.
         UnfinishedStream,
         ResponseFailed { reason: String },
+        /// It ends as it should, with neither a call nor an answer.
+        EmptyResponse,
         /// The model wrote its call into its answer, so the API delivered none.
         CallAsText,
         /// A piece of a streamed call whose start is not in the text.

@@ -89,6 +89,12 @@ impl Routes {
             .flat_map(|(name, namesakes)| namesakes.iter().map(move |listed| (listed.tool, &**name)))
     }
 
+    /// Whether a tool has exactly this name.
+    pub fn lists(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+    }
+
+    /// Whether a call by this name could be for one of the tools.
     pub fn knows(&self, name: &str) -> bool {
         self.namesakes(name).is_some()
     }
@@ -100,6 +106,9 @@ impl Routes {
         }
         let name = || callee.name.clone();
         let (prefix, namesakes) = self.namesakes(&callee.name).unwrap_or_default();
+        if let [only @ Listed { owner: None, .. }] = namesakes {
+            return Ok(only.tool);
+        }
         let is_under = |listed: &Listed, given: &str| {
             listed.owner.as_ref().is_some_and(|owner| is_same_owner(owner, given))
         };
@@ -173,6 +182,11 @@ pub trait Schemas {
     /// Whether a value that names no tool may be judged by the picked schema.
     fn is_for_picked(&self, tape: &Tape, node: NodeId) -> bool {
         self.routes().is_settled || self.fits(self.routes().picked, tape, node)
+    }
+
+    /// The same as [`fits`](Self::fits), for a value that has at least one key to go by.
+    fn fits_with_a_key(&self, tool: usize, tape: &Tape, node: NodeId) -> bool {
+        tape.keys(node).next().is_some() && self.fits(tool, tape, node)
     }
 
     /// Whether a value is plainly a tool's arguments: an object, with at least half of its keys the tool's or nearly so.

@@ -2,7 +2,10 @@
 
 use std::cell::LazyCell;
 
-use ajar_engine::json::{NodeId, Notation, Source, Tape};
+use ajar_engine::{
+    fits,
+    json::{NodeId, Notation, Source, Tape},
+};
 
 use super::{
     Form, Layout, Loader, Payload, Record, lines,
@@ -29,7 +32,7 @@ enum Vote {
 
 /// `log` reads the text as a log. If it `may_be_yaml`, only the values on lines that YAML would not nest have a vote.
 pub fn is_log(log: &Layout, text: &Source, schemas: &dyn Schemas, may_be_yaml: bool) -> bool {
-    if schemas.takes_arrays() && ajar_engine::fits!(text.get(..64).unwrap_or(text), r#"^\s*\[\s*[\[\{"]"#) {
+    if schemas.takes_arrays() && fits!(text.get(..64).unwrap_or(text), r#"^\s*\[\s*[\[\{"]"#) {
         return false;
     }
     let (mut loader, mut tape) = (Loader::new(log, text, schemas), Tape::new(text.clone()));
@@ -46,6 +49,12 @@ pub fn is_log(log: &Layout, text: &Source, schemas: &dyn Schemas, may_be_yaml: b
         from = record.span.end as usize;
         let start = record.span.start as usize;
         let is_nested = || text[..start].rsplit('\n').next().is_some_and(|line| line.starts_with([' ', '-']));
+        if record.form == Form::Text
+            && !may_be_yaml
+            && fits!(&text[record.span.bytes()], r"^\W?(?:\d{2,4}[\-:/]\d\d|INFO|DEBUG|WARN|ERROR)")
+        {
+            votes.stamped_lines += 1;
+        }
         if !is_sound || !matches!(record.form, Form::Value(_)) || (may_be_yaml && is_nested()) {
             continue;
         }
@@ -87,13 +96,14 @@ fn vote(loader: &mut Loader, tape: &mut Tape, record: Record, node: NodeId, sche
     // Invented keys cannot undo this second sign, so they never turn a payload into a log's record.
     let is_mostly_own = 2 * own_keys().count() > tape.keys(node).count();
     let has_own_key = own_keys().any(|member| !is_envelope_key(member.name));
-    if is_mostly_own || (has_own_key && !routes.has_tools()) {
+    if is_mostly_own
+        || (has_own_key && (!routes.has_tools() || (routes.is_settled && !is_stamped(tape, node))))
+    {
         return Vote::Payload;
     }
     let found = loader.search(tape, record, node);
     match found.payloads.iter().filter_map(Payload::callee).any(|callee| routes.knows(&callee.name)) {
         true => Vote::KnownCall,
-        false if has_own_key && routes.is_settled => Vote::Payload,
         false if found.has_a_shape => Vote::Log,
         false if is_stamped(tape, node) => Vote::Stamped,
         false if routes.is_settled => Vote::Payload,
@@ -106,6 +116,8 @@ struct Votes {
     payload: usize,
     log: usize,
     stamped: usize,
+    /// Lines that start with a time or a level, and have no value.
+    stamped_lines: usize,
 }
 
 impl Votes {
@@ -121,6 +133,7 @@ impl Votes {
 
     /// A tie goes to payloads, which are judged whole.
     fn are_for_a_log(&self, has_tools: bool) -> bool {
-        self.log > self.payload || (has_tools && self.payload == 0 && self.stamped > 0)
+        self.log > self.payload
+            || (self.payload == 0 && ((has_tools && self.stamped > 0) || self.stamped_lines > 1))
     }
 }

@@ -2,8 +2,11 @@
 
 use ajar_engine::json::{broken_row_end, skip_blank};
 
-/// The most bytes before a value that are looked at for the name of its tool.
-const LONGEST_PREFIX: usize = 500;
+/// The most bytes on each side of a value that are looked at for the name of its tool.
+const LOOKED_AT: usize = 500;
+
+/// The most lines after the start of a broken value that are looked at for the next entry of its log.
+const MOST_LINES: usize = 1000;
 
 /// Where the line that has the byte `at` ends.
 pub fn line_end(text: &str, at: usize) -> usize {
@@ -18,9 +21,19 @@ pub fn starts_a_line(text: &str, at: usize) -> bool {
 
 /// The text before a value on its line, back to any earlier value. It has no brackets or commas of a list in it.
 pub fn prefix(text: &str, at: usize) -> &str {
-    let earliest = (at.saturating_sub(LONGEST_PREFIX)..at).find(|&from| text.is_char_boundary(from));
+    let earliest = (at.saturating_sub(LOOKED_AT)..at).find(|&from| text.is_char_boundary(from));
     let before = text[earliest.unwrap_or(at)..at].rsplit(['\n', '\r', '}']).next().unwrap_or_default();
     before.trim_matches(is_punctuation)
+}
+
+/// The same after a value, up to any later one.
+pub fn suffix(text: &str, at: usize) -> &str {
+    let latest = (at..=text.len().min(at + LOOKED_AT)).rfind(|&to| text.is_char_boundary(to));
+    text[at..latest.unwrap_or(at)]
+        .split(['\n', '\r', '{'])
+        .next()
+        .unwrap_or_default()
+        .trim_matches(is_punctuation)
 }
 
 /// Whether it may stand between the items of a list.
@@ -86,7 +99,18 @@ pub fn broken_end(text: &str, start: usize) -> usize {
         depth == 0
     };
     let balanced = is_item(text, start).then(|| { line }.position(closes)).flatten();
-    balanced.map_or_else(|| broken_row_end(text, start), |last| start + last + 1)
+    // Of a value that is spread over lines, only a key or a bracket is ever at the margin.
+    let is_another_entry = |&at: &usize| text.as_bytes().get(at + 1).is_some_and(u8::is_ascii_alphanumeric);
+    let next_entry = || {
+        memchr::memchr_iter(b'\n', &text.as_bytes()[start..])
+            .map(|at| start + at)
+            .take(MOST_LINES)
+            .find(is_another_entry)
+    };
+    balanced.map_or_else(
+        || broken_row_end(&text[..next_entry().unwrap_or(text.len())], start),
+        |last| start + last + 1,
+    )
 }
 
 /// The last line at which a text can be cut, so that each side reads as it does in the whole.

@@ -192,11 +192,12 @@ impl<'a> Loader<'a> {
         self.found = match record.form {
             Form::Value(notation) => match self.parse(tape, record.span, notation) {
                 Ok(()) => return self.look_inside(tape, record),
+                Err(_) if self.layout.is_log && log::is_a_reply(&self.text[record.span.bytes()]) => {
+                    Found::skipped(Skip::Protocol)
+                }
                 Err(error) => unreadable(undecoded(self.text, record.span).unwrap_or(error)),
             },
-            Form::Text if self.layout.is_log => {
-                log::in_text_line(self.text, record.span, self.schemas.routes())
-            }
+            Form::Text if self.layout.is_log => log::in_text_line(self.text, record.span, self.schemas),
             Form::Text => Found::skipped(Skip::Prose),
             Form::Cut => unreadable(SyntaxError { span: record.span, cause: SyntaxCause::EndsEarly }),
             Form::Stream(index) => streams[index as usize].load(tape, self.schemas),
@@ -242,9 +243,12 @@ impl<'a> Loader<'a> {
     }
 
     /// What a value holds, if it is taken for a record of a log.
-    pub(super) fn search(&self, tape: &mut Tape, record: Record, node: NodeId) -> Found {
-        let prefix = || lines::prefix(self.text, record.span.start as usize);
-        Search::new(tape, self.schemas).record(node, &self.layout.reading, prefix)
+    pub(super) fn search(&mut self, tape: &mut Tape, record: Record, node: NodeId) -> Found {
+        let (text, room) = (self.text, std::mem::take(&mut self.found));
+        let around = || {
+            (lines::prefix(text, record.span.start as usize), lines::suffix(text, record.span.end as usize))
+        };
+        Search::new(tape, self.schemas, room).record(node, &self.layout.reading, around)
     }
 }
 

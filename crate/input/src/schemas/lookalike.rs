@@ -8,7 +8,7 @@ use ajar_engine::{
 };
 use hashbrown::HashMap;
 
-use super::{Tool, describes_a_value};
+use super::{Tool, describes_a_value, stated_types};
 
 /// Keys that together mark a package's, a server's or a cluster's manifest.
 const MANIFESTS: [&[&str]; 7] = [
@@ -23,10 +23,12 @@ const MANIFESTS: [&[&str]; 7] = [
 
 /// What the root looks like, if it has keys and none of them checks anything or names a draft.
 pub fn lookalike(tape: &Tape) -> Option<Problem> {
+    let is_manifest = MANIFESTS.iter().any(|keys| keys.iter().all(|key| tape.get(Tape::ROOT, key).is_some()));
     let is_of_a_schema = |name: &str, value| match name {
         "$schema" | "$ref" | "$dynamicRef" | "$recursiveRef" => true,
         "format" => tape.string(value).and_then(Format::named).is_some(),
-        // A package's are versions.
+        // A package's type is `module`, and its dependencies are versions.
+        "type" => !is_manifest || stated_types(tape, Tape::ROOT).is_some(),
         "dependencies" => tape.children(value).all(|needed| tape.kind(needed) != Kind::String),
         _ => Keyword::named(name).is_some_and(Keyword::asserts),
     };
@@ -36,7 +38,6 @@ pub fn lookalike(tape: &Tape) -> Option<Problem> {
         return None;
     }
     let names: Vec<_> = map_entries(tape).into_iter().filter_map(|entry| entry.name).collect();
-    let is_manifest = MANIFESTS.iter().any(|keys| keys.iter().all(|key| tape.get(Tape::ROOT, key).is_some()));
     Some(match names.is_empty() {
         false => Problem::MapAsSchema { names },
         true if is_manifest => Problem::ManifestAsSchema,

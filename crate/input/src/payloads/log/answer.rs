@@ -11,12 +11,16 @@ use super::{
     fields::{Field, Fields, string},
     search::Place,
     unsearched::speaker,
+    written::may_hold_a_tag,
 };
 use crate::payloads::{Content, Malformed, Payload, Skip, Target};
 
 impl Search<'_> {
     /// Goes through an object if it is a message from the model, or a piece of text.
     pub(super) fn answer(&mut self, fields: &Fields, place: Place) -> bool {
+        if self.generation(fields, place) {
+            return true;
+        }
         let text = fields.get(Field::Content).or_else(|| fields.get(Field::Text));
         let Some(content) = text.filter(|&text| matches!(self.tape.kind(text), Kind::String | Kind::Array))
         else {
@@ -25,42 +29,59 @@ impl Search<'_> {
         if !is_from_the_model(self.tape, fields, place) {
             return self.loose_text(fields, place);
         }
-        let (from, inside) = (self.found.payloads.len(), self.inside(fields, key_of(content), place));
+        let (from, inside) =
+            (self.found.payloads.len(), self.inside(fields, key_of(content), Some(Field::Content), place));
         // Only the parts after the last call can be the answer. Those before it are commentary.
         let mut run = Vec::from_iter((self.tape.kind(content) == Kind::String).then_some(content));
         let mut parts = self.tape.cursor(content, Kind::Array);
         while let Some(part) = parts.item(self.tape) {
-            match part_text(self.tape, part) {
+            let fields = Fields::of(self.tape, part);
+            match part_text(self.tape, &fields) {
                 Part::Text(text) => run.push(text),
                 Part::Thought => {}
                 Part::Other => {
-                    let label = Fields::of(self.tape, part).label(self.tape);
-                    let (is_tool_work, before) = (label.contains("tool"), self.found.payloads.len());
-                    self.visit(part, inside);
+                    let (is_tool_work, before) =
+                        (fields.kind(self.tape).contains("tool"), self.found.payloads.len());
+                    match self.tape.kind(part) {
+                        Kind::Object => self.object(&fields, Place { levels: inside.levels + 2, ..inside }),
+                        _ => self.visit(part, inside),
+                    }
                     if is_tool_work || self.found.payloads.len() > before {
-                        run.clear();
+                        run.drain(..).for_each(|text| self.commentary(text, place));
                     }
                 }
             }
         }
         let follows_a_call = self.found.payloads.len() > from;
-        self.members(fields, place, |key| !matches!(key, Some(Field::Content | Field::Text)));
+        self.members(fields, place, |key, _| !matches!(key, Some(Field::Content | Field::Text)));
         let has_calls = self.found.payloads[from..].iter().any(|payload| payload.callee().is_some());
         if run.iter().all(|&text| self.tape.text(text).is_empty()) {
             self.note(Skip::Protocol);
         } else if string(self.tape, fields.node, "phase") == Some("commentary")
             || (has_calls && !follows_a_call)
         {
-            self.found.skip = self.found.skip.max(Some(Skip::Prose));
+            run.into_iter().for_each(|text| self.commentary(text, place));
         } else {
             self.joined_text(&run, place, has_calls);
         }
         true
     }
 
+    /// Commentary is no answer, but a call may still be written into it.
+    fn commentary(&mut self, text: NodeId, place: Place) {
+        self.found.skip = self.found.skip.max(Some(Skip::Prose));
+        if may_hold_a_tag(self.tape.text(text)) {
+            let mut held = self.tape.held(text);
+            let after = after_thinking(held.text());
+            for call in self.written_calls(&mut held, after, true) {
+                self.add(call, Sighting::default(), place);
+            }
+        }
+    }
+
     /// A block of text that is in no message of the model's is never searched. Alone in its record, it is an answer.
     fn loose_text(&mut self, fields: &Fields, place: Place) -> bool {
-        let Part::Text(text) = part_text(self.tape, fields.node) else { return false };
+        let Part::Text(text) = part_text(self.tape, fields) else { return false };
         if !fields.has(Field::Type) {
             return false;
         }
@@ -75,7 +96,7 @@ impl Search<'_> {
         if self.streamed_text(strings, place) {
             return;
         }
-        let is_plain_prose = |text: &str| !text.contains(['{', '<']);
+        let is_plain_prose = |text: &str| !text.contains('{') && !may_hold_a_tag(text);
         if self.schemas.routes().output.is_none()
             && strings.iter().all(|&text| is_plain_prose(self.tape.text(text)))
         {
@@ -89,7 +110,7 @@ impl Search<'_> {
     /// Adds what a whole text of the model's holds.
     pub(super) fn text(&mut self, held: &mut Held, place: Place, is_beside_calls: bool) {
         let (routes, after) = (self.schemas.routes(), after_thinking(held.text()));
-        let (fences, mut payloads) = (fenced(held.text(), after), self.written_calls(held, after));
+        let (fences, mut payloads) = (fenced(held.text(), after), self.written_calls(held, after, false));
         let is_like_json = !fences.is_empty() || held.text()[after..].trim_start().starts_with(['{', '[']);
         if payloads.is_empty() && (is_like_json || (routes.output.is_some() && !is_beside_calls)) {
             let whole = arguments::from_text(self.tape, held, Target::Output);
@@ -98,9 +119,7 @@ impl Search<'_> {
                 false => vec![whole],
             };
             // With no schema for answers, one counts only if it is plainly the arguments of the picked tool.
-            let is_arguments = |node| {
-                self.tape.keys(node).next().is_some() && self.schemas.fits(routes.picked, self.tape, node)
-            };
+            let is_arguments = |node| self.schemas.fits_with_a_key(routes.picked, self.tape, node);
             let meant = |payload: &Payload| {
                 payload.value().or(payload.malformed.as_ref().and_then(|found| found.meant))
             };
@@ -167,12 +186,12 @@ enum Part {
     Other,
 }
 
-fn part_text(tape: &Tape, part: NodeId) -> Part {
+fn part_text(tape: &Tape, fields: &Fields) -> Part {
+    let part = fields.node;
     if tape.kind(part) == Kind::String {
         return Part::Text(part);
     }
-    let fields = Fields::of(tape, part);
-    let text = match fields.label(tape) {
+    let text = match fields.kind(tape) {
         "" => fields.get(Field::Text),
         "text" | "output_text" | "input_text" => fields.first(&[Field::Text, Field::Content]),
         _ => None,

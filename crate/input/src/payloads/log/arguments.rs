@@ -28,6 +28,12 @@ pub fn read(tape: &mut Tape, value: NodeId, target: Target, takes_objects: bool)
     from_text(tape, &mut held, target)
 }
 
+/// The value that a string holds as JSON, or else the node itself.
+pub fn parsed(tape: &mut Tape, node: NodeId) -> NodeId {
+    let may_be_json = tape.kind(node) == Kind::String && tape.text(node).trim_start().starts_with(['{', '[']);
+    may_be_json.then(|| tape.push_parsed(node)).flatten().unwrap_or(node)
+}
+
 /// The arguments of a call that gives none.
 pub fn none(tape: &mut Tape, span: Span, target: Target) -> Payload {
     Payload::new(span, target, Content::Value(tape.push_object(&[] as &[(&str, _)], span)))
@@ -109,7 +115,7 @@ pub fn wrapping_key<'tape>(tape: &'tape Tape, schemas: &dyn Schemas, tool: usize
             let mut inner = Tape::new(text);
             inner.read_document().is_ok() && schemas.fits(tool, &inner, Tape::ROOT)
         }
-        None => tape.keys(only.value).next().is_some() && schemas.fits(tool, tape, only.value),
+        None => schemas.fits_with_a_key(tool, tape, only.value),
     };
     (holds_them && !schemas.declares(tool, only.name)).then_some(only.name)
 }

@@ -10,7 +10,7 @@ use super::{
     ending::Ending,
     fields::{Field, Fields, identifier, present, string},
     search::Place,
-    unsearched::is_a_result,
+    unsearched::{holds_a_result, is_a_result},
 };
 use crate::{
     payloads::{Content, Payload, Target},
@@ -54,6 +54,12 @@ enum Sign {
 impl Search<'_> {
     /// Adds the object if it is a call.
     pub(super) fn call(&mut self, fields: &Fields, place: Place) -> bool {
+        if fields
+            .first(&[Field::Name, Field::ToolName, Field::Arguments, Field::Input, Field::Parameters])
+            .is_none()
+        {
+            return false;
+        }
         let (tape, label) = (&*self.tape, fields.label(self.tape));
         let held_by = place.key_node.filter(|_| place.key.is_some()).map(|key| tape.text(key));
         let is_mcp = held_by == Some("params")
@@ -66,7 +72,9 @@ impl Search<'_> {
             Some(Field::Function) if place.outer_key == Some(Field::Calls) => Sign::Api,
             Some(Field::Call | Field::Calls) => Sign::Recorded,
             _ if RECORDED_TYPES.contains(&label)
-                || present(tape, fields.node, "gen_ai.tool.name").is_some() =>
+                || fields
+                    .get(Field::ToolName)
+                    .is_some_and(|name| tape.text(key_of(name)) == "gen_ai.tool.name") =>
             {
                 Sign::Recorded
             }
@@ -76,7 +84,7 @@ impl Search<'_> {
             && let Some(params) = fields.get(Field::Input)
         {
             let before = self.found.payloads.len();
-            self.visit(params, self.inside(fields, key_of(params), place));
+            self.visit(params, self.inside(fields, key_of(params), Some(Field::Input), place));
             if self.found.payloads.len() == before {
                 self.add(
                     Payload::unjudged(self.tape.node(fields.node).span(), Problem::Unrouted),
@@ -89,8 +97,8 @@ impl Search<'_> {
         let given = given_arguments(tape, fields).filter(|_| !self.is_a_definition(fields, place));
         let name = match self.called_name(fields, place, sign, given) {
             Some(name) => name,
-            // LangChain keeps a call that is too broken to have a name.
-            None if label == "invalid_tool_call" && given.is_some() => "",
+            // A call may be too broken to have a name.
+            None if sign != Sign::None && fields.has(Field::Arguments) && !fields.has(Field::Function) => "",
             None => return false,
         };
         let callee = Callee {
@@ -108,11 +116,13 @@ impl Search<'_> {
         let status = fields.string(tape, Field::Status).or_else(|| string(tape, fields.node, "state"));
         let sighting = Sighting {
             call_id: id.clone().filter(|_| is_call_id),
-            is_an_event: place.depth <= 1,
+            is_an_event: place.depth <= 1
+                && !is_mcp
+                && matches!(place.key, None | Some(Field::Input | Field::Call)),
             is_complete: status == Some("completed"),
             ..Sighting::default()
         };
-        let place = Place { is_in_a_result: place.is_in_a_result || is_a_result(label), ..place };
+        let place = Place { is_quoted: place.is_quoted || is_a_result(label), ..place };
         let cut = status
             .filter(|status| matches!(*status, "incomplete" | "input-streaming"))
             .map(Ending::truncated);
@@ -139,7 +149,11 @@ impl Search<'_> {
             ending.cut(self.tape, &mut payload);
         }
         self.add(Payload { id, ..payload }, sighting, place);
-        self.members(fields, place, |key| key == Some(Field::Children));
+        let is_its_own = |key, name: &str| {
+            matches!(key, Some(Field::Arguments | Field::Input | Field::Parameters))
+                || holds_a_result(key, name)
+        };
+        self.members(fields, Place { is_quoted: false, ..place }, |key, name| !is_its_own(key, name));
         true
     }
 
@@ -166,11 +180,17 @@ impl Search<'_> {
         let is_structured =
             tape.kind(given) == Kind::Object || tape.string(given).is_some_and(|text| text.starts_with('{'));
         let has_arguments = fields.get(Field::Arguments) == Some(given);
+        let speaks_of_tools = || {
+            [Field::Type, Field::Event, Field::Message].iter().any(|&field| {
+                fields.string(tape, field).is_some_and(|words| words.to_lowercase().contains("tool"))
+            })
+        };
         let name_is_a_tool = matches!(fields.label(tape), "function" | "tool")
             || (has_arguments && place.key == Some(Field::Function))
             || (has_arguments
                 && is_structured
-                && (fields.has(Field::CallId) || (routes.has_tools() && !fields.has(Field::Stamp))));
+                && (fields.has(Field::CallId)
+                    || (routes.has_tools() && (!fields.has(Field::Stamp) || speaks_of_tools()))));
         (tool.filter(|_| is_structured || has_arguments))
             .or(in_type.filter(|_| fields.has(Field::CallId)))
             .or(name.filter(|_| name_is_a_tool))

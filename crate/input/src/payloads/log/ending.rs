@@ -154,7 +154,27 @@ impl Search<'_> {
     /// Applies what an object says of its ending to the payloads from `from` on, which are those inside it.
     pub(super) fn apply_ending(&mut self, fields: &Fields, place: Place, from: usize) {
         if let Some((ending, at)) = Ending::of(self.tape, fields, place) {
-            self.end_with(ending, self.tape.node(at).span(), place, from);
+            return self.end_with(ending, self.tape.node(at).span(), place, from);
+        }
+        let Some(reason) = fields
+            .string(self.tape, Field::Stop)
+            .filter(|_| self.found.payloads.len() == from && place.chunk.is_none())
+        else {
+            return;
+        };
+        let promises_a_call =
+            place.key == Some(Field::Choices) && matches!(reason, "tool_calls" | "function_call");
+        let has_content = place.key == Some(Field::Choices) || fields.has(Field::Content);
+        let owes_an_answer = self.schemas.routes().output.is_some()
+            && has_content
+            && matches!(reason, "stop" | "end_turn")
+            && self.prose_after != Some(from);
+        if promises_a_call || owes_an_answer {
+            self.add(
+                Payload::unjudged(self.tape.node(fields.node).span(), Problem::EmptyResponse),
+                Sighting::default(),
+                place,
+            );
         }
     }
 
@@ -199,6 +219,22 @@ fn failure(tape: &Tape, fields: &Fields, place: Place) -> Option<NodeId> {
     let is_batch_result = place.key == Some(Field::Result) && place.batch_id.is_some();
     if is_batch_result && matches!(fields.label(tape), "expired" | "canceled") {
         return fields.get(Field::Type);
+    }
+    // Responses sends this in a stream, and a batch's row has the status of its request.
+    if fields.kind(tape) == "error"
+        && ["code", "param", "sequence_number"].iter().any(|name| tape.get(fields.node, name).is_some())
+        && !fields.has(Field::Stamp)
+    {
+        return fields.get(Field::Message);
+    }
+    let status = place.batch_id.and_then(|_| tape.get(fields.node, "status_code"));
+    if let Some(status) =
+        status.filter(|&status| tape.kind(status) == Kind::Integer && !tape.text(status).starts_with('2'))
+    {
+        let words = ["body", "error", "message"]
+            .iter()
+            .try_fold(fields.node, |outer, name| present(tape, outer, name));
+        return Some(words.unwrap_or(status));
     }
     let error = fields.get(Field::Error)?;
     let message =

@@ -43,8 +43,6 @@ pub enum Field {
     Output,
     Result,
     Error,
-    /// What was done inside a call.
-    Children,
     Choices,
     Message,
     Content,
@@ -69,7 +67,7 @@ const SPELLINGS: [(Field, &str); Field::COUNT] = [
     (Field::Role, "role"),
     (Field::Name, "name"),
     (Field::ToolName, "tool toolName tool_name ToolName gen_ai.tool.name tool.name ai.toolCall.name"),
-    (Field::Action, "action fn func op operation function_name functionName traceloop.entity.name"),
+    (Field::Action, "action fn func op operation title function_name functionName traceloop.entity.name"),
     (Field::Method, "method"),
     (Field::Namespace, "namespace server server_label server_name serverName"),
     (
@@ -105,7 +103,6 @@ const SPELLINGS: [(Field, &str); Field::COUNT] = [
     (Field::Output, "output outputs steps"),
     (Field::Result, "result"),
     (Field::Error, "error"),
-    (Field::Children, "children child_runs spans observations"),
     (Field::Choices, "choices candidates"),
     (Field::Message, "message"),
     (Field::Content, "content parts"),
@@ -149,19 +146,21 @@ pub struct Fields {
     pub node: NodeId,
     /// The root, which is no member's value, stands for none.
     values: [NodeId; Field::COUNT],
+    pub is_empty: bool,
 }
 
 impl Fields {
     pub fn of(tape: &Tape, node: NodeId) -> Self {
-        let mut values = [Tape::ROOT; Field::COUNT];
+        let (mut values, mut is_empty) = ([Tape::ROOT; Field::COUNT], true);
         for key in tape.keys(node).filter(|&key| tape.kind(value_of(key)) != Kind::Null) {
             if let Some(field) = Field::of(tape, key).filter(|&field| values[field as usize] == Tape::ROOT) {
-                values[field as usize] = value_of(key);
+                (values[field as usize], is_empty) = (value_of(key), false);
             }
         }
-        Self { node, values }
+        Self { node, values, is_empty }
     }
 
+    #[inline]
     pub fn get(&self, field: Field) -> Option<NodeId> {
         Some(self.values[field as usize]).filter(|&value| value != Tape::ROOT)
     }
@@ -174,13 +173,20 @@ impl Fields {
         fields.iter().find_map(|&field| self.get(field))
     }
 
+    #[inline]
     pub fn string<'tape>(&self, tape: &'tape Tape, field: Field) -> Option<&'tape str> {
         tape.string(self.get(field)?)
     }
 
-    /// What the object says that it is, or an empty string.
+    /// Its type, or an empty string.
+    pub fn kind<'tape>(&self, tape: &'tape Tape) -> &'tape str {
+        self.string(tape, Field::Type).unwrap_or_default()
+    }
+
+    /// Its type, or else the name of its event if that is one word, or an empty string.
     pub fn label<'tape>(&self, tape: &'tape Tape) -> &'tape str {
-        self.string(tape, Field::Type).or_else(|| self.string(tape, Field::Event)).unwrap_or_default()
+        let event = || self.string(tape, Field::Event).filter(|event| !event.contains(' '));
+        self.string(tape, Field::Type).or_else(event).unwrap_or_default()
     }
 }
 

@@ -42,8 +42,8 @@ pub struct Sighting {
     pub path: u32,
     /// Its record is little more than this call.
     pub is_an_event: bool,
-    /// A result quotes it as the call that it answers.
-    pub is_in_a_result: bool,
+    /// It is quoted by its result, or by the news that it has ended.
+    pub is_quoted: bool,
     /// If its stream is open, it is the end of that, and no payload of its own.
     pub continues_a_stream: bool,
     /// The API says that it was written to its end.
@@ -65,6 +65,14 @@ impl Found {
 
     pub fn skipped(skip: Skip) -> Self {
         Self { skip: Some(skip), ..Self::default() }
+    }
+
+    pub fn emptied(self) -> Self {
+        let Self { mut payloads, mut sightings, mut events, .. } = self;
+        payloads.clear();
+        sightings.clear();
+        events.clear();
+        Self { payloads, sightings, events, ..Self::default() }
     }
 
     pub fn add(&mut self, payload: Payload, sighting: Sighting) {

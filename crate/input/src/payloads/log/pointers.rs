@@ -25,17 +25,23 @@ impl Search<'_> {
         // Up to their last `*` the pointers go together, so that each name is paired with its own arguments.
         let shared = to_arguments.iter().rposition(|step| step == EVERY).map_or(0, |last| last + 1);
         for call in follow(self.tape, record, &to_arguments[..shared]) {
-            let Some(&given) = follow(self.tape, call, &to_arguments[shared..]).first() else { continue };
+            let given = follow(self.tape, call, &to_arguments[shared..]).first().copied();
             let name = to_name.as_ref().map(|steps| match steps.strip_prefix(&to_arguments[..shared]) {
                 Some(rest) => follow(self.tape, call, rest),
                 None => follow(self.tape, record, steps),
             });
-            let payload = match name.map(|found| self.tape.string(*found.first()?).map(str::to_owned)) {
-                None => arguments::read(self.tape, given, Target::Picked, false),
-                Some(Some(name)) => {
+            let name = name.map(|found| self.tape.string(*found.first()?).map(str::to_owned));
+            let span = self.tape.node(call).span();
+            let payload = match (name, given) {
+                (None, Some(given)) => arguments::read(self.tape, given, Target::Picked, false),
+                (Some(Some(name)), Some(given)) => {
                     arguments::read(self.tape, given, Target::Call(Callee { name, namespace: None }), false)
                 }
-                Some(None) => Payload::unjudged(self.tape.node(call).span(), Problem::Unrouted),
+                (Some(Some(name)), None) if shared > 0 => {
+                    Payload::unjudged(span, Problem::UnrecordedArguments { name })
+                }
+                (_, Some(_)) => Payload::unjudged(span, Problem::Unrouted),
+                (_, None) => continue,
             };
             self.add(payload, Sighting::default(), Place::default());
         }
@@ -48,8 +54,7 @@ fn follow(tape: &mut Tape, from: NodeId, steps: &[String]) -> Vec<NodeId> {
     steps.iter().fold(vec![from], |parents, step| {
         let mut children = Vec::new();
         for parent in parents {
-            let parsed = (tape.kind(parent) == Kind::String).then(|| tape.push_parsed(parent)).flatten();
-            let parent = parsed.unwrap_or(parent);
+            let parent = arguments::parsed(tape, parent);
             match step == EVERY && tape.kind(parent) == Kind::Array {
                 true => children.extend(tape.items(parent)),
                 false => {

@@ -31,7 +31,7 @@ impl Repeats {
     pub fn is_repeat(&mut self, payload: &Payload, sighting: &Sighting, record: &Found, tape: &Tape) -> bool {
         let (Some(callee), Some(value)) = (payload.callee(), payload.value()) else { return false };
         let (id, whole) = (&sighting.call_id, &record.whole);
-        if whole.is_none() && (id.is_none() || !(sighting.is_an_event || sighting.is_in_a_result)) {
+        if whole.is_none() && (id.is_none() || !(sighting.is_an_event || sighting.is_quoted)) {
             return false;
         }
         if self.count == REMEMBERED {
@@ -46,7 +46,7 @@ impl Repeats {
                 && earlier.path != sighting.path
                 && earlier.name == callee.name;
             match id {
-                Some(_) if earlier.id == *id && (is_a_copy || sighting.is_in_a_result) => return true,
+                Some(_) if earlier.id == *id && (is_a_copy || sighting.is_quoted) => return true,
                 None if is_a_copy && earlier.id.is_some() && !earlier.has_run => {
                     earlier.has_run = true;
                     return true;
@@ -55,7 +55,7 @@ impl Repeats {
             }
         }
         self.count += 1;
-        let id = id.clone().filter(|_| !sighting.is_in_a_result);
+        let id = id.clone().filter(|_| !sighting.is_quoted);
         alike.push(Earlier {
             name: callee.name.clone(),
             id,

@@ -47,20 +47,24 @@ pub(super) struct Place {
     pub parent_id: Option<NodeId>,
     pub batch_id: Option<NodeId>,
     pub chunk: Option<PossibleChunk>,
-    pub is_in_a_result: bool,
+    /// A call here is quoted by its result, or by the news that it has ended.
+    pub is_quoted: bool,
+    /// It is inside the record of a tool's result, so whatever is named as a result is that.
+    pub hides_results: bool,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(tape: &'a mut Tape, schemas: &'a dyn Schemas) -> Self {
-        Self { tape, schemas, found: Found::default(), prose_after: None }
+    /// `room` is an earlier record's findings, whose lists are used again.
+    pub fn new(tape: &'a mut Tape, schemas: &'a dyn Schemas, room: Found) -> Self {
+        Self { tape, schemas, found: room.emptied(), prose_after: None }
     }
 
-    /// `prefix` gives the text before the record on its line.
+    /// `around` gives the text before and after the record on its line.
     pub fn record<'text>(
         mut self,
         node: NodeId,
         reading: &Reading,
-        prefix: impl FnOnce() -> &'text str,
+        around: impl FnOnce() -> (&'text str, &'text str),
     ) -> Found {
         if !self.follow_pointers(node, reading) {
             self.visit(node, Place::default());
@@ -68,7 +72,13 @@ impl<'a> Search<'a> {
         let gives_something = !self.found.payloads.is_empty() || !self.found.events.is_empty();
         self.found.has_a_shape = gives_something || self.found.skip > Some(Skip::Other);
         if !self.found.has_a_shape {
-            self.shapeless(node, prefix());
+            self.shapeless(node, around());
+        }
+        if self.found.payloads.is_empty()
+            && self.found.events.is_empty()
+            && self.found.skip != Some(Skip::ToolResult)
+        {
+            self.loose_answers(node);
         }
         self.found.drop_repeats(self.tape);
         if !self.found.payloads.is_empty() {
@@ -89,8 +99,7 @@ impl<'a> Search<'a> {
     /// Adds a payload, which goes by its batch row's id if it is in one.
     pub(super) fn add(&mut self, mut payload: Payload, sighting: Sighting, place: Place) {
         payload.id = identifier(self.tape, place.batch_id).or(payload.id);
-        self.found
-            .add(payload, Sighting { path: place.path, is_in_a_result: place.is_in_a_result, ..sighting });
+        self.found.add(payload, Sighting { path: place.path, is_quoted: place.is_quoted, ..sighting });
     }
 
     pub(super) fn visit(&mut self, node: NodeId, place: Place) {
@@ -100,7 +109,7 @@ impl<'a> Search<'a> {
                 let too_deep = Payload::unjudged(self.tape.node(node).span(), Problem::TooDeep);
                 self.add(too_deep, Sighting::default(), place);
             }
-            Kind::Object => self.object(node, place),
+            Kind::Object => self.object(&Fields::of(self.tape, node), place),
             Kind::Array => {
                 let (mut items, from) = (self.tape.cursor(node, Kind::Array), self.found.payloads.len());
                 while let Some(item) = items.item(self.tape) {
@@ -110,16 +119,13 @@ impl<'a> Search<'a> {
                     self.drop_commentary(from);
                 }
             }
-            Kind::String if self.tape.size(node).1 > 2 => self.string(node, place),
+            Kind::String if may_hold_json(self.tape, node) => self.string(node, place),
             _ => {}
         }
     }
 
     /// A string is read as lines of a log.
     fn string(&mut self, node: NodeId, place: Place) {
-        if memchr::memchr(b'{', self.tape.content(node).bytes()).is_none() {
-            return;
-        }
         let (mut held, mut from) = (self.tape.held(node), 0);
         let place = Place { levels: place.levels + LEVELS_PER_STRING, ..place };
         while from < held.text().len() {
@@ -136,30 +142,25 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn object(&mut self, node: NodeId, mut place: Place) {
-        let fields = Fields::of(self.tape, node);
+    pub(super) fn object(&mut self, fields: &Fields, mut place: Place) {
+        if fields.is_empty && place.key != Some(Field::Call) {
+            return self.members(fields, place, |_, _| true);
+        }
         place.batch_id = fields.get(Field::BatchId).or(place.batch_id);
-        if self.stream_chunk(&fields, place) || self.call(&fields, place) || self.failure(&fields, place) {
+        if self.stream_chunk(fields, place) || self.call(fields, place) || self.failure(fields, place) {
             return;
         }
-        match self.unsearched(&fields, place) {
-            Some(Skip::ToolResult) => {
-                self.note(Skip::ToolResult);
-                self.members(&fields, Place { is_in_a_result: true, ..place }, |key| {
-                    key == Some(Field::Call)
-                });
-            }
-            Some(skip) => self.note(skip),
-            None => {
-                let (from, chunk) = (self.found.payloads.len(), PossibleChunk::of(self.tape, &fields, place));
-                place.chunk = chunk.or(place.chunk);
-                if !self.answer(&fields, place) {
-                    self.members(&fields, place, |_| true);
-                }
-                self.apply_ending(&fields, place, from);
-                chunk.into_iter().for_each(|chunk| self.end_chunk(chunk, &fields, from));
-            }
+        place.is_quoted |= tells_of_an_end(fields.kind(self.tape));
+        if self.unsearched(fields, place) {
+            return;
         }
+        let (from, chunk) = (self.found.payloads.len(), PossibleChunk::of(self.tape, fields, place));
+        place.chunk = chunk.or(place.chunk);
+        if !self.answer(fields, place) {
+            self.members(fields, place, |_, _| true);
+        }
+        self.apply_ending(fields, place, from);
+        chunk.into_iter().for_each(|chunk| self.end_chunk(chunk, fields, from));
     }
 
     /// Visits the values of an object's wanted keys.
@@ -167,31 +168,38 @@ impl<'a> Search<'a> {
         &mut self,
         fields: &Fields,
         place: Place,
-        is_wanted: impl Fn(Option<Field>) -> bool,
+        is_wanted: impl Fn(Option<Field>, &str) -> bool,
     ) {
+        if fields.has(Field::ToolResult) {
+            self.note(Skip::ToolResult);
+        }
         let mut keys = self.tape.cursor(fields.node, Kind::Object);
         while let Some(key) = keys.key(self.tape) {
             let value = value_of(key);
-            if !matches!(self.tape.kind(value), Kind::Object | Kind::Array | Kind::String) {
+            if !self.tape.kind(value).is_container() && !may_hold_json(self.tape, value) {
                 continue;
             }
-            match Field::of(self.tape, key) {
-                field if !is_wanted(field) => {}
-                Some(Field::ToolResult) => self.note(Skip::ToolResult),
-                Some(Field::Schema | Field::Instructions) => {}
+            let (field, name) = (Field::of(self.tape, key), self.tape.text(key));
+            match field {
+                _ if !is_wanted(field, name) => {}
+                Some(Field::ToolResult | Field::Schema | Field::Instructions) => {}
+                Some(Field::Output | Field::Result | Field::Content | Field::Text) if place.hides_results => {
+                }
+                None if name == "prompt"
+                    && self.tape.string(value).is_some_and(|text| !text.starts_with(['{', '['])) => {}
                 Some(Field::Attributes) => {
                     let plain = attributes::as_object(self.tape, value);
-                    self.visit(plain, self.inside(fields, key, place));
+                    self.visit(plain, self.inside(fields, key, field, place));
                 }
-                _ => self.visit(value, self.inside(fields, key, place)),
+                _ => self.visit(value, self.inside(fields, key, field, place)),
             }
         }
     }
 
     /// The place of the value of one of an object's keys.
-    pub(super) fn inside(&self, fields: &Fields, key: NodeId, place: Place) -> Place {
+    pub(super) fn inside(&self, fields: &Fields, key: NodeId, field: Option<Field>, place: Place) -> Place {
         Place {
-            key: Field::of(self.tape, key),
+            key: field,
             key_node: Some(key),
             outer_key: place.key,
             path: place.path.rotate_left(5) ^ self.tape.hash(key),
@@ -201,4 +209,15 @@ impl<'a> Search<'a> {
             ..place
         }
     }
+}
+
+fn may_hold_json(tape: &Tape, node: NodeId) -> bool {
+    tape.kind(node) == Kind::String && tape.content(node).bytes().contains(&b'{')
+}
+
+/// Whether a type says that something has ended which an earlier record began, as `item.completed` does.
+fn tells_of_an_end(kind: &str) -> bool {
+    kind.starts_with("finish")
+        || kind.ends_with("-finish")
+        || matches!(kind, "item.completed" | "item.updated")
 }

@@ -7,77 +7,107 @@ use ajar_engine::{
 
 use super::{
     Search,
-    arguments::SENT,
+    arguments::{SENT, parsed},
     fields::{Field, Fields},
+    mentions::{is_in_a_name, named_tool},
 };
 use crate::{
-    payloads::{Content, Malformed, Payload, Target},
-    routes::Callee,
+    payloads::{Content, Malformed, Payload, Target, lines},
+    routes::{Callee, Routes},
 };
 
-/// What open models write before a call, when their server fails to take it out of the text.
-const CALL_TAGS: [&str; 6] =
-    ["<tool_call>", "[TOOL_CALLS]", "<|python_tag|>", "<function_call>", "<function=", "<invoke name=\""];
+/// What open models write before a call, when their server fails to take it out of the text. A name may follow.
+const CALL_TAGS: [&str; 9] = [
+    "<tool_call>",
+    "[TOOL_CALLS]",
+    "<|python_tag|>",
+    "<function_call>",
+    "<function=",
+    "<invoke name=\"",
+    "<tool_name>",
+    "to=functions.",
+    "Action: ",
+];
+/// The first characters of those, and of JSON.
+const STARTS: [char; 5] = ['{', '<', '[', 't', 'A'];
+
+/// A quick test that most prose fails.
+pub fn may_hold_a_tag(text: &str) -> bool {
+    memchr::memchr3(b'<', b'[', b'{', text.as_bytes()).is_some()
+}
+
+/// The name after the tag that starts a text, which is empty if there is none. Nothing if no tag starts it.
+fn tag<'text>(text: &'text str, routes: &Routes) -> Option<&'text str> {
+    let name_at = |at: usize| text[at..].split(|next| !is_in_a_name(next)).next().unwrap_or_default();
+    if let Some(tag) = CALL_TAGS.iter().find(|tag| text.starts_with(**tag)) {
+        let (name, rest) = (name_at(tag.len()), text[tag.len()..].trim_start());
+        let is_a_call = if tag.ends_with(' ') {
+            routes.knows(name)
+        } else {
+            !name.is_empty() || rest.starts_with(['{', '['])
+        };
+        return is_a_call.then_some(name);
+    }
+    // A tool's own name may be the tag, as in `<open_note>` or `[open_note(…)]`.
+    let closer = if text.starts_with('<') { '>' } else { text.starts_with('[').then_some('(')? };
+    Some(name_at(1)).filter(|name| text[1 + name.len()..].starts_with(closer) && routes.knows(name))
+}
 
 impl Search<'_> {
     /// The calls that are written out in a text from the byte `from` on: after a tag, or as JSON that names a tool.
-    pub(super) fn written_calls(&mut self, held: &mut Held, mut from: usize) -> Vec<Payload> {
-        let (routes, mut calls) = (self.schemas.routes(), Vec::new());
-        let first_tag = CALL_TAGS.iter().filter_map(|tag| Some(from + held.text()[from..].find(tag)?)).min();
+    /// In `commentary` only the first kind counts, since it may well quote the call that follows it.
+    pub(super) fn written_calls(
+        &mut self,
+        held: &mut Held,
+        mut from: usize,
+        commentary: bool,
+    ) -> Vec<Payload> {
+        let (routes, mut calls, start) =
+            (self.schemas.routes(), Vec::new(), held.text()[from..].trim_start());
         // An answer in JSON may quote a tag, and may look like a call to no tool.
-        let is_tagged =
-            first_tag.is_some_and(|at| !held.text()[from..at].trim_start().starts_with(['{', '[']));
-        if !is_tagged && !routes.has_tools() {
+        if !routes.has_tools() && start.starts_with(['{', '[']) && tag(start, routes).is_none() {
             return calls;
         }
-        let mut add = |held: &Held, within: Span, name: &str, meant: Option<NodeId>| {
-            let target = Target::Call(Callee { name: name.to_owned(), namespace: None });
-            let how = if meant.is_some() { Hint::WrittenAsText } else { Hint::WrittenAsMarkup };
-            calls.push(Payload {
-                sent: Some(abridge(&held.text()[within.bytes()], SENT)),
-                malformed: Some(Malformed { how, meant }),
-                ..Payload::new(
-                    held.typed(within),
-                    if name.is_empty() { Target::Picked } else { target },
-                    Content::Nothing(Problem::CallAsText, None),
-                )
-            });
-        };
-        // The tag that no call has followed yet, and the name in it.
-        let mut open: Option<(Span, String)> = None;
-        while let Some(at) = held.text()[from..].find(['{', '<', '[']).map(|length| from + length) {
+        let first = held.text().len() - start.len();
+        // Where the tag is that no call has followed yet, and the name in it.
+        let (mut open, mut has_tags): (Option<(usize, String)>, _) = (None, false);
+        while let Some(at) = held.text()[from..].find(STARTS).map(|length| from + length) {
             from = at + 1;
-            if let Some(tag) = CALL_TAGS.iter().find(|tag| is_tagged && held.text()[at..].starts_with(**tag))
-            {
-                let rest = &held.text()[at + tag.len()..];
-                let name = rest
-                    .split(|next: char| !next.is_alphanumeric() && !"_-.".contains(next))
-                    .next()
-                    .unwrap_or_default();
+            if let Some(name) = tag(&held.text()[at..], routes) {
                 if let Some((earlier, name)) = open.take().filter(|(_, name)| !name.is_empty()) {
-                    add(held, Span { end: at as u32, ..earlier }, &name, None);
+                    calls.push(written(held, Span::new(earlier, at), &name, None));
                 }
-                open = Some((Span::new(at, held.text().len()), name.to_owned()));
-            } else if held.text()[at..].starts_with('{')
-                && let Some((value, end)) = self.tape.push_held_from(held, at)
+                (open, has_tags) = (Some((at, name.to_owned())), true);
+            } else if held.text()[at..].starts_with('{') && (has_tags || (routes.has_tools() && !commentary))
             {
-                from = end;
-                let named_by_tag = open.as_ref().filter(|(tag, name)| {
-                    !name.is_empty() && !held.text()[tag.start as usize..at].contains("<parameter")
-                });
-                let call = match named_by_tag {
-                    Some((_, name)) => Some((name.clone(), value)),
-                    None => self.as_written_call(value).filter(|(name, _)| is_tagged || routes.knows(name)),
+                let Some((value, end)) = self.tape.push_held_from(held, at) else {
+                    from = lines::broken_end(held.text(), at).max(from);
+                    let name = broken_call(&held.text()[at..from], routes)
+                        .filter(|_| open.as_ref().is_none_or(|(_, name)| name.is_empty()));
+                    open = name.map(|name| (at, name.to_owned())).or(open);
+                    continue;
+                };
+                let is_all = at == first && held.text()[end..].trim().is_empty() && routes.output.is_none();
+                let call = match open.take() {
+                    Some((tag, name))
+                        if !name.is_empty() && at - tag < SENT && is_all_arguments(&held.text()[tag..at]) =>
+                    {
+                        Some((name, value))
+                    }
+                    still_open => {
+                        open = still_open;
+                        self.as_written_call(value)
+                            .filter(|(name, _)| has_tags || is_all || routes.knows(name))
+                    }
                 };
                 if let Some((name, meant)) = call {
-                    add(held, Span::new(at, end), &name, Some(meant));
+                    calls.push(written(held, Span::new(at, end), &name, Some(meant)));
                     open = None;
                 }
+                from = end;
             }
         }
-        if let Some((within, name)) = open {
-            add(held, within, &name, None);
-        }
+        calls.extend(open.map(|(at, name)| written(held, Span::new(at, held.text().len()), &name, None)));
         calls
     }
 
@@ -93,7 +123,32 @@ impl Search<'_> {
             .string(fields.first(&[Field::Name, Field::ToolName, Field::Action, Field::Function])?)?
             .to_owned();
         let given = fields.first(&[Field::Arguments, Field::Parameters, Field::Input])?;
-        let parsed = (self.tape.kind(given) == Kind::String).then(|| self.tape.push_parsed(given)).flatten();
-        Some((name, parsed.unwrap_or(given)))
+        Some((name, parsed(self.tape, given)))
+    }
+}
+
+/// Whether JSON that follows this text, from a tag with a name on, is all of the arguments and not one's value.
+fn is_all_arguments(before: &str) -> bool {
+    let before = before.trim_end();
+    before.ends_with("<arguments>")
+        || before.ends_with("<|message|>")
+        || (before.matches('<').count() <= 1 && !before.contains('('))
+}
+
+/// The tool that broken JSON calls.
+fn broken_call<'text>(text: &'text str, routes: &Routes) -> Option<&'text str> {
+    ["arguments", "parameters"].iter().any(|key| text.contains(key)).then(|| named_tool(text, routes))?
+}
+
+fn written(held: &Held, within: Span, name: &str, meant: Option<NodeId>) -> Payload {
+    let target = match name {
+        "" => Target::Picked,
+        _ => Target::Call(Callee { name: name.to_owned(), namespace: None }),
+    };
+    let how = if meant.is_some() { Hint::WrittenAsText } else { Hint::WrittenAsMarkup };
+    Payload {
+        sent: Some(abridge(&held.text()[within.bytes()], SENT)),
+        malformed: Some(Malformed { how, meant }),
+        ..Payload::new(held.typed(within), target, Content::Nothing(Problem::CallAsText, None))
     }
 }

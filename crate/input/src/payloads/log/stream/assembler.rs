@@ -66,6 +66,7 @@ impl Assembler {
                     open.into_iter().for_each(|number| self.end(number, Some(Ending::unfinished())));
                     self.begin(event, chunk);
                 }
+                (Update::Open, None) => drop(self.begin(event, chunk)),
                 (Update::Part(update), None) if update.only_continues => {}
                 (Update::Part(update), _) => {
                     applied.has_continued |= update.only_continues;
@@ -88,10 +89,11 @@ impl Assembler {
                     let is_kept = |part: &Part| is_alone && matches!(part.kind, Some(PartKind::Call { .. }));
                     let parts = self.streams[number - self.taken].stream.parts.iter_mut();
                     parts.filter(|part| !is_kept(part)).for_each(|part| part.kind = Some(PartKind::Ignored));
+                    self.streams[number - self.taken].stream.is_superseded = true;
                     self.end(number, None);
                 }
                 (Update::Done, Some(number)) if is_alone => self.end(number, None),
-                (Update::End(_) | Update::Superseded | Update::Done, _) => {}
+                (Update::Open | Update::End(_) | Update::Superseded | Update::Done, _) => {}
             }
         }
         Applied { opened: self.streams.len() - before, ..applied }
@@ -101,8 +103,14 @@ impl Assembler {
         let (number, family, id) = (self.taken + self.streams.len(), *family, id.clone());
         self.open.entry(family).or_default().insert(number);
         self.open_by_id.extend(id.clone().map(|id| ((family, id), number)));
-        let stream =
-            Stream { first_chunk: chunk, last_chunk: chunk, parts: Vec::new(), latest: 0, ending: None };
+        let stream = Stream {
+            first_chunk: chunk,
+            last_chunk: chunk,
+            parts: Vec::new(),
+            latest: 0,
+            ending: None,
+            is_superseded: false,
+        };
         let (by_index, part_ids) = Default::default();
         self.streams.push_back(Assembly { stream, family, id, by_index, part_ids, has_ended: false });
         number

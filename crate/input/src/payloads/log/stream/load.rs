@@ -19,7 +19,7 @@ impl Stream {
     pub fn load(&self, tape: &mut Tape, schemas: &dyn Schemas) -> Found {
         tape.start_empty();
         let (mut search, mut ending, place) =
-            (Search::new(tape, schemas), self.ending.clone(), Place::default());
+            (Search::new(tape, schemas, Found::default()), self.ending.clone(), Place::default());
         let is_call = |part: &Part| matches!(part.kind, Some(PartKind::Call { .. }));
         let last_call = self.parts.iter().rposition(is_call);
         let mut has_cut_a_call = false;
@@ -67,6 +67,19 @@ impl Stream {
         }
         if let Some(ending) = ending.filter(|_| !has_cut_a_call) {
             search.end_with(ending, self.last_chunk, place, 0);
+        }
+        let is_empty =
+            self.parts.iter().all(|part| part.kind == Some(PartKind::Text) && part.fragments.is_empty());
+        if is_empty
+            && search.found.payloads.is_empty()
+            && !self.is_superseded
+            && schemas.routes().output.is_some()
+        {
+            search.add(
+                Payload::unjudged(self.first_chunk, Problem::EmptyResponse),
+                Sighting::default(),
+                place,
+            );
         }
         search.found
     }

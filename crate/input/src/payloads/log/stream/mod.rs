@@ -36,6 +36,8 @@ pub struct Event {
 enum Update {
     /// A new stream starts, and an open one with its id was cut.
     Begin,
+    /// The stream starts, unless it is open already.
+    Open,
     Part(PartUpdate),
     /// The stream ends, as it should if there is no reason.
     End(Option<Ending>),
@@ -91,6 +93,8 @@ pub struct Stream {
     /// The part that was added to last.
     latest: usize,
     ending: Option<Ending>,
+    /// It ended with the whole response, which is a record of its own.
+    is_superseded: bool,
 }
 
 struct Part {

@@ -2,13 +2,17 @@
 
 use ajar_engine::json::{Kind, NodeId};
 
-use super::{Chunk, Fragment, PartKind, PartUpdate};
+use super::{Chunk, Fragment, PartKind, PartUpdate, Update};
 use crate::payloads::log::fields::{Field, Fields, any_of, identifier, present, string};
 
 impl Chunk<'_> {
     /// One choice of a Chat Completions chunk.
-    pub(super) fn chat(&mut self, choice: &Fields) {
+    pub(super) fn chat(&mut self, choice: &Fields, has_usage: bool) {
         let (tape, delta) = (self.tape, choice.get(Field::Delta).unwrap_or(self.node));
+        // The first chunk has only the role. So has the one with the usage, which some servers send after the end.
+        if !has_usage && present(tape, delta, "role").is_some() {
+            self.updates.push(Update::Open);
+        }
         self.words("text".to_owned(), PartKind::Text, self.fragment(delta, &["content"]));
         self.words("refusal".to_owned(), PartKind::Refusal, self.fragment(delta, &["refusal"]));
         for call in

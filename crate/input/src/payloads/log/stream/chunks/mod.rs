@@ -29,14 +29,14 @@ pub fn in_framing(line: &str) -> Vec<Event> {
 impl Search<'_> {
     /// Adds the events of an object that is a chunk of a stream.
     pub(in crate::payloads::log) fn stream_chunk(&mut self, fields: &Fields, place: Place) -> bool {
-        let (tape, node, label) = (&*self.tape, fields.node, fields.label(self.tape));
+        let (tape, node, label) = (&*self.tape, fields.node, fields.kind(self.tape));
         let mut chunk = Chunk { tape, node, updates: Vec::new() };
         let mut stream = None;
         let family =
             if place.key == Some(Field::Choices) && fields.has(Field::Delta) && !fields.has(Field::Message) {
                 let choice = identifier(tape, tape.get(node, "index")).unwrap_or_default();
                 stream = Some(format!("{} {choice}", identifier(tape, place.parent_id).unwrap_or_default()));
-                chunk.chat(fields);
+                chunk.chat(fields, place.parent.is_some_and(|outer| present(tape, outer, "usage").is_some()));
                 Family::Chat
             } else if let Some(inner) = fields.get(Field::Chunk) {
                 match tape.text(key_of(inner)) {
@@ -47,7 +47,9 @@ impl Search<'_> {
                     }
                     event => chunk.bedrock(event, inner),
                 }
-            } else if let Some(event) = label.strip_prefix("response.") {
+            } else if let Some(event) = label.strip_prefix("response.").filter(|_| {
+                any_of(tape, node, &["response", "item", "item_id", "output_index", "delta"]).is_some()
+            }) {
                 let response = present(tape, node, "response");
                 stream = response.and_then(|response| identifier(tape, tape.get(response, "id")));
                 chunk.responses(event, response);
@@ -65,7 +67,12 @@ impl Search<'_> {
             matches!(update, Update::Part(PartUpdate { kind: Some(PartKind::Text), fragment: Some(_), .. }))
         };
         let is_prose = self.schemas.routes().output.is_none() && chunk.updates.iter().any(is_text);
-        let has_the_response = matches!(chunk.updates[..], [Update::Superseded]);
+        // The last chunk may have the whole response.
+        let has_the_response = match (family, &chunk.updates[..]) {
+            (Family::Responses, []) => tape.get(node, "response").is_some(),
+            (_, [Update::Superseded]) | (Family::AiSdk, [Update::End(_)]) => true,
+            _ => false,
+        };
         self.found.events.extend(chunk.updates.into_iter().map(|change| Event {
             family,
             stream: stream.clone(),
@@ -116,7 +123,7 @@ impl Chunk<'_> {
     fn kind_of(&self, block: NodeId) -> PartKind {
         let (tape, fields) = (self.tape, Fields::of(self.tape, block));
         let id = identifier(tape, fields.first(&[Field::CallId, Field::Id]));
-        let kind = match fields.label(tape) {
+        let kind = match fields.kind(tape) {
             "tool_use"
             | "mcp_tool_use"
             | "function_call"
