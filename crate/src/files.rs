@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use ajar_engine::report::Problem;
+use ajar_engine::{json::Source, report::Problem};
 use ajar_input::{payloads::decode, workspace::SchemaSource};
 use ajar_session::{MAX_PAYLOAD_BYTES, scenario::Scenario};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -60,6 +60,7 @@ impl<'a> Pieces<'a> {
             let wanted = PIECE_BYTES
                 .max(self.pending.len() as u64)
                 .min((MAX_PAYLOAD_BYTES + 1 - self.pending.len()) as u64);
+            self.pending.reserve(wanted as usize + Source::PADDING);
             let count = source
                 .take(wanted)
                 .read_to_end(&mut self.pending)

@@ -140,10 +140,11 @@ impl<'a, Out: Write> Printer<'a, Out> {
 
     fn as_line(&mut self, mut row: Row) -> io::Result<()> {
         row.cells.iter_mut().for_each(|cell| cell.call = cell.call.take().filter(|_| self.shows_handler));
-        let payload = row.tool.as_ref().map_or(row.excerpt.clone(), |tool| format!("{tool} {}", row.excerpt));
         let cells: Vec<_> = row.cells.iter().map(|cell| self.word(cell.outcome)).collect();
-        let id = row.id.as_ref().map_or(String::new(), |id| format!("  [{}]", abridge(id, PAYLOAD_WIDTH)));
-        self.line(&row.range.line.to_string(), &cells, &inert(&(abridge(&payload, PAYLOAD_WIDTH) + &id)))?;
+        let named = row.tool.as_ref().map(|tool| [tool, " ", &row.excerpt].concat());
+        let mut payload = abridge(named.as_ref().unwrap_or(&row.excerpt), PAYLOAD_WIDTH);
+        payload.extend(row.id.iter().map(|id| ["  [", &abridge(id, PAYLOAD_WIDTH), "]"].concat()));
+        self.line(&row.range.line.to_string(), &cells, &inert(&payload))?;
         notes(&row, &self.titles, self.file)
             .iter()
             .try_for_each(|note| writeln!(self.out, "           {}", inert(note)))

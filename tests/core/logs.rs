@@ -350,6 +350,8 @@ fn a_text_is_a_log_or_a_run_of_payloads_as_a_whole() {
     let invented =
         json!({ "n": 1, "tool_calls": [{ "function": { "name": "x", "arguments": ONE } }], "a": 1, "b": 2 });
     check(SCHEMA, &invented, &["reject undeclared"]);
+    let message = json!({ "role": "user", "content": "Hi", "a": 1, "b": 2 });
+    check(r#"{"properties": {"role": {}, "content": {}}}"#, message, &["reject undeclared"]);
     check(SCHEMA, format!("{ONE}\n{response}\n{TWO}"), &[ONE, "reject undeclared", TWO]);
     check(
         SCHEMA,

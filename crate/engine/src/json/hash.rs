@@ -9,7 +9,7 @@ use foldhash::{SharedSeed, fast::FoldHasher};
 use hashbrown::HashTable;
 
 use super::{
-    NodeId, Tape, Text,
+    Name, NodeId, Tape, Text,
     text::{BLOCK, first_bytes},
 };
 
@@ -69,7 +69,7 @@ pub struct NameTable<Value>(HashTable<Named<Value>>);
 #[derive(Debug)]
 struct Named<Value> {
     hash: u32,
-    name: &'static str,
+    name: Name,
     value: Value,
 }
 
@@ -78,8 +78,11 @@ impl<Value> FromIterator<(&'static str, Value)> for NameTable<Value> {
         let mut table = HashTable::new();
         for (name, value) in entries {
             let hash = Text::from(name).hash();
-            table
-                .insert_unique(table_hash(hash), Named { hash, name, value }, |named| table_hash(named.hash));
+            table.insert_unique(
+                table_hash(hash),
+                Named { hash, name: Name::new(name.into()), value },
+                |named| table_hash(named.hash),
+            );
         }
         Self(table)
     }
@@ -89,8 +92,16 @@ impl<Value: Copy> NameTable<Value> {
     #[inline]
     pub fn get(&self, tape: &Tape, key: NodeId) -> Option<Value> {
         let hash = tape.hash(key);
-        let is_key =
-            |named: &Named<Value>| named.hash == hash && named.name.as_bytes() == tape.content(key).bytes();
-        self.0.find(table_hash(hash), is_key).map(|named| named.value)
+        let likely = self.0.find(table_hash(hash), |named| named.hash == hash)?;
+        if tape.is_plainly(tape.node(key), &likely.name) {
+            Some(likely.value)
+        } else {
+            self.named(tape.content(key))
+        }
+    }
+
+    #[cold]
+    fn named(&self, name: Text) -> Option<Value> {
+        self.0.find(table_hash(name.hash()), |named| name.equals(named.name.text())).map(|named| named.value)
     }
 }

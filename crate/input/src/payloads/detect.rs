@@ -93,10 +93,12 @@ pub fn is_yaml_log(layout: &Layout, text: &Source, schemas: &dyn Schemas) -> boo
 fn vote(loader: &mut Loader, tape: &mut Tape, record: Record, node: NodeId, schemas: &dyn Schemas) -> Vote {
     let routes = schemas.routes();
     let own_keys = || tape.members(node).filter(|member| schemas.declares(routes.picked, member.name));
-    // Invented keys cannot undo this second sign, so they never turn a payload into a log's record.
+    // Invented keys cannot undo any but the first of these signs, so they never turn a payload into a log's record.
     let is_mostly_own = 2 * own_keys().count() > tape.keys(node).count();
     let has_own_key = own_keys().any(|member| !is_envelope_key(member.name));
+    let is_own_message = ["role", "content"].iter().all(|name| own_keys().any(|member| member.name == *name));
     if is_mostly_own
+        || is_own_message
         || (has_own_key && (!routes.has_tools() || (routes.is_settled && !is_stamped(tape, node))))
     {
         return Vote::Payload;

@@ -9,7 +9,7 @@ use super::{
     decode::undecoded,
     layout::{Between, Stretch},
     lines::{self, Openers},
-    log::{self, Found, Search, Whole},
+    log::{self, Found, Search, Sighting, Whole},
 };
 use crate::{
     notation::{python, yaml},
@@ -208,16 +208,16 @@ impl<'a> Loader<'a> {
     /// Finds the payloads of the record that is on the tape.
     fn look_inside(&mut self, tape: &mut Tape, record: Record) {
         let is_list = self.layout.splits && record.form == Form::Value(Notation::Yaml);
-        self.found = match is_list {
-            false => self.payloads_at(tape, record, Tape::ROOT),
-            true => {
-                let mut all = Found::default();
-                for item in Vec::from_iter(tape.items(Tape::ROOT)) {
-                    all.add_item(tape.node(item).span(), self.payloads_at(tape, record, item));
-                }
-                all
+        if is_list {
+            let mut all = Found::default();
+            for item in Vec::from_iter(tape.items(Tape::ROOT)) {
+                self.find_payloads(tape, record, item);
+                all.add_item(tape.node(item).span(), &mut self.found);
             }
-        };
+            self.found = all;
+        } else {
+            self.find_payloads(tape, record, Tape::ROOT);
+        }
         if self.layout.is_log
             && self.found.whole.is_none()
             && lines::is_item(self.text, record.span.start as usize)
@@ -235,20 +235,23 @@ impl<'a> Loader<'a> {
         (self.current, self.found.was_parsed) = (Some(record), true);
     }
 
-    fn payloads_at(&mut self, tape: &mut Tape, record: Record, node: NodeId) -> Found {
-        match self.layout.is_log {
-            true => self.search(tape, record, node),
-            false => Found::of(log::bare_payload(tape, node, self.schemas)),
+    fn find_payloads(&mut self, tape: &mut Tape, record: Record, node: NodeId) {
+        if self.layout.is_log {
+            self.search(tape, record, node);
+        } else {
+            self.found.clear();
+            self.found.add(log::bare_payload(tape, node, self.schemas), Sighting::default());
         }
     }
 
     /// What a value holds, if it is taken for a record of a log.
-    pub(super) fn search(&mut self, tape: &mut Tape, record: Record, node: NodeId) -> Found {
-        let (text, room) = (self.text, std::mem::take(&mut self.found));
+    pub(super) fn search(&mut self, tape: &mut Tape, record: Record, node: NodeId) -> &Found {
+        let text = self.text;
         let around = || {
             (lines::prefix(text, record.span.start as usize), lines::suffix(text, record.span.end as usize))
         };
-        Search::new(tape, self.schemas, room).record(node, &self.layout.reading, around)
+        Search::new(tape, self.schemas, &mut self.found).record(node, &self.layout.reading, around);
+        &self.found
     }
 }
 

@@ -17,7 +17,7 @@ pub struct Payload {
     pub id: Option<String>,
     /// The start of the text that the model sent, where that is not a value.
     pub sent: Option<String>,
-    pub malformed: Option<Malformed>,
+    pub malformed: Option<Box<Malformed>>,
 }
 
 /// Which schema a payload is for.
@@ -34,7 +34,7 @@ pub enum Content {
     Value(NodeId),
     Unreadable(SyntaxError),
     /// There is nothing to judge, and this is why.
-    Nothing(Problem, Option<Hint>),
+    Nothing(Box<Problem>, Option<Box<Hint>>),
 }
 
 /// A known way of getting a call wrong.
@@ -61,7 +61,7 @@ impl Payload {
     }
 
     pub fn unjudged(span: Span, problem: Problem) -> Self {
-        Self::new(span, Target::Picked, Content::Nothing(problem, None))
+        Self::new(span, Target::Picked, problem.into())
     }
 
     pub fn callee(&self) -> Option<&Callee> {
@@ -79,7 +79,17 @@ impl Payload {
     }
 }
 
+impl From<Problem> for Content {
+    fn from(problem: Problem) -> Self {
+        Self::Nothing(Box::new(problem), None)
+    }
+}
+
 impl Malformed {
+    pub fn new(how: Hint, meant: Option<NodeId>) -> Box<Self> {
+        Box::new(Self { how, meant })
+    }
+
     /// Whether a mode judges what was meant.
     pub fn is_recovered_by(&self, mode: &Mode) -> bool {
         match mode.types {

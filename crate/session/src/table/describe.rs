@@ -1,11 +1,11 @@
 //! The report: worked out again for the rows asked for, since judging keeps only their outcomes.
 
 use ajar_engine::{
-    json::{Notation, Range, Tape, abridge},
+    json::{Notation, Range, Span, Tape, abridge},
     report::{Hint, Issue, Outcome, Verdict, plain_data},
 };
 use ajar_input::{
-    payloads::{Form, Payload, Skip, wrapping_key},
+    payloads::{Form, Skip, wrapping_key},
     routes::Schemas,
 };
 use ajar_jobs::{
@@ -56,11 +56,20 @@ plain_data! {
 pub struct Detail {
     /// The most entries in each of a cell's lists.
     pub limit: usize,
+    /// Each passing cell has its value, and what a derived handler does with it.
     pub values: bool,
 }
 
 impl Detail {
     pub const EVERYTHING: Self = Self { limit: usize::MAX, values: true };
+}
+
+/// What a cell needs to know of how its payload was sent.
+struct Sent<'a> {
+    span: Span,
+    is_a_call: bool,
+    /// How it is malformed.
+    how: Option<&'a Hint>,
 }
 
 impl Session {
@@ -127,14 +136,13 @@ impl Session {
     ) -> Row {
         let location = self.judged.rows[index];
         let loaded = row_judge.load(location);
-        let payload = row_judge.loader.payloads()[location.part as usize].clone();
+        let payload = &row_judge.loader.payloads()[location.part as usize];
         let is_as_typed =
             payload.span == location.record.span && location.record.form != Form::Value(Notation::Yaml);
-        let listed_name = |callee| {
-            self.tools
-                .name(self.tools.routes().route(callee).ok()?)
-                .filter(|_| self.tools.routes().has_tools())
-        };
+        let routes = self.tools.routes();
+        let listed_name = |callee| self.tools.name(routes.route(callee).ok().filter(|_| routes.has_tools())?);
+        let (span, is_a_call) = (payload.span, payload.callee().is_some());
+        let how = payload.malformed.as_ref().map(|malformed| malformed.how.clone());
         let row = Row {
             index,
             range: self.range(payload.span),
@@ -155,7 +163,9 @@ impl Session {
         };
         let mut cell = |column: usize| match &loaded {
             Ok(loaded) => match loaded.obstacle(&self.columns[column]) {
-                None => self.cell(row_judge, loaded, column, &payload, detail),
+                None => {
+                    self.cell(row_judge, loaded, column, Sent { span, is_a_call, how: how.as_ref() }, detail)
+                }
                 Some(unjudged) => self.unjudged_cell(unjudged),
             },
             Err(unjudged) => self.unjudged_cell(unjudged),
@@ -176,14 +186,10 @@ impl Session {
         row_judge: &mut RowJudge,
         loaded: &Loaded,
         column: usize,
-        payload: &Payload,
+        Sent { span, is_a_call, how }: Sent,
         detail: Detail,
     ) -> Cell {
-        let (tool, span) = (loaded.tool, payload.span);
-        row_judge.judge.evaluator.tape.undo(0);
-        let wrapper =
-            wrapping_key(row_judge.tape(), &self.tools, tool).filter(|_| payload.callee().is_some());
-        let wrapped = wrapper.map(|key| Hint::WrappedIn { key: key.to_owned() });
+        let tool = loaded.tool;
         let (plan, judge) = match row_judge.plan(tool, column) {
             (Ok(plan), judge) => (plan, judge),
             (Err(problem), _) => {
@@ -191,13 +197,18 @@ impl Session {
             }
         };
         let (outcome, policy) = judge.decide(plan);
+        judge.evaluator.tape.undo(0);
+        let may_be_wrapped = outcome != Outcome::Clean && is_a_call;
+        let wrapper =
+            may_be_wrapped.then(|| wrapping_key(&judge.evaluator.tape, &self.tools, tool)).flatten();
+        let wrapped = wrapper.map(|key| Hint::WrappedIn { key: key.to_owned() });
         judge.replay(policy);
         let mut cell = Explainer::new(&judge.evaluator, &self.positions).cell(
             plan,
             loaded.outcome(outcome),
             detail.limit,
         );
-        match payload.malformed.as_ref().map(|malformed| malformed.how.clone()) {
+        match how.cloned() {
             Some(how) if loaded.unrecovered.is_some() => cell.recovered = Some(how),
             how => cell.name_the_mistake(how.or(wrapped)),
         }
@@ -206,7 +217,7 @@ impl Session {
             cell.errors.iter_mut().chain(&mut cell.slipped).for_each(|issue| issue.object = None);
             cell.left_open.iter_mut().for_each(|open| open.object = None);
         }
-        if cell.verdict == Verdict::Pass {
+        if cell.verdict == Verdict::Pass && (detail.values || self.has_handler()) {
             let tape = &judge.evaluator.tape;
             cell.value = detail.values.then(|| tape.to_json(Tape::ROOT));
             let signature =

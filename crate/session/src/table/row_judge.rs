@@ -26,7 +26,7 @@ pub struct RowJudge<'session> {
 pub struct Loaded {
     pub tool: usize,
     /// It is only what a malformed call meant. This is the cell of each column that does not recover it.
-    pub unrecovered: Option<(Malformed, Box<Unjudged>)>,
+    pub unrecovered: Option<(Box<Malformed>, Box<Unjudged>)>,
 }
 
 impl Loaded {
@@ -158,13 +158,13 @@ fn content_of(payload: &Payload) -> Result<NodeId, Box<Unjudged>> {
             (Outcome::Unreadable, error.span, Problem::Syntax(error.cause.clone()), how())
         }
         Content::Nothing(problem, hint) => {
-            let outcome = match problem {
+            let outcome = match **problem {
                 Problem::Refused { .. } => Outcome::Refused,
                 Problem::Truncated { .. } | Problem::UnfinishedStream => Outcome::Truncated,
                 Problem::CallAsText => Outcome::Unreadable,
                 _ => Outcome::Unknown,
             };
-            (outcome, payload.span, problem.clone(), hint.clone().or_else(how))
+            (outcome, payload.span, Problem::clone(problem), hint.as_deref().cloned().or_else(how))
         }
     };
     Err(Box::new(Unjudged { outcome, span, problem, hint }))

@@ -138,7 +138,7 @@ impl Search<'_> {
             Ok(meant) => Payload {
                 span,
                 sent,
-                malformed: Some(Malformed { how: Hint::InFence, meant: Some(meant) }),
+                malformed: Some(Malformed::new(Hint::InFence, Some(meant))),
                 ..whole.clone()
             },
             Err(error) => Payload { sent, ..Payload::new(span, Target::Output, Content::Unreadable(error)) },

@@ -56,14 +56,19 @@ pub fn from_text(tape: &mut Tape, held: &mut Held, target: Target) -> Payload {
 }
 
 /// The value stays a string. It is the evaluator that converts it, in the modes that do.
-fn encoded_twice(tape: &mut Tape, node: NodeId) -> Option<Malformed> {
+fn encoded_twice(tape: &mut Tape, node: NodeId) -> Option<Box<Malformed>> {
     let holds_an_object =
         tape.string(node)?.trim_start().starts_with('{') && tape.push_parsed(node).is_some();
-    holds_an_object.then_some(Malformed { how: Hint::EncodedTwice, meant: None })
+    holds_an_object.then_some(Malformed::new(Hint::EncodedTwice, None))
 }
 
-fn diagnose(tape: &mut Tape, held: &mut Held, error: &SyntaxError, is_a_call: bool) -> Option<Malformed> {
-    let malformed = |how, meant| Some(Malformed { how, meant });
+fn diagnose(
+    tape: &mut Tape,
+    held: &mut Held,
+    error: &SyntaxError,
+    is_a_call: bool,
+) -> Option<Box<Malformed>> {
+    let malformed = |how, meant| Some(Malformed::new(how, meant));
     let (start, end) = (skip_blank(held.text(), 0), held.text().len());
     match error.cause {
         SyntaxCause::Empty if is_a_call => {

@@ -13,7 +13,7 @@ use super::{
     unsearched::{holds_a_result, is_a_result},
 };
 use crate::{
-    payloads::{Content, Payload, Target},
+    payloads::{Payload, Target},
     routes::Callee,
 };
 
@@ -142,7 +142,7 @@ impl Search<'_> {
             None if sign == Sign::Api => arguments::none(self.tape, span, target),
             None => {
                 let problem = Problem::UnrecordedArguments { name: name.to_owned() };
-                Payload::new(span, target, Content::Nothing(problem, None))
+                Payload::new(span, target, problem.into())
             }
         };
         if let Some(ending) = cut {

@@ -72,6 +72,9 @@ pub struct Ending(Problem);
 impl Ending {
     /// Nothing for a reason such as `stop`, with which an answer ends as it should.
     pub fn named(name: &str) -> Option<Self> {
+        if matches!(name, "stop" | "STOP" | "tool_calls" | "tool_use" | "end_turn" | "completed") {
+            return None;
+        }
         let is_listed = |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
         (is_listed(&TRUNCATED).then(|| Self::truncated(name)))
             .or_else(|| is_listed(&REFUSED).then(|| Self::refused(name)))
@@ -132,7 +135,7 @@ impl Ending {
     /// Turns a payload into the row that says so, which still shows what had been sent.
     pub fn cut(self, tape: &Tape, payload: &mut Payload) {
         payload.sent = payload.sent.take().or_else(|| payload.value().map(|node| tape.excerpt(node, SENT)));
-        (payload.content, payload.malformed) = (Content::Nothing(self.0, None), None);
+        (payload.content, payload.malformed) = (self.0.into(), None);
     }
 }
 
@@ -186,17 +189,13 @@ impl Search<'_> {
             let (payload, sighting) = (&mut self.found.payloads[last], &self.found.sightings[last]);
             let is_whole_call = payload.callee().is_some() && payload.value().is_some();
             match &payload.content {
-                Content::Nothing(Problem::Refused { .. }, _) => return,
+                Content::Nothing(problem, _) if matches!(**problem, Problem::Refused { .. }) => return,
                 _ if is_cut_short && is_whole_call && self.prose_after == Some(last + 1) => return,
                 _ if is_whole_call && (sighting.is_complete || !is_cut_short) => {}
                 _ => return ending.cut(self.tape, payload),
             }
         }
-        self.add(
-            Payload::new(span, Target::Picked, Content::Nothing(ending.0, None)),
-            Sighting::default(),
-            place,
-        );
+        self.add(Payload::new(span, Target::Picked, ending.0.into()), Sighting::default(), place);
     }
 
     /// Adds a row for an object that an API sent in place of a response.

@@ -136,6 +136,7 @@ static FIELDS: LazyLock<NameTable<Field>> = LazyLock::new(|| {
 impl Field {
     const COUNT: usize = Self::Instructions as usize + 1;
 
+    #[inline]
     pub fn of(tape: &Tape, key: NodeId) -> Option<Self> {
         FIELDS.get(tape, key)
     }
@@ -144,29 +145,38 @@ impl Field {
 /// An object, with the value of each field that it has. A `null` counts as absent.
 pub struct Fields {
     pub node: NodeId,
-    /// The root, which is no member's value, stands for none.
+    /// A bit for each field that it has.
+    present: u64,
+    /// The same for those whose values are strings.
+    strings: u64,
     values: [NodeId; Field::COUNT],
-    pub is_empty: bool,
 }
 
 impl Fields {
+    #[inline]
     pub fn of(tape: &Tape, node: NodeId) -> Self {
-        let (mut values, mut is_empty) = ([Tape::ROOT; Field::COUNT], true);
+        let mut fields = Self { node, present: 0, strings: 0, values: [Tape::ROOT; Field::COUNT] };
         for key in tape.keys(node).filter(|&key| tape.kind(value_of(key)) != Kind::Null) {
-            if let Some(field) = Field::of(tape, key).filter(|&field| values[field as usize] == Tape::ROOT) {
-                (values[field as usize], is_empty) = (value_of(key), false);
+            if let Some(field) = Field::of(tape, key).filter(|&field| !fields.has(field)) {
+                fields.present |= 1 << field as u32;
+                fields.strings |= u64::from(tape.kind(value_of(key)) == Kind::String) << field as u32;
+                fields.values[field as usize] = value_of(key);
             }
         }
-        Self { node, values, is_empty }
+        fields
     }
 
-    #[inline]
-    pub fn get(&self, field: Field) -> Option<NodeId> {
-        Some(self.values[field as usize]).filter(|&value| value != Tape::ROOT)
+    /// Whether it has no field but these.
+    pub fn has_only(&self, fields: &[Field]) -> bool {
+        fields.iter().fold(self.present, |rest, &field| rest & !(1 << field as u32)) == 0
     }
 
     pub fn has(&self, field: Field) -> bool {
-        self.get(field).is_some()
+        self.present & (1 << field as u32) != 0
+    }
+
+    pub fn get(&self, field: Field) -> Option<NodeId> {
+        self.has(field).then_some(self.values[field as usize])
     }
 
     pub fn first(&self, fields: &[Field]) -> Option<NodeId> {
@@ -175,7 +185,7 @@ impl Fields {
 
     #[inline]
     pub fn string<'tape>(&self, tape: &'tape Tape, field: Field) -> Option<&'tape str> {
-        tape.string(self.get(field)?)
+        (self.strings & (1 << field as u32) != 0).then(|| tape.text(self.values[field as usize]))
     }
 
     /// Its type, or an empty string.

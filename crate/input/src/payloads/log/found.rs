@@ -67,12 +67,12 @@ impl Found {
         Self { skip: Some(skip), ..Self::default() }
     }
 
-    pub fn emptied(self) -> Self {
-        let Self { mut payloads, mut sightings, mut events, .. } = self;
-        payloads.clear();
-        sightings.clear();
-        events.clear();
-        Self { payloads, sightings, events, ..Self::default() }
+    pub fn clear(&mut self) {
+        self.payloads.clear();
+        self.sightings.clear();
+        self.events.clear();
+        self.skipped_items.clear();
+        (self.skip, self.has_a_shape, self.whole, self.was_parsed, self.items) = Default::default();
     }
 
     pub fn add(&mut self, payload: Payload, sighting: Sighting) {
@@ -81,7 +81,7 @@ impl Found {
     }
 
     /// Adds what one item of a list holds.
-    pub fn add_item(&mut self, span: Span, mut item: Self) {
+    pub fn add_item(&mut self, span: Span, item: &mut Self) {
         self.items += 1;
         if item.payloads.is_empty() && item.events.is_empty() {
             self.skipped_items.push((span, item.skip.unwrap_or(Skip::Other)));

@@ -17,12 +17,12 @@ use crate::{
 };
 
 /// A step into a string counts as this many levels of nesting, since the string's content is copied.
-const LEVELS_PER_STRING: usize = 20;
+const LEVELS_PER_STRING: u16 = 20;
 
 pub struct Search<'a> {
     pub(super) tape: &'a mut Tape,
     pub(super) schemas: &'a dyn Schemas,
-    pub(super) found: Found,
+    pub(super) found: &'a mut Found,
     /// How many payloads there were when prose was last met.
     pub(super) prose_after: Option<usize>,
 }
@@ -38,9 +38,9 @@ pub(super) struct Place {
     /// See [`Sighting::path`].
     pub path: u32,
     /// How many objects it is inside.
-    pub depth: usize,
+    pub depth: u16,
     /// The same with lists and strings, for the limit.
-    pub levels: usize,
+    pub levels: u16,
     /// The object that it is directly inside.
     pub parent: Option<NodeId>,
     /// The id that this object has, which may be a call's.
@@ -54,9 +54,10 @@ pub(super) struct Place {
 }
 
 impl<'a> Search<'a> {
-    /// `room` is an earlier record's findings, whose lists are used again.
-    pub fn new(tape: &'a mut Tape, schemas: &'a dyn Schemas, room: Found) -> Self {
-        Self { tape, schemas, found: room.emptied(), prose_after: None }
+    /// What is found replaces what `found` holds.
+    pub fn new(tape: &'a mut Tape, schemas: &'a dyn Schemas, found: &'a mut Found) -> Self {
+        found.clear();
+        Self { tape, schemas, found, prose_after: None }
     }
 
     /// `around` gives the text before and after the record on its line.
@@ -65,7 +66,7 @@ impl<'a> Search<'a> {
         node: NodeId,
         reading: &Reading,
         around: impl FnOnce() -> (&'text str, &'text str),
-    ) -> Found {
+    ) {
         if !self.follow_pointers(node, reading) {
             self.visit(node, Place::default());
         }
@@ -86,7 +87,6 @@ impl<'a> Search<'a> {
             self.found.whole =
                 identifier(self.tape, any_of(self.tape, context, &["trace_id", "traceId"])).map(Whole::Trace);
         }
-        self.found
     }
 
     pub(super) fn note(&mut self, skip: Skip) {
@@ -105,7 +105,7 @@ impl<'a> Search<'a> {
     pub(super) fn visit(&mut self, node: NodeId, place: Place) {
         let place = Place { levels: place.levels + 1, ..place };
         match self.tape.kind(node) {
-            Kind::Object | Kind::Array if place.levels > MAX_NESTING => {
+            Kind::Object | Kind::Array if usize::from(place.levels) > MAX_NESTING => {
                 let too_deep = Payload::unjudged(self.tape.node(node).span(), Problem::TooDeep);
                 self.add(too_deep, Sighting::default(), place);
             }
@@ -143,7 +143,10 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn object(&mut self, fields: &Fields, mut place: Place) {
-        if fields.is_empty && place.key != Some(Field::Call) {
+        // Most objects are only on the way to something, or are none of Ajar's business.
+        let is_on_the_way =
+            fields.has_only(&[Field::Id, Field::Choices, Field::Call, Field::Function, Field::Stamp]);
+        if is_on_the_way && !matches!(place.key, Some(Field::Call | Field::Choices)) {
             return self.members(fields, place, |_, _| true);
         }
         place.batch_id = fields.get(Field::BatchId).or(place.batch_id);
@@ -185,6 +188,9 @@ impl<'a> Search<'a> {
                 Some(Field::ToolResult | Field::Schema | Field::Instructions) => {}
                 Some(Field::Output | Field::Result | Field::Content | Field::Text) if place.hides_results => {
                 }
+                // Counts of tokens, as a rule.
+                None if self.tape.kind(value) == Kind::Object
+                    && self.tape.children(value).all(|count| self.tape.kind(count).is_number()) => {}
                 None if name == "prompt"
                     && self.tape.string(value).is_some_and(|text| !text.starts_with(['{', '['])) => {}
                 Some(Field::Attributes) => {

@@ -36,7 +36,11 @@ fn owner<'a>(tape: &Tape, node: NodeId, schemas: &'a dyn Schemas) -> Option<&'a 
 
 fn unrouted(tape: &Tape, node: NodeId, owner: Option<&str>) -> Payload {
     let hint = owner.map(|name| Hint::ArgumentsOf { name: name.to_owned() });
-    Payload::new(tape.node(node).span(), Target::Picked, Content::Nothing(Problem::Unrouted, hint))
+    Payload::new(
+        tape.node(node).span(),
+        Target::Picked,
+        Content::Nothing(Box::new(Problem::Unrouted), hint.map(Box::new)),
+    )
 }
 
 /// A line of a log with no value in it. It may still be a call or an answer, printed in some other way.
@@ -46,8 +50,9 @@ pub fn in_text_line(text: &str, span: Span, schemas: &dyn Schemas) -> Found {
         return Found { events: in_framing(line), ..Found::skipped(Skip::Protocol) };
     }
     let has_a_key = |schema| {
-        line.split_once('{')
-            .is_some_and(|(_, inside)| schemas.any_top_key(schema, &|key| inside.contains(key)))
+        line.split_once('{').is_some_and(|(_, inside)| {
+            inside.contains("assistant") || schemas.any_top_key(schema, &|key| inside.contains(key))
+        })
     };
     let problem = match named_tool(line, routes) {
         Some(_) if tells_of_a_result(line) => return Found::skipped(Skip::ToolResult),
@@ -62,7 +67,7 @@ pub fn in_text_line(text: &str, span: Span, schemas: &dyn Schemas) -> Found {
             span: Span::new(quote, quote + 1),
             cause: SyntaxCause::SingleQuotes,
         }),
-        None => Content::Nothing(problem, None),
+        None => problem.into(),
     };
     Found::of(Payload::new(span, Target::Picked, content))
 }

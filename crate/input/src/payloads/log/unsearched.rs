@@ -39,6 +39,9 @@ const USERS: [&str; 7] =
 impl Search<'_> {
     /// Deals with an object if some or all of it must not be searched.
     pub(super) fn unsearched(&mut self, fields: &Fields, place: Place) -> bool {
+        if fields.has_only(&[Field::Content, Field::Message, Field::Stop, Field::Id]) {
+            return false;
+        }
         let (tape, kind, speaker) = (&*self.tape, fields.kind(self.tape), speaker(self.tape, fields));
         let in_a_result = Place { is_quoted: true, ..place };
         if is_a_result_block(tape, fields) {

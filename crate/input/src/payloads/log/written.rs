@@ -12,7 +12,7 @@ use super::{
     mentions::{is_in_a_name, named_tool},
 };
 use crate::{
-    payloads::{Content, Malformed, Payload, Target, lines},
+    payloads::{Malformed, Payload, Target, lines},
     routes::{Callee, Routes},
 };
 
@@ -148,7 +148,7 @@ fn written(held: &Held, within: Span, name: &str, meant: Option<NodeId>) -> Payl
     let how = if meant.is_some() { Hint::WrittenAsText } else { Hint::WrittenAsMarkup };
     Payload {
         sent: Some(abridge(&held.text()[within.bytes()], SENT)),
-        malformed: Some(Malformed { how, meant }),
-        ..Payload::new(held.typed(within), target, Content::Nothing(Problem::CallAsText, None))
+        malformed: Some(Malformed::new(how, meant)),
+        ..Payload::new(held.typed(within), target, Problem::CallAsText.into())
     }
 }

@@ -47,7 +47,9 @@ impl Assembler {
     /// Applies what a record holds. A call that it has whole takes the place of that call's chunks.
     pub fn apply(&mut self, found: &Found, chunk: Span) -> Applied {
         let (mut applied, before) = (Applied::default(), self.streams.len());
-        if self.streams.is_empty() && found.events.is_empty() {
+        let needs_a_stream =
+            |event: &Event| event.family == Family::Gemini && matches!(event.change, Update::End(_));
+        if self.streams.is_empty() && found.events.iter().all(needs_a_stream) {
             return applied;
         }
         let calls = found.payloads.iter().zip(&found.sightings);

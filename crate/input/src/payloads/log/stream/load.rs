@@ -18,8 +18,9 @@ impl Stream {
     /// Replaces what is on the tape.
     pub fn load(&self, tape: &mut Tape, schemas: &dyn Schemas) -> Found {
         tape.start_empty();
+        let mut found = Found::default();
         let (mut search, mut ending, place) =
-            (Search::new(tape, schemas, Found::default()), self.ending.clone(), Place::default());
+            (Search::new(tape, schemas, &mut found), self.ending.clone(), Place::default());
         let is_call = |part: &Part| matches!(part.kind, Some(PartKind::Call { .. }));
         let last_call = self.parts.iter().rposition(is_call);
         let mut has_cut_a_call = false;
@@ -81,7 +82,7 @@ impl Stream {
                 place,
             );
         }
-        search.found
+        found
     }
 
     /// Whether it has only text, which does not start like JSON.
