@@ -45,6 +45,22 @@ const responses = (count) =>
     });
   }).join("\n");
 
+/** Each call comes in two chunks and an ending, as server-sent events. */
+const streams = (count) =>
+  times(count, (index) => {
+    const [text, id] = [json(row(index)), `stream_${index}`];
+    const deltas = [
+      {
+        tool_calls: [
+          { index: 0, id, function: { name: `tool_${index % 20}`, arguments: text.slice(0, 20) } },
+        ],
+      },
+      { tool_calls: [{ index: 0, function: { arguments: text.slice(20) } }] },
+    ];
+    const choices = [...deltas.map((delta) => ({ delta })), { delta: {}, finish_reason: "tool_calls" }];
+    return choices.map((choice) => `data: ${json({ id, choices: [choice] })}\n\n`).join("");
+  }).join("");
+
 const yaml = (count) =>
   times(count, (index) => `---\nid: ${index}\nstatus: paid\nitems:\n  - sku: A-${index}\n`).join("");
 
@@ -106,6 +122,13 @@ export const WORKLOADS = [
   ],
   ["check: Pydantic column, rows", 20_000, check("--runtime=pydantic"), (size) => [json(order), rows(size)]],
   ["check: API responses", 10_000, check(), (size) => [tools(20), responses(size)]],
+  ["check: streamed calls", 10_000, check(), (size) => [tools(20), streams(size)]],
+  [
+    "check: rejected items of a YAML list",
+    20_000,
+    check("--split"),
+    (size) => [json(order), times(size, (index) => `- id: x${index}\n`).join("")],
+  ],
   ["check: YAML documents", 10_000, check(), (size) => [json(order), yaml(size)]],
   ["audit: definitions", 200, ["audit", "schema"], (size) => [schemaOf(size)]],
   ["audit: keys", 500, ["audit", "schema"], (size) => [wide(size)]],
