@@ -18,7 +18,7 @@ async function choosePayloads(page, name, buffer) {
 }
 
 pageTest("a pasted stream is assembled, and its marks are in its chunks", async (page) => {
-  await open(page, link({ schema, payloads: "" }));
+  await open(page, link({ schema, payloads: "\n" }));
   await paste(page, "Payloads", read("recorded/anthropic-stream.log"));
   await eventually(() => cells(page), BOTH);
   await cell(page, 1, 1).click();
@@ -32,7 +32,7 @@ pageTest("a pasted stream is assembled, and its marks are in its chunks", async 
 });
 
 pageTest("a coding agent's transcript gives its calls, and shows what was skipped", async (page) => {
-  await open(page, link({ schema, payloads: "" }));
+  await open(page, link({ schema, payloads: "\n" }));
   await paste(page, "Payloads", read("recorded/claude-code.log"));
   await eventually(() => cells(page), BOTH);
   assert.equal(
@@ -88,7 +88,7 @@ pageTest(
     const line = (path) => Buffer.from(`{"tool": "read_doc", "args": {"path": "${path}"}}\n`, "latin1");
     const log = Buffer.concat([line("a"), line("caf\xe9"), line("b")]);
     for (const padding of [0, 3 << 20]) {
-      await open(page, link({ schema, payloads: "" }));
+      await open(page, link({ schema, payloads: "\n" }));
       await eventually(() => cells(page), []);
       await choosePayloads(
         page,

@@ -89,6 +89,11 @@ pageTest("the deepest walk fits the browser's stack", async (page) => {
     }),
   );
   await eventually(() => cells(page), ["unknown unknown"]);
+  // The search for calls has frames for each level of a record.
+  const call = '{"type": "tool_use", "name": "f", "input": {}}';
+  const record = `${'{"role": "assistant", "content": ['.repeat(48)}${'{"name": "a", "in": '.repeat(100)}${call}${"}".repeat(100)}${"]}".repeat(48)}`;
+  await page.goto(link({ schema: "{}", payloads: record, columns, view }));
+  await eventually(() => cells(page), ["pass"]);
   // Each level of a value has frames of its own.
   const inner = { type: "object", patternProperties: { a: { $ref: "#" } } };
   const schema = JSON.stringify([1, 2, 3].reduce((part) => ({ allOf: [part, {}] }), inner));

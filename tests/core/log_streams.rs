@@ -121,6 +121,8 @@ fn streamed_text_is_joined_into_an_answer() {
         let start = [chunk("{\"n", json!(null)), chunk("\":", json!(null))];
         let ended = |text, finish| lines(&start) + &lines(&[chunk(text, json!(finish))]);
         check(SCHEMA, ended("1}", "stop").repeat(2), &[ONE, ONE]);
+        let with_another = ended("1}", "stop") + &lines(&[chunk("{\"n\":2}", json!("stop"))]);
+        check(SCHEMA, json!({ "body": with_another }), &[ONE, "{\"n\":2}"]);
         check(SCHEMA, ended("1", "max_tokens"), &["truncated truncated"]);
         check(SCHEMA, lines(&start), &[UNFINISHED]);
         check(TOOLS, lines(&[chunk("Do", json!(null)), chunk("ne.", json!("stop"))]), &[]);

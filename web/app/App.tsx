@@ -12,9 +12,10 @@ import { isPredicting } from "../lessons/progress.ts";
 import { PayloadPane } from "../payloads/PayloadPane.tsx";
 import { ToolScope } from "../reading/ToolScope.tsx";
 import { Headline, Progress } from "../results/Headline.tsx";
-import { activeTab } from "../results/results.ts";
+import { activeTab, results } from "../results/results.ts";
 import { Caption, CaptionDialog } from "../scenario/Caption.tsx";
 import { documentCount, scenario } from "../scenario/scenario.ts";
+import { isNoSchema } from "../schema/SchemaErrors.tsx";
 import { SchemaPane } from "../schema/SchemaPane.tsx";
 import { NoticeBar } from "../shared/NoticeBar.tsx";
 import { Toggles } from "../toggles/Toggles.tsx";
@@ -54,10 +55,11 @@ function Outputs(): JSX.Element {
   const goal = scenario.value.lesson?.goal;
   // A task that is about the schema has no use for the toggles, and needs their room.
   const hasToggles = !goal || goal.ownColumns;
+  const hasSchema = !results.value?.summary.schemaErrors.some(({ problem }) => isNoSchema(problem));
   return (
     <div class="outputs" id="view" role="tabpanel" aria-labelledby={`tab-${activeTab.value}`}>
       {activeTab.value === "table" ? hasToggles && <Toggles /> : <ToolScope />}
-      {activeTab.value === "audit" ? <AuditView /> : <ResultsView />}
+      {activeTab.value === "audit" && hasSchema ? <AuditView /> : <ResultsView />}
     </div>
   );
 }

@@ -3,9 +3,7 @@ import { addPayloads, applyFix, proposeClosing } from "../changes/changes.ts";
 import type { Finding } from "../core/types.ts";
 import { SchemaLink } from "../editor/SchemaLink.tsx";
 import { counted, parts, t } from "../language/catalogue.ts";
-import { results } from "../results/results.ts";
 import { scenario } from "../scenario/scenario.ts";
-import { SchemaErrors } from "../schema/SchemaErrors.tsx";
 import { FindingList } from "../shared/FindingList.tsx";
 import { Icon, type IconName } from "../shared/Icon.tsx";
 import { Message } from "../shared/Message.tsx";
@@ -25,10 +23,6 @@ export function AuditView(): JSX.Element {
   if (scenario.value.schema.trim() === "") return <p class="panel empty">{t("audit.noSchema")}</p>;
   if (!shown || shown.failed)
     return <p class="panel empty">{t(shown ? "status.failed" : "audit.working")}</p>;
-  // Such a text compiles, so the audit alone would find nothing wrong with it.
-  const errors = results.value?.summary.schemaErrors ?? [];
-  if (errors.some(({ problem }) => problem.kind.endsWith("AsSchema")))
-    return <SchemaErrors errors={errors} />;
   const advice = shown.findings.filter((finding) => finding.severity === "advice");
   const serious = shown.findings.filter((finding) => finding.severity !== "advice");
   return (

@@ -10,6 +10,11 @@ import { Icon } from "../shared/Icon.tsx";
 import { Message } from "../shared/Message.tsx";
 import { addResource } from "./ResourceTabs.tsx";
 
+/** Such a text compiles, so the audit alone would find nothing wrong with it. */
+export function isNoSchema({ kind }: Problem): boolean {
+  return kind === "sampleAsSchema" || kind === "mapAsSchema" || kind === "manifestAsSchema";
+}
+
 export function SchemaErrors({ errors }: { errors: SchemaError[] }): JSX.Element {
   return (
     <section class="panel schema-errors" aria-label={t("schemaErrors.title")}>
@@ -22,7 +27,7 @@ export function SchemaErrors({ errors }: { errors: SchemaError[] }): JSX.Element
               <Message parts={withHint(problemParts(problem), hint)} />
               <div class="finding-actions">
                 <NextStep problem={problem} />
-                <Fix place={place} />
+                <Fix place={place} anywhere={isNoSchema(problem)} />
                 <button type="button" class="link" onClick={() => revealInSchema(place, true)}>
                   {t("place.inText", { ...place.range, name: place.resource ?? t("editor.schema") })}
                 </button>
@@ -63,10 +68,13 @@ function NextStep({ problem }: { problem: Problem }): JSX.Element | null {
   );
 }
 
-function Fix({ place }: { place: SchemaPlace }): JSX.Element | null {
+/** A text may be no schema only because of a mistake `anywhere` in it, such as a misspelt keyword. */
+function Fix({ place, anywhere }: { place: SchemaPlace; anywhere: boolean }): JSX.Element | null {
   const isHere = (other: SchemaPlace): boolean =>
     other.resource === place.resource && other.pointer === place.pointer;
-  const finding = currentAudit.value?.findings.find((found) => found.fix && isHere(found.place));
+  const finding = currentAudit.value?.findings.find(
+    (found) => found.fix && (anywhere || isHere(found.place)),
+  );
   if (!finding) return null;
   return (
     <button type="button" onClick={() => applyFix(finding)}>

@@ -80,7 +80,10 @@ impl Ledger {
         for (part, sighting) in found.sightings.iter().enumerate() {
             if self.repeats.is_repeat(&found.payloads[part], sighting, found, tape) {
                 has_repeats = true;
-            } else if !(sighting.continues_a_stream && applied.has_continued) {
+            } else if sighting
+                .unless_continued
+                .is_none_or(|event| applied.continued.binary_search(&event).is_err())
+            {
                 self.waiting.push_back(Waiting::Row(RowLocation { record, part: part as u32 }));
             }
         }

@@ -44,8 +44,8 @@ pub struct Sighting {
     pub is_an_event: bool,
     /// It is quoted by its result, or by the news that it has ended.
     pub is_quoted: bool,
-    /// If its stream is open, it is the end of that, and no payload of its own.
-    pub continues_a_stream: bool,
+    /// The index of an event. If that finds its stream open, this is a part of the stream and no payload of its own.
+    pub unless_continued: Option<usize>,
     /// The API says that it was written to its end.
     pub is_complete: bool,
 }

@@ -72,6 +72,16 @@ pub fn in_text_line(text: &str, span: Span, schemas: &dyn Schemas) -> Found {
     Found::of(Payload::new(span, Target::Picked, content))
 }
 
+/// Where a record mentions a tool.
+#[derive(Clone, Copy, PartialEq)]
+enum Mention {
+    OnItsLine,
+    /// In its type, its event or its message.
+    InItsWords,
+    /// As a value in this object or list.
+    HeldBy(NodeId),
+}
+
 impl Search<'_> {
     /// Decides what a record is in which no shape was found, given the text before and after it on its line.
     pub(super) fn shapeless(&mut self, node: NodeId, (prefix, suffix): (&str, &str)) {
@@ -80,41 +90,53 @@ impl Search<'_> {
             .map(|field| fields.string(tape, field).unwrap_or_default());
         let on_its_line = format!("{prefix} {suffix}");
         let words = format!("{on_its_line} {}", own_words.join(" "));
-        let mentioned = named_tool(&words, routes).map(|name| (name, node));
-        let payload =
-            match mentioned.or_else(|| routes.has_tools().then(|| mentions::mention(tape, node, routes))?) {
-                None => self.unnamed(&fields, prefix),
-                Some((name, holder)) => {
-                    let (schemas, tool) = (self.schemas, tool_named(name, routes));
-                    let target = Target::Call(Callee { name: name.to_owned(), namespace: None });
-                    let is_named_outside = named_tool(&on_its_line, routes).is_some();
-                    let given = fields
-                        .first(&[Field::Arguments, Field::Input, Field::Parameters])
-                        .filter(|_| mentioned.is_some());
-                    let may_be_a_call = (is_named_outside && !fields.has(Field::Stamp))
-                        || words.trim().is_empty()
-                        || (mentioned.is_some() && mentions::writes_a_call(&words, name, schemas))
-                        || mentions::has_room_for_arguments(tape, holder, name, schemas)
-                        || tool.is_some_and(|tool| mentions::holds_arguments(tape, node, tool, schemas));
-                    match given {
-                        _ if is_named_outside && speaks_of_arguments(prefix) => {
-                            Some(Payload::of_value(tape, node, target))
-                        }
-                        None if tells_of_a_result(&words) => return self.note(Skip::ToolResult),
-                        _ if is_named_outside && tool.is_some_and(|tool| schemas.fits(tool, tape, node)) => {
-                            Some(Payload::of_value(tape, node, target))
-                        }
-                        Some(given) => Some(arguments::read(self.tape, given, target, false)),
-                        None => may_be_a_call.then(|| {
-                            Payload::unjudged(
-                                tape.node(node).span(),
-                                Problem::UnknownShape { name: name.to_owned() },
-                            )
-                        }),
-                    }
-                }
-            };
+        let mention = (named_tool(&on_its_line, routes).map(|name| (name, Mention::OnItsLine)))
+            .or_else(|| Some((named_tool(&words, routes)?, Mention::InItsWords)))
+            .or_else(|| {
+                let (name, holder) = routes.has_tools().then(|| mentions::mention(tape, node, routes))??;
+                Some((name, Mention::HeldBy(holder)))
+            });
+        let payload = match mention.map(|(name, mention)| (name.to_owned(), mention)) {
+            Some((name, mention)) => self.named(&fields, name, mention, prefix, &words),
+            None => self.unnamed(&fields, prefix),
+        };
         payload.into_iter().for_each(|payload| self.add(payload, Sighting::default(), Place::default()));
+    }
+
+    /// The row, if any, of such a record that mentions a tool. `words` are those on its line and its own.
+    fn named(
+        &mut self,
+        fields: &Fields,
+        name: String,
+        mention: Mention,
+        prefix: &str,
+        words: &str,
+    ) -> Option<Payload> {
+        let (tape, node, schemas) = (&*self.tape, fields.node, self.schemas);
+        let (tool, is_on_its_line) = (tool_named(&name, schemas.routes()), mention == Mention::OnItsLine);
+        let holder = if let Mention::HeldBy(holder) = mention { Some(holder) } else { None };
+        let given =
+            fields.first(&[Field::Arguments, Field::Input, Field::Parameters]).filter(|_| holder.is_none());
+        let target = Target::Call(Callee { name: name.clone(), namespace: None });
+        if is_on_its_line && speaks_of_arguments(prefix) {
+            return Some(Payload::of_value(tape, node, target));
+        }
+        if given.is_none() && tells_of_a_result(words) {
+            self.note(Skip::ToolResult);
+            return None;
+        }
+        if is_on_its_line && tool.is_some_and(|tool| schemas.fits(tool, tape, node)) {
+            return Some(Payload::of_value(tape, node, target));
+        }
+        if let Some(given) = given {
+            return Some(arguments::read(self.tape, given, target, false));
+        }
+        let may_be_a_call = (is_on_its_line && !fields.has(Field::Stamp))
+            || words.trim().is_empty()
+            || (holder.is_none() && mentions::writes_a_call(words, &name, schemas))
+            || mentions::has_room_for_arguments(tape, holder.unwrap_or(node), &name, schemas)
+            || tool.is_some_and(|tool| mentions::holds_arguments(tape, node, tool, schemas));
+        may_be_a_call.then(|| Payload::unjudged(tape.node(node).span(), Problem::UnknownShape { name }))
     }
 
     /// The row, if any, of such a record that mentions no tool.

@@ -39,8 +39,8 @@ pub struct Applied {
     pub opened: usize,
     /// One of them added to a call or an answer.
     pub has_content: bool,
-    /// One that only continues a stream found it open.
-    pub has_continued: bool,
+    /// The indexes of those that could only continue a stream, and found it open.
+    pub continued: Vec<usize>,
 }
 
 impl Assembler {
@@ -57,7 +57,7 @@ impl Assembler {
             calls.filter_map(|(payload, seen)| seen.call_id.as_deref().zip(payload.callee())).collect();
         whole.iter().for_each(|(id, callee)| self.supersede(id, callee));
         let whole: HashMap<_, _> = whole.into_iter().collect();
-        for event in &found.events {
+        for (index, event) in found.events.iter().enumerate() {
             let open = match &event.stream {
                 Some(id) => self.open_by_id.get(&(event.family, id.clone())).copied(),
                 None => self.open.get(&event.family).and_then(BTreeSet::last).copied(),
@@ -71,14 +71,14 @@ impl Assembler {
                 (Update::Open, None) => drop(self.begin(event, chunk)),
                 (Update::Part(update), None) if update.only_continues => {}
                 (Update::Part(update), _) => {
-                    applied.has_continued |= update.only_continues;
+                    applied.continued.extend(update.only_continues.then_some(index));
                     applied.has_content |= self.add(event, update, open, chunk);
                     if let Some(PartKind::Call { id: Some(id), .. }) = &update.kind {
                         whole.get(&**id).into_iter().for_each(|callee| self.supersede(id, callee));
                     }
                 }
                 (Update::End(ending), Some(number)) => {
-                    applied.has_continued |= event.family == Family::Gemini;
+                    applied.continued.extend((event.family == Family::Gemini).then_some(index));
                     self.end(number, ending.clone());
                 }
                 // Gemini's last chunk is a whole response unless its stream is open.

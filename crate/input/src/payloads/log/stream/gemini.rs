@@ -1,10 +1,13 @@
 //! Gemini's and Ollama's streams, whose chunks have the shape of a whole response that gives no reason for stopping.
 
-use ajar_engine::json::{Kind, NodeId, Tape};
+use ajar_engine::{
+    json::{Kind, NodeId, Tape},
+    report::Problem,
+};
 
 use super::{Ending, Event, Family, Fragment, PartKind, PartUpdate, Update};
 use crate::payloads::{
-    Skip,
+    Content, Skip,
     log::{
         Search,
         fields::{Field, Fields, any_of, identifier, string},
@@ -77,13 +80,14 @@ impl Search<'_> {
 
     /// Ends the stream of a last chunk. The payloads from `from` on are those inside the chunk.
     pub(in crate::payloads::log) fn end_chunk(&mut self, chunk: PossibleChunk, fields: &Fields, from: usize) {
-        let inside = self.found.payloads[from..].iter().zip(&mut self.found.sightings[from..]);
-        inside.for_each(|(payload, sighting)| {
-            sighting.continues_a_stream = payload.callee().is_none() || payload.malformed.is_some()
-        });
         if chunk.is_last {
             let ending = fields.string(self.tape, Field::Stop).and_then(Ending::named);
             self.found.events.push(chunk.event(self.tape, Update::End(ending)));
+        }
+        // A payload that is not a whole call comes from the chunk's text or its ending, and each of those is an event.
+        let last_event = self.found.events.len().checked_sub(1);
+        for (payload, sighting) in self.found.payloads[from..].iter().zip(&mut self.found.sightings[from..]) {
+            sighting.unless_continued = last_event.filter(|_| payload.callee().is_none() || matches!(&payload.content, Content::Nothing(problem, _) if **problem == Problem::CallAsText));
         }
     }
 
