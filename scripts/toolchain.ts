@@ -51,11 +51,14 @@ export function wasmBindgen(): string {
   const program = join(prefix, "bin", "wasm-bindgen");
   if (!attempt(program, ["--version"], { stdio: "ignore" })) {
     console.log(
-      `Installing wasm-bindgen-cli ${version} from crates.io in ${prefix}. This takes a few minutes, once.`,
+      `Installing wasm-bindgen-cli ${version} from crates.io in ${prefix}. This takes a minute or two, once.`,
     );
+    // Optimising it would take longer than all of its runs.
     run("cargo", [
       "install",
       "wasm-bindgen-cli",
+      "--debug",
+      "--config=profile.dev.debug=false",
       "--locked",
       "--bin=wasm-bindgen",
       `--version=${version}`,
