@@ -2,6 +2,8 @@
 
 use ajar_engine::{fits, json::Span};
 
+use super::starts_a_line;
+
 /// The text between two fence lines, or before the first or after the last.
 #[derive(Clone, Copy)]
 pub struct Part {
@@ -12,15 +14,8 @@ pub struct Part {
 /// The text cut at its fence lines. Nothing if it has none.
 /// A last fence may be left open. One inside a YAML string is part of that string.
 pub fn parts(text: &str) -> Vec<Part> {
-    let starts_a_line = |at: usize| {
-        text[..at]
-            .trim_end_matches([' ', '\t', '\u{feff}'])
-            .bytes()
-            .next_back()
-            .is_none_or(|end| b"\n\r".contains(&end))
-    };
     if !memchr::memchr_iter(b'`', text.as_bytes())
-        .any(|at| text.as_bytes()[at..].first_chunk() == Some(b"```") && starts_a_line(at))
+        .any(|at| text.as_bytes()[at..].first_chunk() == Some(b"```") && starts_a_line(text, at))
     {
         return Vec::new();
     }

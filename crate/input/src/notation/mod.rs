@@ -34,6 +34,12 @@ fn without_leading_blanks(text: &str, span: Span) -> Span {
     Span { start: (skip_blank(text, span.start as usize) as u32).min(span.end), ..span }
 }
 
+/// Whether only blanks come before the byte `at` on its line.
+pub fn starts_a_line(text: &str, at: usize) -> bool {
+    let before = text[..at].trim_end_matches([' ', '\t', '\u{feff}']);
+    before.is_empty() || before.ends_with(['\n', '\r'])
+}
+
 pub fn starts_like_json(text: &str) -> bool {
     let mut rest = &text[skip_blank(text, 0)..];
     while rest.starts_with('#') {

@@ -2,6 +2,8 @@
 
 use ajar_engine::json::{broken_row_end, skip_blank};
 
+use crate::notation::starts_a_line;
+
 /// The most bytes on each side of a value that are looked at for the name of its tool.
 const LOOKED_AT: usize = 500;
 
@@ -11,12 +13,6 @@ const MOST_LINES: usize = 1000;
 /// Where the line that has the byte `at` ends.
 pub fn line_end(text: &str, at: usize) -> usize {
     memchr::memchr2(b'\n', b'\r', &text.as_bytes()[at..]).map_or(text.len(), |length| at + length)
-}
-
-/// Whether only blanks come before the byte `at` on its line.
-pub fn starts_a_line(text: &str, at: usize) -> bool {
-    let before = text[..at].trim_end_matches([' ', '\t', '\u{feff}']);
-    before.is_empty() || before.ends_with(['\n', '\r'])
 }
 
 /// The text before a value on its line, back to any earlier value. It has no brackets or commas of a list in it.

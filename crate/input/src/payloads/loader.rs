@@ -12,7 +12,7 @@ use super::{
     log::{self, Found, Search, Sighting, Whole},
 };
 use crate::{
-    notation::{python, yaml},
+    notation::{python, starts_a_line, yaml},
     routes::Schemas,
 };
 
@@ -137,8 +137,7 @@ impl<'a> Loader<'a> {
                     return Some((Record { span, form: Form::Value(notation) }, end.is_some()));
                 }
                 Err(end)
-                    if lines::starts_a_line(text, start)
-                        && !text[start..end].chars().all(lines::is_punctuation) =>
+                    if starts_a_line(text, start) && !text[start..end].chars().all(lines::is_punctuation) =>
                 {
                     return Some((Record { span: Span::new(start, end), form: Form::Text }, false));
                 }

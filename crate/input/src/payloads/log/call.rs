@@ -18,15 +18,8 @@ use crate::{
 };
 
 /// The types of the APIs' own calls. One that has no arguments is a call with none.
-const API_TYPES: [&str; 7] = [
-    "tool_use",
-    "mcp_tool_use",
-    "function_call",
-    "mcp_call",
-    "mcp_approval_request",
-    "custom_tool_call",
-    "toolCall",
-];
+pub const API_TYPES: [&str; 6] =
+    ["tool_use", "mcp_tool_use", "function_call", "mcp_call", "mcp_approval_request", "custom_tool_call"];
 /// The types of calls as frameworks and tracers record them. These may leave the arguments out.
 const RECORDED_TYPES: [&str; 9] = [
     "tool_call",
@@ -65,7 +58,7 @@ impl Search<'_> {
         let is_mcp = held_by == Some("params")
             && place.parent.and_then(|parent| string(tape, parent, "method")) == Some("tools/call");
         let sign = match place.key {
-            _ if is_mcp || API_TYPES.contains(&label) => Sign::Api,
+            _ if is_mcp || API_TYPES.contains(&label) || label == "toolCall" => Sign::Api,
             Some(Field::Call) if matches!(held_by, Some("function_call" | "functionCall" | "toolUse")) => {
                 Sign::Api
             }

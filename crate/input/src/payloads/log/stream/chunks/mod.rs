@@ -12,6 +12,7 @@ use crate::payloads::{
     Skip,
     log::{
         Search,
+        call::API_TYPES,
         fields::{Field, Fields, any_of, identifier, present, string},
         search::Place,
     },
@@ -124,12 +125,7 @@ impl Chunk<'_> {
         let (tape, fields) = (self.tape, Fields::of(self.tape, block));
         let id = identifier(tape, fields.first(&[Field::CallId, Field::Id]));
         let kind = match fields.kind(tape) {
-            "tool_use"
-            | "mcp_tool_use"
-            | "function_call"
-            | "mcp_call"
-            | "mcp_approval_request"
-            | "custom_tool_call" => {
+            label if API_TYPES.contains(&label) => {
                 PartKind::call(fields.string(tape, Field::Name), fields.string(tape, Field::Namespace), id)
             }
             "text" | "message" | "model_output" => {
